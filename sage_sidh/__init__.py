@@ -1,0 +1,38 @@
+r"""
+Proved formulas, certified primes and regenerable tables for isogeny cryptography.
+
+SIDH and SIKE were broken in 2022. Nothing here is secure, or runs in constant time.
+
+Importing the package loads nothing: each name below is imported when it is first used, so that
+the commands that do not need Sage do not wait for it.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from sage_sidh.version import VERSION
+
+__version__ = VERSION
+
+_HOMES = {
+    "InputError": "errors",
+    "Parameters": "params.parameters",
+    "generate": "params.generate",
+    "find_primes": "params.search",
+    "audit": "verify.audit",
+    "derive": "verify.derive",
+    "prove": "verify.prove",
+    "check": "verify.check",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

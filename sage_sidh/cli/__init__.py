@@ -1,0 +1,1 @@
+"""Arguments in, text out. This is the only code that prints."""

@@ -1,0 +1,60 @@
+"""The ``sage-sidh`` command. Each subcommand imports the mathematics only when it runs."""
+
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from sage_sidh.cli import params, primes
+from sage_sidh.errors import InputError
+from sage_sidh.version import VERSION
+
+_FROM_SAGE = ("sage", "gmpy2", "cypari2", "cysignals", "matplotlib")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(VERSION, prog_name="sage-sidh")
+def cli() -> None:
+    """Proved formulas, certified primes and regenerable tables for isogeny cryptography.
+
+    SIDH and SIKE were broken in 2022; nothing here is secure.
+
+    Exit status: 0 if everything held, 1 if a check failed or was undecided, 2 for bad input.
+    """
+
+
+for command in (params.params, primes.primes):
+    cli.add_command(command)
+
+
+def _fail(message: str, status: int = 2) -> NoReturn:
+    click.echo(f"sage-sidh: {message}", err=True)
+    sys.exit(status)
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    """Run the command line and exit."""
+    try:
+        sys.exit(cli.main(arguments, "sage-sidh", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message(), err=True)
+        sys.exit(2)
+    except click.ClickException as error:
+        _fail(" ".join(error.format_message().split()))
+    except InputError as error:
+        _fail(" ".join(str(error).splitlines()))
+    except click.Abort:
+        _fail("interrupted", 130)
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in _FROM_SAGE:
+            raise
+        _fail(
+            f"SageMath is not installed for {sys.executable}. In a clone of sage_sidh, either\n"
+            f"  get Sage from wheels:   {sys.executable} -m pip install '.[passagemath]'\n"
+            "  or use your own Sage:   /path/to/sage/python -m pip install ."
+        )
+    except OSError as error:
+        # Otherwise Python tries standard output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _fail(error.strerror or str(error))

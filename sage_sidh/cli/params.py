@@ -1,0 +1,90 @@
+"""``sage-sidh params``."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sage_sidh.cli.terminal import PATH, force_option, number, pairs, progress_bar
+from sage_sidh.errors import InputError
+
+_UNITS = {"k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+
+
+def _bytes(text: str) -> int:
+    match = re.fullmatch(r"\s*(\d{1,12})\s*([kmg]i?)?b?\s*", text.lower())
+    return int(match[1]) * _UNITS.get(match[2], 1) if match else number(text)
+
+
+@click.command()
+@click.argument("prime")
+@click.option("--out", type=PATH, default=".", help="The folder to write into.  [default: .]")
+@click.option("--target", default="generic", help="generic (the default) or pqcrypto-sidh.")
+@click.option("--format", "formats", help="Any of c,rust,json.  [default: all]")
+@click.option("--name", help="The prefix of files and symbols.  [default: p and the bit length]")
+@click.option("--word", type=int, default=64, help="Bits of a word: 64 (the default), 32 or 8.")
+@click.option("--radix", metavar="N|auto", help="Bits used of each word.  [default: all]")
+@click.option(
+    "--form",
+    type=click.Choice(["montgomery", "canonical"], case_sensitive=False),
+    default="montgomery",
+    show_default=True,
+    help="How field elements are stored.",
+)
+@click.option("--window", multiple=True, metavar="ELL=W", help="The logarithm window for a prime.")
+@click.option("--logs", help="Any of signed,torus,unsigned.  [default: signed,torus]")
+@click.option("--budget", metavar="BYTES", help="Pick the fastest windows within this table size.")
+@click.option("--entangled-length", type=int, help="Entries per 2-power Elligator table.  [17]")
+@click.option("--elligator-length", type=int, help="Entries of the odd Elligator table.  [20]")
+@click.option("--message-bytes", type=int, help="The length of SIKE's message.  [16]")
+@click.option("--plot", is_flag=True, help="Also draw strategies and trade-offs into NAME.svg.")
+@click.option("--if-applicable", is_flag=True, help="Skip a target that cannot run this prime.")
+@force_option
+def params(
+    prime: str,
+    out: Path,
+    window: tuple[str, ...],
+    radix: str | None,
+    form: str,
+    budget: str | None,
+    if_applicable: bool,
+    force: bool,
+    **options: Any,
+) -> None:
+    """Write the constants and tables of PRIME as C, Rust and JSON.
+
+    PRIME is a preset, such as p434, or an expression, such as '2^273*3^172-1'.
+    """
+    from sage_sidh.params.generate import generate
+    from sage_sidh.params.parameters import Parameters
+    from sage_sidh.params.pqcrypto import UnsupportedParameters
+
+    if budget is not None and _bytes(budget) < 1:
+        raise InputError("the budget must be positive")
+    windows = {number(ell): number(width) for ell, width in pairs(window, "ELL=W").items()}
+    lengths = ("entangled_length", "elligator_length", "message_bytes")
+    try:
+        with progress_bar("proving the prime") as progress:
+            parameters = Parameters(prime, windows, **{key: options.pop(key) for key in lengths})
+            output = generate(
+                parameters,
+                radix=radix and ("auto" if radix.strip().lower() == "auto" else number(radix)),
+                montgomery=form == "montgomery",
+                budget=None if budget is None else _bytes(budget),
+                progress=progress,
+                **options,
+            )
+    except UnsupportedParameters as reason:
+        if not if_applicable:
+            raise
+        click.echo(f"skipped: {reason}")
+        return
+    output.write(out, force)
+    click.echo(f"{parameters.prime!r}: {output.table_bytes / 1000:,.1f} kB of tables in {out}")
+    click.echo(f"  wrote {output!r}")
+    if budget is not None:
+        chosen = (f"{ell}={width}" for ell, width in output.parameters.windows.items())
+        click.echo(f"  windows: {', '.join(chosen)}")
+    for note in output.notes:
+        click.echo(f"  left out: {note}")

@@ -1,0 +1,81 @@
+"""``sage-sidh primes``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sage_sidh.cli import terminal
+from sage_sidh.cli.terminal import PATH, pairs, print_table, progress_bar, protect, save, span
+from sage_sidh.errors import InputError
+
+_HEADER = ("prime", "bits", "torsion bits", "gap", "limbs", "spare", "zero", "key", "compr.", "proof")
+
+
+@click.command()
+@click.argument("shape")
+@click.option("--bits", metavar="LOW:HIGH", help="Bit lengths, both ends included.")
+@click.option("--balance", type=int, help="The largest gap in log2 between two unknown powers.")
+@click.option("--range", "ranges", multiple=True, metavar="NAME=LOW:HIGH", help="An unknown's values.")
+@click.option("--limit", type=int, help="List only this many of the smallest primes.")
+@click.option("--word", type=int, default=64, show_default=True, help="Bits of a limb.")
+@click.option("--max-limbs", type=int, help="Keep primes of at most this many limbs.")
+@click.option("--min-spare-bits", type=int, default=0, help="... with this many spare top bits.")
+@click.option("--min-zero-words", type=int, default=0, help="... with this many zero words in p + 1.")
+@click.option("--max-key-bytes", type=int, help="... whose plain public key is at most this long.")
+@terminal.json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV.")
+@click.option("--plot", type=PATH, metavar="FILE", help="Draw the primes into a .svg or .png file.")
+@click.option("--certificates", type=PATH, metavar="DIR", help="Write a GP script for each prime.")
+@click.option("--checkpoint", type=PATH, metavar="FILE", help="Resume from this file, and update it.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@terminal.jobs_option
+@terminal.force_option
+def primes(
+    shape: str,
+    bits: str | None,
+    ranges: tuple[str, ...],
+    as_json: bool,
+    as_csv: bool,
+    plot: Path | None,
+    certificates: Path | None,
+    force: bool,
+    **options: Any,
+) -> int:
+    """Find and prove the primes of a SHAPE, such as '2^a*3^b-1' or 'c*2^f-1'.
+
+    The table gives each prime's two largest torsions and their gap, its limbs, the spare bits of
+    the top limb, the zero words of p + 1, and the bytes of a plain and a compressed public key. It
+    states no security level.
+    """
+    from sage_sidh.params.found import rows
+    from sage_sidh.params.search import SearchInterrupted, find_primes
+
+    if as_json and as_csv:
+        raise InputError("choose one of --json and --csv")
+    if plot:
+        from sage_sidh.params.plots import picture_format, plot_primes
+
+        kind = picture_format(plot.suffix)
+        protect([plot], force)
+    spans = {name: span(text) for name, text in pairs(ranges, "NAME=LOW:HIGH").items()}
+    status = 0
+    try:
+        with progress_bar("searching") as progress:
+            lengths = None if bits is None else span(bits)
+            found = find_primes(shape, lengths, ranges=spans, progress=progress, **options)
+    except SearchInterrupted as interruption:
+        found, status = interruption.primes, 130
+        click.echo("sage-sidh: interrupted, so this list is incomplete", err=True)
+    if as_json or as_csv:
+        click.echo(found.to_json() if as_json else found.to_csv(), nl=False)
+    elif found:
+        print_table(_HEADER, rows(found))
+    elif not status:
+        click.echo("There is no prime of this shape in the range.")
+    if plot:
+        save({plot: plot_primes(found, kind)}, force)
+    if certificates:
+        scripts = (prime.certificate() for prime in found)
+        save({certificates / name: script for name, script in scripts}, force)
+    return status

@@ -1,0 +1,92 @@
+"""Progress bars, tables and option types that the subcommands share."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sage_sidh.errors import InputError, quote
+from sage_sidh.files import guard, write_files
+from sage_sidh.progress import Progress, silent
+from sage_sidh.rendering import is_generated
+
+PATH = click.Path(path_type=Path)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+jobs_option = click.option("--jobs", type=int, help="Processes to use.  [default: all cores]")
+force_option = click.option("--force", is_flag=True, help="Overwrite files that are not ours.")
+
+_COLOURS = {"proved": "green", "argued": "green", "tested": "cyan", "undecided": "yellow"}
+
+
+@contextmanager
+def progress_bar(first_task: str) -> Iterator[Progress]:
+    """Show progress and time left on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.SpinnerColumn(), *progress.Progress.get_default_columns())
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(first_task, total=None)
+        yield lambda name, done, total: bar.update(
+            task, description=name, completed=done, total=total or None
+        )
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print aligned columns. No cell is ever cut, so that the output can be pasted and searched."""
+    lines = [header, *rows]
+    widths = [max(map(len, column)) for column in zip(*lines)]
+    for line in lines:
+        cells = (
+            click.style(cell, _COLOURS.get(cell), bold=line is header) + " " * (width - len(cell))
+            for cell, width in zip(line, widths)
+        )
+        click.echo("  ".join(cells).rstrip())
+
+
+def pairs(texts: Iterable[str], example: str) -> dict[str, str]:
+    """Return the ``NAME=VALUE`` items of repeated or comma-separated options."""
+    found: dict[str, str] = {}
+    for item in (item for text in texts for item in text.split(",") if item.strip()):
+        name, equals, value = (part.strip() for part in item.partition("="))
+        if not (name and equals and value):
+            raise InputError(f"{quote(item)} is not of the form {example}")
+        if found.setdefault(name, value) != value:
+            raise InputError(f"{quote(name)} is given two values")
+    return found
+
+
+def number(text: str) -> int:
+    """Return an integer that may be written as an expression."""
+    from sage_sidh.params.prime import integer_value
+    from sage_sidh.program.expression import parse
+
+    return integer_value(parse(text))
+
+
+def span(text: str) -> tuple[int, int]:
+    """Return the ends of ``LOW:HIGH``, or of a single value."""
+    ends = re.split(r":|\.\.", text)
+    if len(ends) > 2 or not all(map(str.strip, ends)):
+        raise InputError(f"{quote(text)} is not of the form LOW:HIGH")
+    return number(ends[0]), number(ends[-1])
+
+
+def protect(paths: Iterable[Path], force: bool, is_ours: Callable[[str], bool] = is_generated) -> None:
+    """Refuse to go on if one of ``paths`` holds something that this package did not write."""
+    for path in () if force else paths:
+        guard(path, is_ours, "a file of this kind that sage-sidh wrote")
+
+
+def save(contents: Mapping[Path, Any], force: bool) -> None:
+    """Write generated files, replacing only earlier ones unless forced."""
+    protect(contents, force)
+    write_files(contents)

@@ -1,0 +1,153 @@
+"""Building a program by doing arithmetic on placeholders."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
+
+from sage_sidh.errors import InputError
+from sage_sidh.formulas import field
+from sage_sidh.program.model import MAX_STEPS, Kind, Program, Step
+
+MAX_EXPONENT = 2**16
+
+_WIDTH: dict[Kind, int] = {"Z": 0, "Fp": 1, "Fp2": 2}
+_RESULT_KIND: dict[str, Kind] = {"re": "Fp", "im": "Fp", "times_i": "Fp2", "join": "Fp2"}
+
+
+class Recorder:
+    """Collects the steps that its :class:`Wire` objects perform."""
+
+    def __init__(self, steps: Sequence[Step] = ()) -> None:
+        self.steps = list(steps)
+        #: Stamped on each new step.
+        self.origin = ""
+
+    def _append(self, op: str, args: tuple[int, ...], kind: Kind, value: Any = None) -> "Wire":
+        if len(self.steps) >= MAX_STEPS:
+            raise InputError(f"the program is longer than the limit of {MAX_STEPS} operations")
+        self.steps.append(Step(op, args, kind, value, self.origin))
+        return Wire(self, len(self.steps) - 1)
+
+    def input(self, name: str, kind: Kind = "Fp2") -> "Wire":
+        """Return a new input."""
+        return self._append("input", (), kind, name)
+
+    def wire(self, value: Any) -> "Wire":
+        """Return ``value`` as a wire, if it is one or is an exact rational number."""
+        if isinstance(value, Wire):
+            return value
+        if not hasattr(value, "denominator"):
+            raise InputError(f"a formula may use integer constants only, not {value!r}")
+        # Sage makes these methods, and Python attributes.
+        top, bottom = (
+            operator.index(part() if callable(part) else part)
+            for part in (value.numerator, value.denominator)
+        )
+        constant = self._append("const", (), "Z", top)
+        return constant if bottom == 1 else constant / bottom
+
+    def apply(self, op: str, *operands: Any) -> "Wire":
+        """Record one operation."""
+        args = tuple(self.wire(operand).index for operand in operands)
+        widest = max((self.steps[index].kind for index in args), key=_WIDTH.__getitem__)
+        if op == "join" and widest == "Fp2":
+            raise InputError("the parts of an element of GF(p^2) must lie in GF(p)")
+        return self._append(op, args, _RESULT_KIND.get(op, widest))
+
+    def inline(self, program: Program, inputs: Mapping[str, Any]) -> dict[str, "Wire"]:
+        """Record the steps of ``program`` on the given inputs, and return its outputs."""
+        wires: list[Wire] = []
+        for step in program.steps:
+            self.origin = step.origin
+            if step.op == "input":
+                wires.append(self.wire(inputs[step.value]))
+            elif step.op == "const":
+                wires.append(self.wire(step.value))
+            else:
+                wires.append(self.apply(step.op, *(wires[index] for index in step.args)))
+        self.origin = ""
+        return {name: wires[index] for name, index in program.outputs}
+
+    def finish(self, outputs: Mapping[str, Any]) -> Program:
+        """Return what has been recorded, with the given outputs."""
+        named = tuple((name, self.wire(value).index) for name, value in outputs.items())
+        return Program(tuple(self.steps), named)
+
+
+class Wire:
+    """A value of the program being recorded."""
+
+    __slots__ = ("index", "recorder")
+
+    def __init__(self, recorder: Recorder, index: int) -> None:
+        self.recorder = recorder
+        self.index = index
+
+    def __add__(self, other: Any) -> "Wire":
+        return self.recorder.apply("add", self, other)
+
+    def __radd__(self, other: Any) -> "Wire":
+        return self.recorder.apply("add", other, self)
+
+    def __sub__(self, other: Any) -> "Wire":
+        return self.recorder.apply("sub", self, other)
+
+    def __rsub__(self, other: Any) -> "Wire":
+        return self.recorder.apply("sub", other, self)
+
+    def __mul__(self, other: Any) -> "Wire":
+        return self.recorder.apply("mul", self, other)
+
+    def __rmul__(self, other: Any) -> "Wire":
+        return self.recorder.apply("mul", other, self)
+
+    def __truediv__(self, other: Any) -> "Wire":
+        return self.recorder.apply("div", self, other)
+
+    def __rtruediv__(self, other: Any) -> "Wire":
+        return self.recorder.apply("div", other, self)
+
+    def __neg__(self) -> "Wire":
+        return self.recorder.apply("neg", self)
+
+    def __pos__(self) -> "Wire":
+        return self
+
+    def __invert__(self) -> "Wire":
+        return 1 / self
+
+    def __pow__(self, exponent: Any) -> "Wire":
+        if not hasattr(exponent, "__index__") or abs(exponent) > MAX_EXPONENT:
+            raise InputError(f"an exponent must be an integer of at most {MAX_EXPONENT}")
+        if exponent < 0:
+            return 1 / self ** (-exponent)
+        power = self if exponent else self.recorder.wire(1)
+        for bit in bin(exponent)[3:]:
+            power = self.recorder.apply("sqr", power)
+            if bit == "1":
+                power = power * self
+        return power
+
+    def conjugate(self) -> "Wire":
+        """Return the conjugate."""
+        return self.recorder.apply("conj", self)
+
+    def _branch(self, *_: object) -> NoReturn:
+        raise InputError("the formula branches on a field element, so it is not straight-line")
+
+    __bool__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _branch
+
+
+@field.times_i.register
+def _times_i(z: Wire) -> Wire:
+    return z.recorder.apply("times_i", z)
+
+
+@field.parts.register
+def _parts(z: Wire) -> tuple[Wire, Wire]:
+    return z.recorder.apply("re", z), z.recorder.apply("im", z)
+
+
+@field.join.register
+def _join(real: Wire, imaginary: Any) -> Wire:
+    return real.recorder.apply("join", real, imaginary)
