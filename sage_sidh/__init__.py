@@ -7,9 +7,9 @@ Importing the package loads nothing: each name below is imported when it is firs
 the commands that do not need Sage do not wait for it.
 """
 
-from importlib import import_module
 from typing import Any
 
+from sage_sidh.lazy import exporter
 from sage_sidh.version import VERSION
 
 __version__ = VERSION
@@ -29,9 +29,7 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return exporter(__name__, _HOMES, name)
 
 
 def __dir__() -> list[str]:

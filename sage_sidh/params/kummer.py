@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 import gmpy2
 
 from sage_sidh.formulas import montgomery, multiples
+from sage_sidh.formulas.odd import kernel_points
 from sage_sidh.params.field import ONE, ZERO, Element, Field
 
 #: The projective abscissa `(X : Z)`.
@@ -113,3 +114,8 @@ class KummerLine:
         """Return whether the abscissas are equal. `(0 : 0)` equals nothing."""
         mul = self.field.mul
         return (ZERO, ZERO) not in (P, Q) and mul(P[0], Q[1]) == mul(P[1], Q[0])
+
+    def spans(self, P: XPoint, Q: XPoint, ell: int) -> bool:
+        r"""Return whether `Q` is a non-zero multiple of `P`, which has prime order `\ell`."""
+        multiples = self.field.compile(kernel_points, d=ell // 2)(*P, self.A24, self.C24)
+        return any(self.equal(R, Q) for R in zip(multiples[::2], multiples[1::2]))

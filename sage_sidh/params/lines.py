@@ -28,6 +28,9 @@ Row = tuple[Any, ...]
 class Lines(ABC):
     r"""The lines of the functions `f_{n,P}` and `f_{n,Q}`, for a basis of order `n = \ell^e`."""
 
+    #: For odd order, the row of the last step.
+    last: Row
+
     def __init__(self, field: Field, ell: int, exponent: int) -> None:
         self.field = field
         self.ell = ell
@@ -97,7 +100,7 @@ class TriplingLines(Lines):
             x, y, *row = field.compile(tripling_row, real=True)(x, y)
             self.rows.append(tuple(row))
         x2, _, slope, _ = AffineCurve(field, 0, 1, real=True).tangent(x, y)
-        self.last: Row = (x, y, slope, x2)
+        self.last = (x, y, slope, x2)
 
     def _miller(self, U: Point) -> tuple[Element, ...]:
         step = self.field.compile(precomputed.tripling_step)

@@ -28,7 +28,10 @@ def already_proved() -> Any:
 class SageField:
     r"""Sage's `\mathbb{F}_p(i)` for a prime that has been proved."""
 
+    integer = ZZ
+
     def __init__(self, p: int) -> None:
+        self.p = p
         with already_proved():
             self.field = GF((ZZ(p), 2), "i", modulus=[1, 0, 1])
         self.i = self.field.gen()
@@ -56,9 +59,13 @@ class SageField:
         """Return the Montgomery curve with coefficient ``a``."""
         return self.weierstrass([0, a, 0, 1, 0])
 
+    def pairing_invariants(self, ell: int) -> tuple[Element, ...]:
+        r"""Return the `a`-invariants of the curve that the Miller lines of order `\ell^e` lie on."""
+        return tuple((a % self.p, 0) for a in ((0, 0, 0, -11, 14) if ell == 2 else (0, 0, 0, 1, 0)))
+
     def pairing_curve(self, ell: int) -> Any:
-        r"""Return the curve that the Miller lines of order `\ell^e` lie on."""
-        return self.weierstrass([-11, 14] if ell == 2 else [1, 0])
+        """Return that curve."""
+        return self.weierstrass(list(map(self.element, self.pairing_invariants(ell))))
 
     def point(self, curve: Any, point: Point) -> Any:
         """Return a pair of coordinates as a point of ``curve``."""

@@ -30,12 +30,15 @@ class Cost(Counter[str]):
         return "+".join(f"{self[unit]}{unit}" for unit in UNITS if self[unit]) or "0"
 
     def agrees_with(self, claimed: Mapping[str, int]) -> bool:
-        """Return whether the counts are equal. A claim may leave out additions altogether."""
-        return all(
-            self[unit] == claimed.get(unit, 0)
-            for unit in UNITS
-            if unit not in ("a", "ap") or "a" in claimed or "ap" in claimed
-        )
+        r"""
+        Return whether the counts are equal. A claim may leave out additions altogether, or give
+        them all in `\mathbb{F}_p`, where one in `\mathbb{F}_{p^2}` counts twice.
+        """
+        ours = Counter(self)
+        if "a" not in claimed:
+            ours["ap"] = (ours["ap"] + 2 * ours["a"]) * ("ap" in claimed)
+            ours["a"] = 0
+        return all(ours[unit] == claimed.get(unit, 0) for unit in UNITS)
 
 
 def parse_cost(text: str) -> Cost:

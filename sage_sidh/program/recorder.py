@@ -1,6 +1,7 @@
 """Building a program by doing arithmetic on placeholders."""
 
 import operator
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -14,18 +15,25 @@ _WIDTH: dict[Kind, int] = {"Z": 0, "Fp": 1, "Fp2": 2}
 _RESULT_KIND: dict[str, Kind] = {"re": "Fp", "im": "Fp", "times_i": "Fp2", "join": "Fp2"}
 
 
+def _caller() -> str:
+    """Return the line of the formula that is being traced."""
+    frame: Any = sys._getframe()
+    while frame.f_globals.get("__name__") in (__name__, field.__name__, "functools"):
+        frame = frame.f_back
+    return f"line {frame.f_lineno}"
+
+
 class Recorder:
     """Collects the steps that its :class:`Wire` objects perform."""
 
-    def __init__(self, steps: Sequence[Step] = ()) -> None:
+    def __init__(self, steps: Sequence[Step] = (), locate: bool = False) -> None:
         self.steps = list(steps)
-        #: Stamped on each new step.
-        self.origin = ""
+        self._locate = locate
 
     def _append(self, op: str, args: tuple[int, ...], kind: Kind, value: Any = None) -> "Wire":
         if len(self.steps) >= MAX_STEPS:
             raise InputError(f"the program is longer than the limit of {MAX_STEPS} operations")
-        self.steps.append(Step(op, args, kind, value, self.origin))
+        self.steps.append(Step(op, args, kind, value, _caller() if self._locate else ""))
         return Wire(self, len(self.steps) - 1)
 
     def input(self, name: str, kind: Kind = "Fp2") -> "Wire":
@@ -58,14 +66,12 @@ class Recorder:
         """Record the steps of ``program`` on the given inputs, and return its outputs."""
         wires: list[Wire] = []
         for step in program.steps:
-            self.origin = step.origin
             if step.op == "input":
                 wires.append(self.wire(inputs[step.value]))
             elif step.op == "const":
                 wires.append(self.wire(step.value))
             else:
                 wires.append(self.apply(step.op, *(wires[index] for index in step.args)))
-        self.origin = ""
         return {name: wires[index] for name, index in program.outputs}
 
     def finish(self, outputs: Mapping[str, Any]) -> Program:
@@ -83,26 +89,32 @@ class Wire:
         self.recorder = recorder
         self.index = index
 
+    def _with(self, op: str, other: Any) -> Any:
+        # A container of wires, such as a power series, does its own arithmetic.
+        if getattr(other, "holds_wires", False):
+            return NotImplemented
+        return self.recorder.apply(op, self, other)
+
     def __add__(self, other: Any) -> "Wire":
-        return self.recorder.apply("add", self, other)
+        return self._with("add", other)
 
     def __radd__(self, other: Any) -> "Wire":
         return self.recorder.apply("add", other, self)
 
     def __sub__(self, other: Any) -> "Wire":
-        return self.recorder.apply("sub", self, other)
+        return self._with("sub", other)
 
     def __rsub__(self, other: Any) -> "Wire":
         return self.recorder.apply("sub", other, self)
 
     def __mul__(self, other: Any) -> "Wire":
-        return self.recorder.apply("mul", self, other)
+        return self._with("mul", other)
 
     def __rmul__(self, other: Any) -> "Wire":
         return self.recorder.apply("mul", other, self)
 
     def __truediv__(self, other: Any) -> "Wire":
-        return self.recorder.apply("div", self, other)
+        return self._with("div", other)
 
     def __rtruediv__(self, other: Any) -> "Wire":
         return self.recorder.apply("div", other, self)

@@ -10,7 +10,7 @@ from sage_sidh.program.model import Kind, Program
 from sage_sidh.program.recorder import Recorder
 
 
-def trace(function: Callable[..., Any], *, real: bool = False, **static: Any) -> Program:
+def trace(function: Callable[..., Any], *, real: bool = False, locate: bool = False, **static: Any) -> Program:
     r"""
     Return the program that ``function`` performs.
 
@@ -19,6 +19,7 @@ def trace(function: Callable[..., Any], *, real: bool = False, **static: Any) ->
     - ``function`` -- takes field elements, and returns one, or nested tuples or a dictionary of
       them. An argument annotated ``Fp`` lies in the prime field.
     - ``real`` -- whether all arguments lie in the prime field
+    - ``locate`` -- whether to note the line of each operation
     - ``static`` -- values for arguments that are no field elements. For ``*name`` give the number
       of arguments, which are called ``name1``, ``name2``, ...
 
@@ -36,7 +37,7 @@ def trace(function: Callable[..., Any], *, real: bool = False, **static: Any) ->
         ...
         InputError: the formula branches on a field element, so it is not straight-line
     """
-    recorder = Recorder()
+    recorder = Recorder(locate=locate)
     positional: list[Any] = []
     keywords = {}
     for name, parameter in inspect.signature(function).parameters.items():

@@ -1,0 +1,111 @@
+r"""
+Reading a formula as papers and the Explicit-Formulas Database print it.
+
+Statements end at a line break, a comma or a semicolon. They assign with ``=``, ``:=`` or an arrow,
+to one register or to a bracketed tuple. Comments start with ``#``, ``//`` or ``%``, or stand
+between ``/*`` and ``*/``. Line numbers such as ``12:`` and LaTeX's layout marks are dropped.
+
+EXAMPLES::
+
+    sage: from sage_sidh.program.text import read_text_program
+    sage: listing = read_text_program("T₀ ← X + Z, T₀ ← T₀²;  (u, v) := (2T₀, X·Z)  # two results")
+    sage: memory = listing.run({"X": 2, "Z": 3}, ZZ)
+    sage: [memory[register] for register in listing.registers()]
+    [2, 3, 25, 50, 6]
+"""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from sage_sidh.errors import InputError, quote
+from sage_sidh.program.expression import NAME, Expression, normalise, parse
+from sage_sidh.program.listing import Instruction, Listing, Register
+
+MAX_SOURCE_BYTES = 4 * 2**20
+
+_COMMENT = re.compile(r"/\*.*?(?:\*/|(\Z))|(?:#|//|(?<![^\s,;])%)[^\n]*", re.DOTALL)
+_LAYOUT = re.compile(r"\\(?:begin|end)\{\w{1,20}\*?\}|\\\\|\\q?quad\b|\\[,;! ]|[$&]")
+_ASSIGNMENT = re.compile(r"([-+*/]?)(?::=|←|⟵|<-|\\leftarrow|\\gets|=)")
+_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
+
+
+def _split(text: str, separators: str) -> Iterator[str]:
+    """Split at the separators that stand outside all brackets."""
+    depth = start = 0
+    for match in re.finditer(f"[(){separators}]", text):
+        depth += {"(": 1, ")": -1}.get(match[0], 0)
+        if depth <= 0 and match[0] in separators:
+            yield text[start : match.start()]
+            start = match.end()
+    yield text[start:]
+
+
+def _items(text: str) -> list[str]:
+    """Return the members of a tuple such as ``(a, b)`` or ``(X : Z)``, or the text alone."""
+    text = text.strip()
+    members = list(_split(text[1:-1], ",:")) if text[:1] + text[-1:] == "()" else []
+    return members if len(members) > 1 else [text]
+
+
+def emit_expression(listing: Listing, expression: Expression, origin: str) -> Register | int:
+    """Append the operations of an expression whose names are registers, and return its value."""
+
+    def operate(op: str, *sources: Register | int) -> Register:
+        return listing.compute(op, sources, origin)
+
+    def power(base: Register | int, exponent: Register | int) -> Register:
+        if not isinstance(exponent, int):
+            raise InputError(f"an exponent in {quote(expression.text)} is not an integer")
+        return operate("pow", base, exponent)
+
+    operators = {sign: partial(operate, op) for sign, op in _OPERATIONS.items()}
+    return expression.fold(
+        lambda term: Register(term) if isinstance(term, str) else term,
+        {**operators, "^": power, "~": lambda a: -a if isinstance(a, int) else operate("neg", a)},
+    )
+
+
+def _statement(listing: Listing, text: str, origin: str) -> None:
+    if returned := re.match(r"return\b", text):
+        sign, values = "", _items(text[returned.end() :])
+        targets = [f"return.{k}" for k in range(len(values))]
+    else:
+        sides = _ASSIGNMENT.split(text)
+        targets = [target.strip() for target in _items(sides[0])]
+        if len(sides) != 3 or not all(re.fullmatch(NAME, target) for target in targets):
+            raise InputError(f"{quote(text)} is not one assignment to a register")
+        sign, values = sides[1], _items(sides[2])
+    if len(values) != len(targets):
+        raise InputError(f"{quote(text)} has {len(targets)} registers for {len(values)} values")
+    results = [emit_expression(listing, parse(value), origin) for value in values]
+    if len(results) > 1:
+        results = [listing.compute("copy", (result,), origin) for result in results]
+    for target, result in zip(map(Register, targets), results):
+        sources = (target, result) if sign else (result,)
+        listing.emit(Instruction(_OPERATIONS.get(sign, "copy"), target, sources, origin))
+
+
+def read_text_program(text: str) -> Listing:
+    """Return the listing of ``text``. Anything that is not understood is refused with its line."""
+
+    def blank(comment: re.Match[str]) -> str:
+        if comment[1] is not None:
+            raise InputError(f"line {text.count(chr(10), 0, comment.start()) + 1}: /* is not closed")
+        return " " + "\n" * comment[0].count("\n")
+
+    listing, returned = Listing(), False
+    for number, line in enumerate(_COMMENT.sub(blank, text).split("\n"), 1):
+        line = re.sub(r"^\s*[0-9]+[:.]\s|\.\s*$", "", normalise(_LAYOUT.sub(" ", line)))
+        origin = f"line {number}"
+        for statement in filter(None, map(str.strip, _split(line, ",;"))):
+            try:
+                if returned:
+                    raise InputError(f"{quote(statement)} comes after the return")
+                _statement(listing, statement, origin)
+            except InputError as error:
+                raise InputError(f"{origin}: {error}") from None
+            returned = listing[-1].target.name.startswith("return.")
+    if not listing:
+        raise InputError("the text has no statement")
+    return listing

@@ -1,0 +1,39 @@
+r"""
+An executable model of SIDH, SIKE and their key compression, run on the proved formulas and the
+generated tables.
+
+These schemes were broken in 2022, and the model does not run in constant time. It exists to check
+formulas and tables, and to give test vectors.
+"""
+
+from typing import Any
+
+from sage_sidh.lazy import exporter
+
+_HOMES = {
+    "SIDH": "sidh",
+    "CompressedSIDH": "compressed",
+    "CostelloHisilSIDH": "costello_hisil",
+    "SIDH2017": "sidh2017",
+    "SIKE": "sike",
+    "CompressedSIKE": "sike",
+    "DRBG": "drbg",
+    "MalformedError": "encoding",
+    "isogeny_chain": "sage_isogeny",
+    "torsion_basis": "sage_pieces",
+    "five_pairings": "sage_pieces",
+    "table_pairings": "sage_pieces",
+    "discrete_log": "sage_pieces",
+    "compress": "sage_pieces",
+    "decompress": "sage_pieces",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    return exporter(__name__, _HOMES, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

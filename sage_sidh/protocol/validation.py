@@ -1,0 +1,48 @@
+"""What a curve, a basis or a kernel from another party must satisfy."""
+
+from collections.abc import Sequence
+
+from sage_sidh.formulas.montgomery import a_from_three_x, curve_value
+from sage_sidh.params.field import ONE, ZERO, Element, Field
+from sage_sidh.params.kummer import KummerLine, XPoint
+from sage_sidh.params.torsion import Torsion
+from sage_sidh.protocol.encoding import MalformedError
+
+
+def require(condition: object, fault: str) -> None:
+    """Raise the named fault unless ``condition`` holds."""
+    if not condition:
+        raise MalformedError(fault)
+
+
+def checked_line(field: Field, a: Element) -> KummerLine:
+    """Return the line of the curve with coefficient ``a``, which must be smooth."""
+    require(a not in (field.element(2), field.element(-2)), "the curve is singular: A = 2 or -2")
+    return KummerLine.from_coefficient(field, a)
+
+
+def below(line: KummerLine, point: XPoint, ell: int, exponent: int, what: str) -> XPoint:
+    r"""Return the multiple of order `\ell` of a point that must have order exactly `\ell^e`."""
+    multiple = line.times_power(point, ell, exponent - 1)
+    require(line.has_order(multiple, ell, 1), f"{what} does not have order {ell}^{exponent}")
+    return multiple
+
+
+def checked_points(torsion: Torsion, triple: Sequence[Element]) -> tuple[KummerLine, XPoint, XPoint]:
+    r"""Return the curve of `x(P), x(Q), x(P - Q)` of full order, and their multiples of order `\ell`."""
+    field = torsion.field
+    require(ZERO not in triple, "an abscissa is zero")
+    a = field.compile(a_from_three_x)(*triple)
+    line = checked_line(field, a)
+    on_curve = all(field.is_square(field.compile(curve_value)(x, a)) for x in triple)
+    require(on_curve, "a point is not on the curve")
+    P, Q = (below(line, (x, ONE), torsion.ell, torsion.exponent, "a point") for x in triple[:2])
+    return line, P, Q
+
+
+def checked_basis(torsion: Torsion, triple: Sequence[Element]) -> KummerLine:
+    """Return the curve of a triple that must be a basis of the torsion."""
+    line, P, Q = checked_points(torsion, triple)
+    require(not line.spans(P, Q, torsion.ell), "the points are dependent")
+    require(torsion.ell != 2 or Q[0] == ZERO, "the second point does not lie above (0, 0)")
+    return line

@@ -1,0 +1,1 @@
+"""Specifications and derivations, the prover, the catalogue of claims, and checks of tables."""

@@ -1,0 +1,1 @@
+"""Checks on concrete instances, for what identities cannot see: branches, loops and non-units."""

@@ -1,0 +1,78 @@
+"""Each compiled formula against the program that was traced from it."""
+
+import inspect
+import operator
+import pkgutil
+import random
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from sage_sidh import formulas
+from sage_sidh.formulas import affine, field, montgomery, precomputed
+from sage_sidh.params.field import Field
+from sage_sidh.params.sage_objects import SageField
+from sage_sidh.program.model import Algebra, Program, evaluate
+from sage_sidh.program.trace import trace
+from sage_sidh.verify.claims import Instance
+
+#: Sizes for the arguments that are no single field element.
+_SIZES = {"d": 3, "n": 11, "ell": 5, "row": 9, "points": 4, "kernel": 4, "values": 5, "abscissas": 2}
+
+#: The package also compiles some formulas with constants, or over the prime field.
+_SPECIALISED: list[tuple[Callable[..., Any], dict[str, Any]]] = [
+    *((function, {}) for function in (operator.add, operator.sub, operator.mul, operator.truediv)),
+    *((affine.tangent, {"a2": a2, "a4": a4}) for a2, a4 in ((0, 1), (0, -11), (6, 1))),
+    *((affine.chord, {"a2": a2, "real": real}) for a2, real in ((0, True), (0, False), (6, False))),
+    *((montgomery.curve_value, {"a": a, "real": real}) for a, real in ((0, True), (6, True), (6, False))),
+    (affine.tangent, {"a2": 0, "a4": 1, "real": True}),
+    (affine.tangent, {"a4": 1}),
+    (affine.tripling_row, {"real": True}),
+    (precomputed.ell_step, {"ell": 5, "row": 6}),
+]
+
+
+def all_formulas() -> Iterator[Callable[..., Any]]:
+    """Yield every public function of :mod:`sage_sidh.formulas` that computes with field elements."""
+    for info in pkgutil.iter_modules(formulas.__path__, f"{formulas.__name__}."):
+        module = import_module(info.name)
+        for name, function in inspect.getmembers(module, inspect.isfunction):
+            is_own = function.__module__ == info.name and not name.startswith("_")
+            if is_own and module is not field and function is not precomputed.double_and_add:
+                yield function
+
+
+def _or_error(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except ZeroDivisionError:
+        return "a division by zero"
+
+
+def _interpreted(program: Program, sage: SageField, inputs: list[Any]) -> Any:
+    """Run a program in Sage's field, on and to the values that compiled formulas use."""
+    algebra = Algebra(sage.field, sage.i, lambda z: z**sage.p)
+    elements = [sage.element(z if isinstance(z, tuple) else (z, 0)) for z in inputs]
+    outputs = zip(program.outputs, map(sage.pair, evaluate(program, elements, algebra)))
+    values = [z if program.steps[k].kind == "Fp2" or z[1] else z[0] for (_, k), z in outputs]
+    return tuple(values) if values[1:] else values[0]
+
+
+def agreement() -> Iterator[Instance]:
+    general = [
+        (function, {k: v for k, v in _SIZES.items() if k in inspect.signature(function).parameters})
+        for function in all_formulas()
+    ]
+    dice = random.Random(0)
+    for p in (11, 2**127 - 1):
+        ours, sage = Field(p), SageField(p)
+        anything, extreme = partial(dice.randrange, p), partial(dice.choice, (0, 1, p - 1))
+        for function, options in general + _SPECIALISED:
+            program, compiled = trace(function, **options), ours.compile(function, **options)
+            kinds = [step.kind for step in program.steps if step.op == "input"]
+            for draw in (anything, anything, extreme):
+                inputs = [draw() if kind == "Fp" else (draw(), draw()) for kind in kinds]
+                wanted = _or_error(_interpreted, program, sage, inputs)
+                described = {"formula": function.__name__, "p": p, "inputs": inputs}
+                yield Instance(_or_error(compiled, *inputs), wanted, described)

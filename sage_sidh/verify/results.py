@@ -1,0 +1,172 @@
+"""What the audit and the prover return."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from sage_sidh.rendering import table_html
+from sage_sidh.verify.claims import Count
+from sage_sidh.verify.finding import Finding
+
+FORMAT_VERSION = 1
+COLUMNS = ("claim", "verdict", "expected", "cost", "claimed", "note")
+
+
+@dataclass
+class Result:
+    r"""
+    The verdict on one claim, with its ``finding`` (assumptions, witness or counterexample), its
+    ``counts`` and its ``code``.
+
+    EXAMPLES::
+
+        sage: from sage_sidh import audit
+        sage: result, = audit("iso3.point"); result
+        iso3.point: proved, 4M+2S+4a
+        sage: result.verdict, result.finding.assumptions[:2]
+        ('proved', ['K has order 3', 'ZK ≠ 0'])
+    """
+
+    id: str
+    source: str
+    statement: str
+    expected: str
+    finding: Finding
+    code: str = ""
+    counts: list[Count] = field(default_factory=list)
+    #: The ids of the lemmas and the written steps of an argument.
+    lemmas: list[str] = field(default_factory=list)
+    argument: list[str] = field(default_factory=list)
+    #: A script for PARI/GP, if one was asked for and the claim is proved.
+    certificate: str = ""
+    #: What ``prove`` adds: the model, conventions, aliasing, diagnoses.
+    details: dict[str, Any] = field(default_factory=dict)
+    #: Whether a count that differs from the claimed one is a failure.
+    cost_is_binding: bool = False
+
+    @property
+    def verdict(self) -> str:
+        """``proved``, ``argued``, ``tested``, ``refuted`` or ``undecided``."""
+        return self.finding.verdict
+
+    @property
+    def cost_matches(self) -> bool | None:
+        """Whether every claimed count is ours, or ``None`` if nothing is claimed."""
+        matches = [count.matches for count in self.counts if count.matches is not None]
+        return all(matches) if matches else None
+
+    @property
+    def ok(self) -> bool:
+        """Whether the verdict is the expected one."""
+        return self.verdict == self.expected and not (self.cost_is_binding and self.cost_matches is False)
+
+    @property
+    def _headline(self) -> Count | None:
+        """The count to show in one line: one that differs, else one that is claimed."""
+        return min(self.counts, key=lambda c: (c.matches is not False, not c.claimed), default=None)
+
+    def __repr__(self) -> str:
+        return f"{self.id}: {self.verdict}" + (f", {self._headline.counted}" if self._headline else "")
+
+    def _repr_html_(self) -> str:
+        return Report([self])._repr_html_()
+
+    def _row(self) -> list[str]:
+        count = self._headline
+        claimed = ""
+        if count and count.claimed:
+            claimed = {True: "same", False: f"{count.claimed} (differs)", None: count.claimed}[count.matches]
+        cost = count.counted if count and (count.claimed or self.details) else ""
+        expected = "yes" if self.ok else "NO"
+        return [self.id, self.verdict, expected, cost, claimed, self.finding.note.partition(":")[0]]
+
+    def record(self) -> dict[str, Any]:
+        r"""
+        Return the result as plain data.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import audit
+            sage: record = audit("fp2.batch_invert")[0].record()
+            sage: [record[key] for key in ("verdict", "cost", "claimed_cost", "cost_matches")]
+            ['proved', '1I+27M', '1I+30M', False]
+        """
+        count = self._headline
+        return {
+            "id": self.id,
+            "expected": self.expected,
+            "source": self.source,
+            "statement": self.statement,
+            **asdict(self.finding),
+            "cost": count and count.counted,
+            "claimed_cost": count and count.claimed,
+            "cost_matches": self.cost_matches,
+            "counts": [count._asdict() for count in self.counts],
+            "lemmas": self.lemmas,
+            "argument": self.argument,
+            **self.details,
+        }
+
+
+class Report(list[Result]):
+    r"""
+    A list of results. It prints as a summary, and a notebook shows it as a table.
+
+    EXAMPLES::
+
+        sage: from sage_sidh import audit
+        sage: report = audit("mont.x5*"); report, report.ok
+        (2 claims: 1 proved, 1 refuted; all as expected, True)
+    """
+
+    @property
+    def ok(self) -> bool:
+        """Whether there are results, and each verdict is the expected one."""
+        return bool(self) and all(result.ok for result in self)
+
+    def __repr__(self) -> str:
+        verdicts = [result.verdict for result in self]
+        order = ("proved", "argued", "tested", "refuted", "undecided")
+        counts = ", ".join(f"{verdicts.count(name)} {name}" for name in order if name in verdicts)
+        failures = sum(not result.ok for result in self)
+        ending = f"{failures} NOT as expected" if failures else "all as expected"
+        return f"{len(self)} claim{'s' * (len(self) != 1)}: {counts}; {ending}"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+    def _repr_html_(self) -> str:
+        return table_html(COLUMNS, rows(self))
+
+    def to_json(self) -> str:
+        r"""
+        Return the results as one JSON document.
+
+        EXAMPLES::
+
+            sage: import json
+            sage: from sage_sidh import audit
+            sage: json.loads(audit("cyclo.cube").to_json())["claims"][0]["verdict"]
+            'proved'
+        """
+        claims = [result.record() for result in self]
+        return json.dumps({"format_version": FORMAT_VERSION, "ok": self.ok, "claims": claims}, indent=2)
+
+    def to_html(self) -> str:
+        r"""
+        Return the results as one page that needs no network.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import audit
+            sage: "<math" in audit("cyclo.cube").to_html()
+            True
+        """
+        from sage_sidh.verify.page import page
+
+        return page(self)
+
+
+def rows(report: Report) -> list[list[str]]:
+    """Return the cells of the table under ``COLUMNS``."""
+    return [result._row() for result in report]
