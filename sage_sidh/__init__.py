@@ -22,6 +22,7 @@ _HOMES = {
     "audit": "verify.audit",
     "derive": "verify.derive",
     "prove": "verify.prove",
+    "prove_manifest": "verify.manifest",
     "check": "verify.check",
 }
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from sage_sidh.cli import params, primes
+from sage_sidh.cli import audit, check, kat, params, primes, prove
 from sage_sidh.errors import InputError
 from sage_sidh.version import VERSION
 
@@ -24,7 +24,16 @@ def cli() -> None:
     """
 
 
-for command in (params.params, primes.primes):
+for command in (
+    audit.audit,
+    audit.derive,
+    audit.tables,
+    check.check,
+    kat.kat,
+    params.params,
+    primes.primes,
+    prove.prove,
+):
     cli.add_command(command)
 
 

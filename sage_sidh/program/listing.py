@@ -12,6 +12,7 @@ EXAMPLES::
 """
 
 import operator
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -44,11 +45,16 @@ class Register(NamedTuple):
     part: int | None = None
 
     def __str__(self) -> str:
-        return self.name if self.part is None else f"{self.name}.{PARTS[self.part]}"
+        # What follows a # only keeps apart the variables that share a name.
+        shown = re.sub(r"#\d*", "", self.name).replace("[0].", "->")
+        return shown if self.part is None else f"{shown}.{PARTS[self.part]}"
 
 
 class Instruction(NamedTuple):
-    """``target = op(sources)``. The operation is one of a program's, ``copy`` or ``pow``."""
+    """
+    ``target = op(sources)``. The operation is one of a program's, ``copy`` or ``pow``, or
+    ``move``: a copy that may carry a value which was never set, as copying a struct does.
+    """
 
     op: str
     target: Register
@@ -89,6 +95,14 @@ class Memory:
             del self.cells[Register(name)]
         self.cells[register] = value
 
+    def move(self, target: Register, source: Any) -> None:
+        """Copy a whole register, with whichever of its parts are set."""
+        for part in (None, 0, 1):
+            value = self.cells.get(Register(source.name, part))
+            self.cells.pop(Register(target.name, part), None)
+            if value is not None:
+                self.cells[Register(target.name, part)] = value
+
 
 class Listing(list[Instruction]):
     """Instructions in the order in which they run."""
@@ -113,6 +127,9 @@ class Listing(list[Instruction]):
         """Return the memory after a run. Inputs are keyed by register, or by its name."""
         memory = Memory({Register(k) if isinstance(k, str) else k: v for k, v in inputs.items()})
         for op, target, sources, origin in self:
+            if op == "move":
+                memory.move(target, sources[0])
+                continue
             values = []
             for source in sources:
                 try:

@@ -15,7 +15,7 @@ EXAMPLES::
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from sage_sidh.errors import InputError, quote
@@ -48,8 +48,13 @@ def _items(text: str) -> list[str]:
     return members if len(members) > 1 else [text]
 
 
-def emit_expression(listing: Listing, expression: Expression, origin: str) -> Register | int:
-    """Append the operations of an expression whose names are registers, and return its value."""
+def emit_expression(
+    listing: Listing,
+    expression: Expression,
+    origin: str,
+    operand: Callable[[str], Register | int] = Register,
+) -> Register | int:
+    """Append the operations of an expression, and return its value. ``operand`` reads a name."""
 
     def operate(op: str, *sources: Register | int) -> Register:
         return listing.compute(op, sources, origin)
@@ -61,7 +66,7 @@ def emit_expression(listing: Listing, expression: Expression, origin: str) -> Re
 
     operators = {sign: partial(operate, op) for sign, op in _OPERATIONS.items()}
     return expression.fold(
-        lambda term: Register(term) if isinstance(term, str) else term,
+        lambda term: operand(term) if isinstance(term, str) else term,
         {**operators, "^": power, "~": lambda a: -a if isinstance(a, int) else operate("neg", a)},
     )
 

@@ -30,7 +30,7 @@ def _part(obligation: Obligation, finding: Finding) -> dict[str, Any]:
     program = type(obligation.program)(tuple(steps), ())
     names = {wire.index: f"{identifier(name)}_" for name, wire in setting.given.items()}
     names |= {wire.index: f"want_{name}" for name, wire in setting.results.items() if wire.index not in names}
-    names |= {index: f"in_{identifier(name)}" for name, index in obligation.inputs.items()}
+    names |= {index: f"in_{identifier(str(name))}" for name, index in obligation.inputs.items()}
     script = Script(program, obligation.steps, names, formula, "{} * inv({})")
 
     def lines(first: int, last: int) -> list[str]:

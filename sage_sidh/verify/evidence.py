@@ -28,7 +28,7 @@ def describe(obligation: Obligation, trial: Trial) -> Example:
             label, value = (" : ".join(items) for items in (names, parts))
             texts.update({f"({label})": f"({value})"} if projective else {label: value})
     symbols, inputs = (
-        {name: str(trial.values[k]) for name, k in steps.items() if k in trial.values}
+        {str(name): str(trial.values[k]) for name, k in steps.items()}
         for steps in (obligation.symbols, obligation.inputs)
     )
     field = f"GF({trial.q}^2)" if obligation.is_complex else f"GF({trial.q})"
@@ -47,7 +47,7 @@ def counterexample(obligation: Obligation, trial: Trial) -> Example:
     lines.append("# " + ", ".join(f"{identifier(k)} = {v}" for k, v in example.symbols.items()))
     for name, index in obligation.inputs.items():
         if index in values:
-            label = f"in_{identifier(name)}"
+            label = f"in_{identifier(str(name))}"
             label += f"_{index}" * any(line.startswith(f"{label} ") for line in lines)
             steps[index] = steps[index]._replace(op="input", args=(), value=label)
             lines.append(f"{label} = F({values[index]})")

@@ -95,7 +95,7 @@ class Obligation:
     setting: Setting
     program: Program
     #: The step of each input of the formula.
-    inputs: Mapping[str, int]
+    inputs: Mapping[Register, int]
     #: The positions of the formula's own steps.
     formula: range
     comparisons: tuple[Comparison, ...]
@@ -114,7 +114,7 @@ class Obligation:
         try:
             got = {register: memory[register].index for register in outputs}
         except KeyError as missing:
-            raise InputError(f"the output {missing.args[0].name} is never written") from None
+            raise InputError(f"the output {Register(missing.args[0].name)} is never written") from None
         formula = range(start, len(recorder.steps))
         names = setting.given | setting.results
         wanted = {name: evaluate(value, names, recorder).index for name, value in outputs.items()}
@@ -127,7 +127,7 @@ class Obligation:
             )
             for registers, projective in grouped(setting, outputs)
         )
-        steps = {str(name): wire.index for name, wire in given.items()}
+        steps = {register: wire.index for register, wire in given.items()}
         return cls(setting, Program(tuple(recorder.steps), ()), steps, formula, comparisons)
 
     @cached_property
@@ -139,7 +139,7 @@ class Obligation:
         compared = (index for c in self.comparisons for index in (*c.got, *c.wanted))
         # A formula that divides by zero on the way has failed, even if it drops the quotient.
         divisions = (index for index in self.formula if self.program.steps[index].op == "div")
-        return self.program.needed([*compared, *divisions, *(wire.index for wire in wires)])
+        return self.program.needed([*self.inputs.values(), *compared, *divisions, *(wire.index for wire in wires)])
 
     def uses(self, operations: frozenset[str]) -> bool:
         """Return whether the proof depends on one of ``operations``."""

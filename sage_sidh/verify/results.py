@@ -107,6 +107,18 @@ class Result:
             **self.details,
         }
 
+    def to_json(self) -> str:
+        r"""
+        Return :meth:`record` as one JSON document.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import audit
+            sage: '"verdict": "proved"' in audit("mont.j")[0].to_json()
+            True
+        """
+        return json.dumps({"format_version": FORMAT_VERSION, **self.record()}, indent=2)
+
 
 class Report(list[Result]):
     r"""

@@ -46,7 +46,11 @@ class Setting:
         self.results: dict[str, Wire] = {}
         #: The sets of results that may share a non-zero factor.
         self.groups: list[tuple[str, ...]] = []
+        #: The name of the quotient of a projective pair.
+        self.quotients: dict[tuple[str, ...], str] = {}
         self.scales: set[str] = set()
+        #: What a user's outputs must determine, each under the names that it goes by.
+        self.required: list[tuple[str, ...]] = []
         self.relations: list[Relation] = []
         self.nonzero: list[tuple[Wire, str]] = []
         self.lemmas: list[tuple[Wire, str]] = []
@@ -112,8 +116,10 @@ class Setting:
         self.result(**values)
         self.groups.append(tuple(values))
 
-    def ratio_result(self, value: Any, name: str, top: str, bottom: str) -> None:
+    def ratio_result(self, value: Any, name: str, top: str, bottom: str, required: bool = True) -> None:
         """Name a result, and the projective pair whose quotient it is."""
+        self.required += [(name, top)] * required
+        self.quotients[top, bottom] = name
         self.result(**{name: value})
         self.projective(**{top: value, bottom: 1})
 

@@ -106,3 +106,16 @@ def specification(name: str, assume: Any = (), sign: int = 1) -> Setting:
     """Return a specification of ``FAMILIES``, or ``free:x,y`` for bare symbols."""
     items: Iterable[str] = [assume] if isinstance(assume, str) else assume
     return _built(name, tuple(items), sign)
+
+
+def overview() -> list[dict[str, Any]]:
+    """Return each specification's name, meaning and symbols. A number is shown as N."""
+    entries = []
+    for name, (_, title, numbers) in FAMILIES.items():
+        setting = specification(f"{name}:{numbers[1]}" if numbers else name)
+        grouped = {symbol for group in setting.groups for symbol in group}
+        results = [f"({':'.join(group)})" for group in setting.groups]
+        results += [symbol for symbol in setting.results if symbol not in grouped]
+        label = f"{name}:N" if numbers else name
+        entries.append({"name": label, "title": title, "in": list(setting.given)[1:], "out": results})
+    return entries

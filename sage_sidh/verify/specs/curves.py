@@ -101,6 +101,7 @@ def difference(s: Setting) -> None:
 def recovered_point(s: Setting) -> None:
     _, _, Q = _two_points(s)
     s.result(x=Q[0], y=Q[1])
+    s.required.append(("y",))
 
 
 def coefficient(s: Setting) -> None:

@@ -20,6 +20,7 @@ def cyclotomic_power(s: Setting, n: int) -> None:
     s.define(z=join(re, im))
     re, im = complex_power(re, im, n)
     s.result(re=re, im=im, z=join(re, im))
+    s.required += [("re", "z"), ("im", "z")]
 
 
 def element(s: Setting) -> None:
@@ -31,3 +32,4 @@ def element(s: Setting) -> None:
 
 def inverses(s: Setting, n: int) -> None:
     s.result(**{f"z{k}": 1 / s.scale(f"z{k}") for k in range(1, n + 1)})
+    s.required += [(name,) for name in s.results]

@@ -74,7 +74,7 @@ def _montgomery(s: Setting, n: int, name: str) -> MontgomeryModel:
 def isogeny(s: Setting, n: int, point: bool = True) -> None:
     model = _montgomery(s, n, "a")
     s.pair(s.given["a"], "a", "A", "C")
-    s.ratio_result(model.a, "a", "A", "C")
+    s.ratio_result(model.a, "a", "A", "C", required=not point)
     if point:
         x = s.ratio("x", "X", "Z")
         _outside(s, model.velu, x)

@@ -40,7 +40,7 @@ def projective_double(s: Setting) -> None:
     s.require(U[0] - line.total[0], "U ≠ ±[2]P")
     s.projective(V1=line.total[0] ** 2, V2=line.total[0], V3=1, V4=line.total[1])
     s.projective(lx=line.slope, l0=-line.intercept, v0=line.total[0], ly=1)
-    s.ratio_result(f**2 * line.miller(U), "f", "top", "bottom")
+    s.ratio_result(f**2 * line.miller(U), "f", "top", "bottom", required=False)
 
 
 def projective_triple(s: Setting) -> None:
@@ -64,7 +64,7 @@ def projective_triple(s: Setting) -> None:
     s.require(x3, "[3]P ≠ (0, 0)")
     s.require(c0, "[3]P ≠ (0, 0)")
     s.require(x3 * U[0] - 1, "U + (0, 0) ≠ ±[3]P")
-    s.ratio_result(f**3 * (parabola(x, y) / (x - x3)) / (c0 / x3), "f", "top", "bottom")
+    s.ratio_result(f**3 * (parabola(x, y) / (x - x3)) / (c0 / x3), "f", "top", "bottom", required=False)
 
 
 def last_double(s: Setting) -> None:

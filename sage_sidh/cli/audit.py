@@ -1,0 +1,81 @@
+"""``sage-sidh audit``, ``derive`` and ``tables``: the commands about the papers."""
+
+from pathlib import Path
+
+import click
+
+from sage_sidh.cli.results import print_report, report_options, write_report
+from sage_sidh.cli.terminal import json_option, print_table, progress_bar, protect
+
+
+@click.command()
+@click.argument("patterns", nargs=-1, metavar="[ID-OR-GLOB]...")
+@click.option("--degree", type=int, multiple=True, help="Prove the odd-degree theorem in this degree.")
+@click.option("--verbose", "-v", is_flag=True, help="Show assumptions and counterexamples.")
+@click.option("--quiet", "-q", is_flag=True, help="Show only failures and the summary.")
+@report_options
+def audit(
+    patterns: tuple[str, ...],
+    degree: tuple[int, ...],
+    verbose: bool,
+    quiet: bool,
+    as_json: bool,
+    html: Path | None,
+    certificates: Path | None,
+    time_limit: float,
+    jobs: int | None,
+    force: bool,
+) -> int:
+    """Prove the papers' formulas, and refute their misreadings."""
+    protect(filter(None, [html]), force)
+    with progress_bar("loading Sage") as progress:
+        from sage_sidh.verify.audit import audit as run
+
+        names = (*patterns, *(f"odd.degree.{n}" for n in degree))
+        certify = bool(html or certificates)
+        report = run(*names, time_limit=time_limit, certificates=certify, jobs=jobs, progress=progress)
+    write_report(report, html, certificates, force)
+    if as_json:
+        click.echo(report.to_json())
+    else:
+        print_report(report, verbose or (len(report) == 1 and not quiet), quiet)
+    return 0 if report.ok else 1
+
+
+@click.command()
+@click.argument("name")
+@click.option("--degree", type=int, help="The degree, power or multiplier.")
+@click.option("--latex", is_flag=True, help="Print LaTeX.")
+def derive(name: str, degree: int | None, latex: bool) -> None:
+    """Derive a formula from first principles.
+
+    NAME is odd-isogeny, doubling-line, tripling-parabola, dual, cyclotomic or xmul.
+    """
+    with progress_bar("deriving"):
+        from sage_sidh.verify.derive import derive as run
+
+        derivation = run(name, degree)
+        heading = f"{derivation.title}.\nFrom {derivation.method}.\n\n"
+        text = derivation._latex_() if latex else f"{heading}{derivation!r}"
+    click.echo(text)
+
+
+@click.command()
+@json_option
+def tables(as_json: bool) -> None:
+    """Recompute the papers' tables of costs and sizes, beside the printed ones."""
+    import json
+
+    with progress_bar("recomputing") as progress:
+        from sage_sidh.verify.paper_tables import paper_tables
+
+        recomputed = paper_tables(progress)
+    if as_json:
+        click.echo(json.dumps({"tables": [table.record() for table in recomputed]}, indent=2))
+        return
+    for table in recomputed:
+        click.secho(table.title, bold=True)
+        print_table(("figure", "printed", "ours", "gap", "why"), table.cells())
+        for number, reason in enumerate(table.reasons(), 1):
+            click.echo(click.wrap_text(reason, 100, f"  ({number}) ", " " * 6))
+        click.echo()

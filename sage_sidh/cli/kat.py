@@ -1,0 +1,65 @@
+"""``sage-sidh kat``."""
+
+from pathlib import Path
+
+import click
+
+from sage_sidh.cli import terminal
+from sage_sidh.cli.terminal import PATH, progress_bar
+from sage_sidh.errors import InputError
+from sage_sidh.files import read_text, write_files
+
+
+@click.command()
+@click.argument("scheme")
+@click.option("--count", type=int, help="Records to write or verify.  [default: 100, or all]")
+@click.option("--out", type=PATH, metavar="FILE", help="Write here, not to standard output.")
+@click.option("--verify", type=PATH, metavar="FILE", help="Recompute this file from its seeds.")
+@click.option("--dump", type=int, metavar="N", help="Give record N's intermediate values as JSON.")
+@click.option("--message-bytes", type=int, help="The length of the message.  [default: the preset's]")
+@terminal.json_option
+@terminal.jobs_option
+@terminal.force_option
+def kat(
+    scheme: str,
+    count: int | None,
+    out: Path | None,
+    verify: Path | None,
+    dump: int | None,
+    message_bytes: int | None,
+    as_json: bool,
+    jobs: int | None,
+    force: bool,
+) -> int:
+    """Write or verify NIST known-answer files of the broken scheme SIKE.
+
+    SCHEME is a prime with an optional _compressed: SIKEp434, SIKEp434_compressed,
+    '2^273*3^172-1_compressed'.
+    """
+    import json
+
+    from sage_sidh.protocol.kat import KnownAnswers
+
+    if (verify and (out or dump is not None)) or (as_json and not verify and dump is None):
+        raise InputError("--verify goes with neither --out nor --dump, and --json needs --verify or --dump")
+    with progress_bar("preparing") as progress:
+        answers = KnownAnswers(scheme, message_bytes, jobs, progress)
+        if verify:
+            agreeing, difference = answers.verify(read_text(verify), count)
+        elif dump is not None:
+            text = json.dumps(answers.intermediate_values(dump), indent=1) + "\n"
+        else:
+            text = answers.text(100 if count is None else count)
+    if verify:
+        document = {"scheme": answers.name, "agreeing": agreeing, "difference": difference and difference._asdict()}
+        plain = f"{verify}: {difference or f'all {agreeing} records agree with {answers.name}'}"
+        click.echo(json.dumps(document, indent=2) if as_json else plain)
+        return 1 if difference else 0
+    if not out:
+        click.echo(text, nl=False)
+        return 0
+    # These files carry no mark of their writer, so only one that says nothing new may be replaced.
+    if out.exists() and not force and not text.startswith(read_text(out)):
+        raise InputError(f"{out} exists and holds other records; use --force to overwrite it")
+    write_files({out: text})
+    return 0

@@ -1,0 +1,63 @@
+"""Printing and saving the results of ``audit`` and ``prove``."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sage_sidh.cli import terminal
+from sage_sidh.cli.terminal import PATH, print_table, save
+
+
+def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options that say how long to try, and what to write."""
+    options = (
+        terminal.json_option,
+        click.option("--html", type=PATH, metavar="FILE", help="Write the report as a page."),
+        click.option("--certificates", type=PATH, metavar="DIR", help="Write a GP script per proof."),
+        click.option("--time-limit", type=float, default=60, metavar="SECONDS", help="For each claim.  [60]"),
+        terminal.jobs_option,
+        terminal.force_option,
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def write_report(report: Any, html: Path | None, certificates: Path | None, force: bool) -> None:
+    """Write the page and the certificates that were asked for."""
+    if not html and not certificates:
+        return
+    from sage_sidh.verify.page import certificate_names
+
+    files = {html: report.to_html()} if html else {}
+    for name, result in zip(certificate_names(report), report):
+        if certificates and result.certificate:
+            files[certificates / name] = result.certificate
+    save(files, force)
+
+
+def print_result(result: Any) -> None:
+    """Print one result in full."""
+    from sage_sidh.verify.summary import facts
+
+    click.echo(f"{result.id}: {click.style(result.verdict, bold=True)}")
+    for label, text in facts(result):
+        click.echo(f"  {label + ':':16}{text}")
+    example = result.finding.counterexample
+    if example and example.snippet:
+        click.echo("  In Sage, this ends in False:")
+        click.echo("".join(f"    {line}\n" for line in example.snippet.splitlines()), nl=False)
+
+
+def print_report(report: Any, verbose: bool, quiet: bool = False) -> None:
+    """Print the table, each result that is not as expected, and the summary."""
+    from sage_sidh.verify.results import COLUMNS, rows
+
+    if not verbose and not quiet:
+        print_table(COLUMNS, rows(report))
+    for result in report:
+        if verbose or not result.ok:
+            print_result(result)
+    click.echo(repr(report))

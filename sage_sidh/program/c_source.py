@@ -1,0 +1,157 @@
+r"""
+A C file without a build: comments and directives blanked, lines kept, and conditions decided where
+the file itself decides them.
+
+EXAMPLES::
+
+    sage: from sage_sidh.program.c_source import CSource
+    sage: source = CSource("#define N 3\n#if N > 2\nint a;\n#else\nint b;\n#endif\n#ifdef X\nint c;\n#endif")
+    sage: source.text.split(), source.integer("N + 1"), source.undecided
+    (['int', 'a;', 'int', 'c;'], 4, [1, 7, 9])
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from sage_sidh.errors import InputError
+from sage_sidh.program.syntax import (
+    Unsupported,
+    field_of,
+    integer_literal,
+    integer_operation,
+    parse_source,
+    parts_of,
+    text_of,
+    unsupported,
+)
+
+_COMMENT_OR_STRING = re.compile(r'/\*.*?(?:\*/|\Z)|//(?:\\\n|[^\n])*|"(?:\\.|[^"\\\n])*"', re.DOTALL)
+_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
+_MAX_EXPANSIONS = 200
+
+
+class Definition(NamedTuple):
+    """One ``#define``. It is ``certain`` if no undecided condition surrounds it."""
+
+    line: int
+    body: str
+    certain: bool
+
+
+class _Branch(NamedTuple):
+    """Whether the current branch is compiled, and whether an earlier one was. ``None`` is unknown."""
+
+    live: bool | None
+    taken: bool | None
+
+
+def _lines_only(text: str) -> str:
+    return " " + "\n" * text.count("\n")
+
+
+def c_expression(text: str) -> Any:
+    """Return the syntax tree of one C expression."""
+    root = parse_source(f"int _ = ({text});", "c")
+    if root.has_error or root.named_child_count != 1:
+        raise Unsupported(f"cannot read {text.strip()[:60]!r}")
+    return field_of(field_of(root.named_children[0], "declarator"), "value")
+
+
+class CSource:
+    """``text`` is what may be compiled. ``given`` holds macros that the build defines."""
+
+    def __init__(self, source: str, given: Mapping[str, int] | None = None) -> None:
+        self.definitions = {name: [Definition(0, str(v), True)] for name, v in (given or {}).items()}
+        #: The lines of all directives but the conditions that are decided.
+        self.undecided: list[int] = []
+        plain = _COMMENT_OR_STRING.sub(lambda m: m[0] if m[0][0] == '"' else _lines_only(m[0]), source)
+        self.text = "".join(self._live_pieces(plain))
+
+    def _live_pieces(self, text: str) -> Iterator[str]:
+        branches: list[_Branch] = []
+        position, line = 0, 1
+        for match in _DIRECTIVE.finditer(text):
+            piece = text[position : match.start()]
+            is_dead = any(branch.live is False for branch in branches)
+            yield (_lines_only(piece) if is_dead else piece) + _lines_only(match[0])
+            line += piece.count("\n")
+            word, rest = match[1], match[2].replace("\\\n", " ")
+            if word in ("if", "ifdef", "ifndef"):
+                branches.append(_Branch(False, is_dead))
+            if word.startswith(("if", "el", "endif")):
+                self._conditional(branches, word, rest, line)
+            elif not is_dead:
+                self.undecided.append(line)
+                self._define(word, rest, Definition(line, "", all(b.live for b in branches)))
+            position, line = match.end(), line + match[0].count("\n")
+        if branches:
+            raise InputError("an #if is never closed")
+        yield text[position:]
+
+    def _conditional(self, branches: list[_Branch], word: str, rest: str, line: int) -> None:
+        if not branches:
+            raise InputError(f"line {line}: #{word} has no #if")
+        taken = branches.pop().taken
+        if word == "endif":
+            self.undecided += [line] * (taken is None)
+            return
+        if word.endswith("def"):
+            rest = f"{'!' * word.endswith('ndef')}defined({rest})"
+        holds: bool | None
+        try:
+            holds = word == "else" or bool(self.integer(re.sub(r"defined\s+(\w+)", r"defined(\1)", rest)))
+        except Unsupported:
+            holds = None
+        if taken or holds is False:
+            live: bool | None = False
+        else:
+            live = taken = holds if taken is False else None
+        branches.append(_Branch(live, taken))
+        self.undecided += [line] * (live is None)
+
+    def _define(self, word: str, rest: str, definition: Definition) -> None:
+        match = re.match(r"\s*(\w+)(\(?)(.*)", rest, re.DOTALL)
+        if match and word in ("define", "undef"):
+            is_value = word == "define" and not match[2]
+            definition = definition._replace(body=match[3].strip() if is_value else "?")
+            self.definitions.setdefault(match[1], []).append(definition)
+
+    def integer(self, text: str, only_certain: bool = True) -> int:
+        """Return a constant expression's value. Macros expand as text, as in C."""
+
+        def usable(name: str) -> bool:
+            definitions = self.definitions.get(name, [])
+            return len(definitions) == 1 and (definitions[0].certain or not only_certain)
+
+        def expand(match: re.Match[str]) -> str:
+            if match[1]:
+                is_defined = usable(match[1]) and self.definitions[match[1]][0].body != "?"
+                return "1" if is_defined else "_unknown_"
+            return f" {self.definitions[match[0]][0].body} " if usable(match[0]) else match[0]
+
+        for _ in range(_MAX_EXPANSIONS):
+            expanded = re.sub(r"defined\s*\(\s*(\w+)\s*\)|\b[A-Za-z_]\w*", expand, text)
+            if expanded == text or len(expanded) > 20 * _MAX_EXPANSIONS:
+                break
+            text = expanded
+        try:
+            return _constant(c_expression(text))
+        except RecursionError:
+            raise Unsupported("an expression is nested too deeply") from None
+
+
+def _constant(node: Any) -> int:
+    if node.type == "number_literal":
+        return integer_literal(text_of(node), "c")
+    if node.type == "parenthesized_expression":
+        return _constant(parts_of(node)[0])
+    if node.type == "unary_expression" and text_of(node)[0] in "!-":
+        value = _constant(field_of(node, "argument"))
+        return int(not value) if text_of(node)[0] == "!" else integer_operation("-", 0, value)
+    if node.type != "binary_expression":
+        raise unsupported(node)
+    sign, left = text_of(field_of(node, "operator")), _constant(field_of(node, "left"))
+    if sign in ("&&", "||"):
+        return int(bool(left if bool(left) == (sign == "||") else _constant(field_of(node, "right"))))
+    return integer_operation(sign, left, _constant(field_of(node, "right")))

@@ -1,0 +1,297 @@
+r"""
+Typed memory for running C and Rust at reading time.
+
+Integers and addresses are computed outright, so loops unroll and branches are decided. Field
+arithmetic is only recorded, as instructions on the cells that the addresses resolve to. Two
+pointers to one cell therefore behave as they do in the compiled program.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
+
+from sage_sidh.errors import quote
+from sage_sidh.program.library import Library, Primitive
+from sage_sidh.program.listing import PARTS, Instruction, Listing, Register
+from sage_sidh.program.model import MAX_STEPS
+from sage_sidh.program.syntax import Unsigned, Unsupported
+from sage_sidh.program.text import emit_expression
+
+MAX_CALL_DEPTH = 20
+_MAX_TYPE_DEPTH = 20
+
+ELEMENTS = ("fp", "fp2")
+
+
+class Integer(NamedTuple):
+    """An integer type, by the values that it certainly holds."""
+
+    least: int
+    greatest: int
+
+
+@dataclass(frozen=True)
+class Struct:
+    """A struct or a tuple."""
+
+    name: str
+    fields: tuple[tuple[str, Any], ...]
+
+
+@dataclass(frozen=True)
+class Array:
+    """An array. Memory behind a pointer is one whose length is not known."""
+
+    element: Any
+    length: int | None
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """The type of a pointer or a reference."""
+
+    target: Any
+
+
+@dataclass(frozen=True)
+class Place:
+    """Some memory. A part of an element is a place of type ``fp``."""
+
+    name: str
+    type: Any
+    part: int | None = None
+    #: The array that the place is an element of, and its index there.
+    within: "tuple[Place, int] | None" = None
+
+    @property
+    def register(self) -> Register:
+        """The cell of an element."""
+        return Register(self.name, self.part)
+
+
+@dataclass(frozen=True)
+class Address:
+    """A pointer's value. After a cast it may only be handed to a primitive."""
+
+    place: Place
+    is_cast: bool = False
+
+
+@dataclass(frozen=True)
+class Constant:
+    """A field element that the library names."""
+
+    value: int
+
+
+def integer_type(name: str) -> Integer | None:
+    """Return the integer type of a C or Rust name."""
+    if name in ("bool", "_Bool"):
+        return Integer(0, 1)
+    words = r"(?:(?:un)?signed|int|long|short|char| )+"
+    if not re.fullmatch(rf"{words}|u?int\d+_t|s?size_t|[ui](?:\d+|size)", name):
+        return None
+    greatest = 127 if re.search("char|[a-z]8", name) else 2**15 - 1
+    return Integer(0 if name[0] == "u" or name in ("size_t", "char") else -greatest, greatest)
+
+
+class Machine:
+    """The memory, the types and the recorded listing of one run."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.listing = Listing()
+        #: Type definitions by name: a library's text or table, or a function that builds the type.
+        self.definitions: dict[str, Any] = dict(library.types)
+        #: The values of the places that hold integers and pointers.
+        self.scalars: dict[str, Any] = {}
+        #: For each assertion, a register that must be zero.
+        self.assertions: list[Register] = []
+        self.trusted: dict[str, None] = {}
+        self.origin = ""
+        self._serial = count(1)
+        self._type_depth = self._work = 0
+
+    def work(self) -> None:
+        """Count one step of reading, so that an endless loop ends."""
+        self._work += 1
+        if self._work > 10 * MAX_STEPS:
+            raise Unsupported(f"the program runs past the limit of {MAX_STEPS} operations")
+
+    def type_named(self, name: Any) -> Any:
+        """Return the type with a name such as ``point`` or ``point[3]``."""
+        match = re.fullmatch(r"\s*([\w ]+?)\s*(?:\[\s*([0-9]{1,5})\s*\])?\s*", str(name))
+        if match and match[2]:
+            return Array(self.type_named(match[1]), int(match[2]))
+        name = match[1] if match else str(name)
+        if name not in self.definitions:
+            if (self._type_depth and name in ELEMENTS) or integer_type(name):
+                return integer_type(name) or name
+            raise Unsupported(f"the type {quote(name)} is not known; add it to the library file")
+        definition = self.definitions[name]
+        if definition in ELEMENTS:
+            return definition
+        self._type_depth += 1
+        try:
+            self.work()
+            if self._type_depth > _MAX_TYPE_DEPTH:
+                raise Unsupported(f"the type {name} is nested too deeply")
+            if isinstance(definition, Mapping):
+                return Struct(name, tuple((k, self.type_named(v)) for k, v in definition.items()))
+            return definition() if callable(definition) else self.type_named(definition)
+        finally:
+            self._type_depth -= 1
+
+    def allocate(self, name: str, type_: Any) -> Place:
+        """Return new memory, which nothing else points to."""
+        return Place(f"{name}#{next(self._serial)}", type_)
+
+    def member(self, place: Place, field: str) -> Place:
+        """Return a field of a struct, or a part of an element."""
+        if place.type == "fp2" and field in PARTS:
+            return Place(place.name, "fp", PARTS.index(field))
+        fields = dict(place.type.fields) if isinstance(place.type, Struct) else {}
+        if field not in fields:
+            raise Unsupported(f"{place.register} has no field {field}")
+        return Place(f"{place.name}.{field}", fields[field])
+
+    def element(self, array: Place, index: int) -> Place:
+        """Return an entry of an array, or a part of an element that is one."""
+        if array.type == "fp2" and self.library.elements_are_arrays and index in (0, 1):
+            return Place(array.name, "fp", index, (array, index))
+        if not isinstance(array.type, Array) or not 0 <= index < (array.type.length or 2**31):
+            raise Unsupported(f"{array.register} has no entry {index}")
+        return Place(f"{array.name}[{index}]", array.type.element, None, (array, index))
+
+    def offset(self, place: Place, distance: int) -> Place:
+        """Return the place that lies ``distance`` entries further."""
+        if distance and not place.within:
+            raise Unsupported(f"{place.register} is not in an array")
+        return self.element(place.within[0], place.within[1] + distance) if place.within else place
+
+    def leaves(self, place: Place) -> Iterator[Place]:
+        """Yield the elements, integers and pointers of some memory, in order."""
+        self.work()
+        if isinstance(place.type, Struct):
+            for name, _ in place.type.fields:
+                yield from self.leaves(self.member(place, name))
+        elif isinstance(place.type, Array):
+            if not place.type.length:
+                raise Unsupported(f"the length of {place.register} is not known")
+            for index in range(place.type.length):
+                yield from self.leaves(self.element(place, index))
+        else:
+            yield place
+
+    def emit(self, op: str, target: Place, *sources: Register | int) -> None:
+        """Record one instruction."""
+        self.listing.emit(Instruction(op, target.register, sources, self.origin))
+
+    def load(self, value: Any) -> Any:
+        """Return what a place holds if that is an integer or a pointer, and anything else as it is."""
+        if not isinstance(value, Place) or not isinstance(value.type, Integer | Pointer):
+            return value
+        if value.name not in self.scalars:
+            raise Unsupported(f"{value.register} has no known value; give it one as an input")
+        return self.scalars[value.name]
+
+    def integer(self, value: Any) -> int:
+        """Return an integer that is known at reading time."""
+        value = self.load(value)
+        if not isinstance(value, int):
+            raise Unsupported("a condition or an index depends on field elements")
+        return value
+
+    def store(self, target: Place, value: Any) -> None:
+        """Assign a value, copying every leaf of an aggregate."""
+        if isinstance(target.type, Integer):
+            number = self.integer(value)
+            if not target.type.least <= number <= target.type.greatest:
+                raise Unsupported(f"{number} may not fit in {target.register}")
+            self.scalars[target.name] = int(number) if target.type.least else Unsigned(number)
+        elif isinstance(target.type, Pointer):
+            address = self.load(value)
+            if not isinstance(address, Address) or address.place.type != target.type.target:
+                raise Unsupported(f"{target.register} is given a pointer to another type")
+            self.scalars[target.name] = Address(address.place)
+        elif isinstance(value, Constant) and target.type in ELEMENTS:
+            self.emit("copy", target, value.value)
+        elif not isinstance(value, Place) or value.type != target.type:
+            raise Unsupported(f"{target.register} is given a value of another type")
+        elif target.type in ELEMENTS:
+            self.emit("copy", target, value.register)
+        elif target.name != value.name:
+            for to, source in zip(self.leaves(target), self.leaves(value)):
+                self._move(to, source)
+
+    def _move(self, target: Place, source: Place) -> None:
+        if target.type in ELEMENTS:
+            self.emit("move", target, source.register)
+        elif source.name in self.scalars:
+            self.scalars[target.name] = self.scalars[source.name]
+        else:
+            self.scalars.pop(target.name, None)
+
+    def pass_by_value(self, name: str, value: Place) -> Place:
+        """Return a private copy of an argument, which may be set only in part."""
+        copy = self.allocate(name, value.type)
+        if value.part is not None:
+            self.store(copy, value)
+        for to, source in zip(self.leaves(copy), self.leaves(value)) if value.part is None else ():
+            self._move(to, source)
+        return copy
+
+    def operand(self, value: Any, kind: str) -> Any:
+        """Return the element, of ``fp`` or ``fp2``, or the integer that an argument stands for."""
+        value = self.load(value)
+        is_cast = isinstance(value, Address) and value.is_cast
+        value = value.place if isinstance(value, Address) else value
+        if isinstance(value, Constant):
+            return value
+        if isinstance(value, Place) and kind == "fp" and value.type == "fp2" and is_cast:
+            return self.member(value, PARTS[0])
+        if isinstance(value, Place) and kind == "fp2" and value.part == 0 and value.within:
+            return value.within[0]
+        if isinstance(value, Place) and value.type != kind:
+            raise Unsupported(f"{value.register} is not an element of the field that is needed here")
+        return value
+
+    def source(self, value: Any) -> Register | int:
+        """Return an operand as the source of an instruction."""
+        if isinstance(value, Place):
+            return value.register
+        return value.value if isinstance(value, Constant) else int(self.integer(value))
+
+    def apply(self, name: str, primitive: Primitive, arguments: Sequence[Any]) -> Place | None:
+        """Record a primitive, and return its value if it has one."""
+        if len(arguments) != len(primitive.parameters):
+            raise Unsupported(f"{name} takes {len(primitive.parameters)} arguments")
+        self.trusted[name] = None
+        operands = {k: self.operand(v, primitive.kind) for k, v in zip(primitive.parameters, arguments)}
+
+        def read(parameter: str) -> Register | int:
+            if parameter.endswith("'"):
+                return self.listing.compute("conj", (read(parameter[:-1]),), self.origin)
+            if parameter not in operands:
+                return self.listing.compute("times_i", (1,), self.origin)
+            return self.source(operands[parameter])
+
+        value = emit_expression(self.listing, primitive.value, self.origin, read)
+        target = operands[primitive.target] if primitive.target else self.allocate("%", primitive.kind)
+        if not isinstance(target, Place):
+            raise Unsupported(f"{name} writes to a constant")
+        self.emit("copy", target, value)
+        return None if primitive.target else target
+
+    def block_copy(self, name: str, source: Any, target: Any, length: Any) -> None:
+        """Record a copy of memory, which must be of two whole objects of one type."""
+        self.trusted[name] = None
+        places = [getattr(self.load(value), "place", value) for value in (target, source)]
+        if not isinstance(places[0], Place):
+            raise Unsupported(f"{name} writes to a constant")
+        sizes = [{"fp": 1, "fp2": 2}.get(leaf.type, 2**31) for leaf in self.leaves(places[0])]
+        if sum(sizes) != self.integer(length):
+            raise Unsupported(f"{name} does not copy exactly one object")
+        self.store(*places)

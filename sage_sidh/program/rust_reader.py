@@ -1,0 +1,417 @@
+"""Reading Rust functions as they are, without a build."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from sage_sidh.program.library import Library
+from sage_sidh.program.machine import (
+    ELEMENTS,
+    Address,
+    Array,
+    Constant,
+    Place,
+    Pointer,
+    Struct,
+    integer_type,
+)
+from sage_sidh.program.reader import Function, Reader, Return
+from sage_sidh.program.syntax import (
+    Unsupported,
+    field_of,
+    integer_literal,
+    integer_operation,
+    parse_source,
+    parts_of,
+    text_of,
+    unsupported,
+)
+
+_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
+
+#: Attributes that do not change what a function computes.
+_HARMLESS = re.compile(r"#\[\s*(inline|allow|expect|must_use|doc|cold|rustfmt::skip|cfg)\b")
+
+
+def _base_name(text: str) -> str:
+    """Return ``Point`` for ``crate::Point<F>``, and ``F`` for ``<F>``."""
+    names = re.findall(r"\w+", re.sub(r"(::)?<.*", "", text.strip().removeprefix("<")))
+    return names[-1] if names else text
+
+
+def _tuple_type(kinds: Sequence[Any]) -> Struct:
+    return Struct("tuple", tuple((str(k), kind) for k, kind in enumerate(kinds)))
+
+
+class RustReader(Reader):
+    """Reads the functions of ``files``, a mapping from names to texts."""
+
+    def __init__(self, library: Library, files: Mapping[str, str], defines: Mapping[str, int]) -> None:
+        super().__init__(library)
+        self.first_file = next(iter(files))
+        self.defines = defines
+        self.constants: dict[str, list[Function]] = {}
+        #: The attribute that may rewrite a function, by the function's position.
+        self.rewritten: dict[tuple[str, int], str] = {}
+        for file, text in files.items():
+            self._index(parse_source(text, "rust"), file, "")
+
+    def _index(self, parent: Any, file: str, owner: str) -> None:
+        attributes: list[str] = []
+        for node in parts_of(parent):
+            name = text_of(field_of(node, "name")) if field_of(node, "name") else ""
+            if node.type == "attribute_item":
+                attributes.append(text_of(node))
+                continue
+            if node.type == "impl_item" and field_of(node, "body"):
+                self._index(field_of(node, "body"), file, _base_name(text_of(field_of(node, "type"))))
+            elif node.type == "struct_item" and name not in self.library.types:
+                self.machine.definitions[name] = partial(self._struct, name, node)
+            elif node.type in ("function_item", "const_item"):
+                table = self.functions if node.type == "function_item" else self.constants
+                table.setdefault(f"{owner}::{name}" if owner else name, []).append(Function(node, file, owner))
+                for attribute in (text for text in attributes if not _HARMLESS.match(text)):
+                    self.rewritten[file, node.start_byte] = attribute
+            attributes = []
+
+    def function(self, name: str) -> Function:
+        methods = [key for key in self.functions if key.endswith(f"::{name}")]
+        return super().function(methods[0] if len(methods) == 1 and name not in self.functions else name)
+
+    def _struct(self, name: str, node: Any) -> Struct:
+        body = field_of(node, "body")
+        if not body or body.type != "field_declaration_list":
+            raise unsupported(node)
+        members = (member for member in parts_of(body) if member.type == "field_declaration")
+        return Struct(name, tuple((text_of(field_of(m, "name")), self._type(field_of(m, "type"))) for m in members))
+
+    def _resolved(self, text: str) -> str:
+        name = _base_name(text)
+        return self.current[-1].owner if name == "Self" and self.current else name
+
+    def _type(self, node: Any) -> Any:
+        if node.type == "reference_type":
+            return Pointer(self._type(field_of(node, "type")))
+        if node.type == "tuple_type":
+            return _tuple_type([self._type(part) for part in parts_of(node)])
+        if node.type == "array_type":
+            length = field_of(node, "length")
+            size = self.machine.integer(self.evaluate(length)) if length else None
+            return Array(self._type(field_of(node, "element")), size)
+        return self.machine.type_named(self._resolved(text_of(node)))
+
+    def parameters(self, function: Function) -> list[tuple[str, Any]]:
+        if attribute := self.rewritten.get((function.file, function.node.start_byte)):
+            raise Unsupported(f"the attribute {attribute[:40]} may rewrite this function")
+        parameters = []
+        for parameter in parts_of(field_of(function.node, "parameters")):
+            if parameter.type == "self_parameter":
+                kind = self.machine.type_named(function.owner)
+                parameters.append(("self", Pointer(kind) if "&" in text_of(parameter) else kind))
+            elif parameter.type == "parameter" and field_of(parameter, "pattern").type == "identifier":
+                parameters.append((text_of(field_of(parameter, "pattern")), self._type(field_of(parameter, "type"))))
+            else:
+                raise unsupported(parameter)
+        return parameters
+
+    def bind(self, name: str, kind: Any, value: Any) -> Any:
+        if not isinstance(kind, Pointer):
+            return super().bind(name, kind, value)
+        place = self._followed(value)
+        # An array of known length may stand for a slice.
+        is_slice = isinstance(kind.target, Array) and kind.target.length is None
+        fits = is_slice and isinstance(place.type, Array) and place.type.element == kind.target.element
+        return super().bind(name, Pointer(place.type) if fits else kind, Address(place))
+
+    def body(self, function: Function) -> Any:
+        block = field_of(function.node, "body")
+        value, tail = self.evaluate(block), parts_of(block)[-1:]
+        members = parts_of(tail[0]) if tail and tail[0].type == "tuple_expression" else []
+        self.returned_names = {text_of(m): k for k, m in enumerate(members) if m.type == "identifier"}
+        return value
+
+    def place_named(self, text: str) -> Any:
+        root = parse_source(f"const _: T = ({text});", "rust")
+        if root.has_error or root.named_child_count != 1:
+            raise Unsupported(f"cannot read {text[:60]!r}")
+        return self.evaluate(field_of(root.named_children[0], "value"))
+
+    def _followed(self, value: Any) -> Any:
+        """Return what a value refers to, through any number of references."""
+        while isinstance(self.machine.load(value), Address):
+            value = self.dereference(value)
+        return self._owned(value) if not isinstance(value, Place) else value
+
+    def _kind(self, value: Any) -> Any:
+        if isinstance(value, Address):
+            return Pointer(value.place.type)
+        if isinstance(value, Place):
+            return value.type
+        if value is None:
+            raise Unsupported("an expression without a value is used as one")
+        return "fp2" if isinstance(value, Constant) else integer_type("isize")
+
+    def _owned(self, value: Any, name: str = "%") -> Any:
+        """Return a new variable that holds a value as it is now."""
+        return super().bind(name, self._kind(value), value)
+
+    def _in_order(self, nodes: Sequence[Any], first: Sequence[Any] = ()) -> list[Any]:
+        """Evaluate operands, refusing one that a later one overwrites before it is used."""
+        values, listing = list(first), self.machine.listing
+        for node in nodes:
+            start = len(listing)
+            value = self.machine.load(self.evaluate(node))
+            values = [*self._refuse_overwritten(values, start), value]
+        return values
+
+    def _refuse_overwritten(self, values: list[Any], start: int) -> list[Any]:
+        written = {step.target.name for step in self.machine.listing[start:]}
+        for value in values if written else ():
+            if isinstance(value, Place) and written & {leaf.name for leaf in self.machine.leaves(value)}:
+                raise Unsupported(f"{value.register} changes while the expression is evaluated")
+        return values
+
+    def _on_block(self, node: Any) -> Any:
+        value = None
+        with self.block():
+            for statement in parts_of(node):
+                with self.at(statement):
+                    value = self.evaluate(statement)
+                    if statement == parts_of(node)[-1] and isinstance(value, Place):
+                        value = self._owned(value)
+        return value
+
+    def _on_expression_statement(self, node: Any) -> Any:
+        value = self.evaluate(parts_of(node)[0])
+        return None if text_of(node).endswith(";") else value
+
+    def _on_empty_statement(self, node: Any) -> None:
+        return None
+
+    def _members(self, pattern: Any, value: Any) -> Iterator[tuple[Any, Any]]:
+        """Pair the members of a tuple pattern with those of a value."""
+        members = [child for child in pattern.children if child.type == "_" or child in parts_of(pattern)]
+        kind = getattr(value, "type", None)
+        if not isinstance(kind, Struct) or kind.name != "tuple" or len(kind.fields) != len(members):
+            raise unsupported(pattern)
+        return ((member, self.machine.member(value, str(k))) for k, member in enumerate(members))
+
+    def _let(self, pattern: Any, value: Any) -> None:
+        if pattern.type == "tuple_pattern":
+            for member, part in self._members(pattern, value):
+                self._let(member, part)
+        elif pattern.type == "mut_pattern":
+            self._let(parts_of(pattern)[-1], value)
+        elif pattern.type == "identifier":
+            name = text_of(pattern)
+            self.scope[name] = None if value is None else self._owned(value, name)
+        elif pattern.type != "_":
+            raise unsupported(pattern)
+
+    def _on_let_declaration(self, node: Any) -> None:
+        if field_of(node, "alternative"):
+            raise unsupported(node)
+        value = field_of(node, "value")
+        self._let(field_of(node, "pattern"), self.evaluate(value) if value else None)
+
+    def _assign(self, target: Any, value: Any) -> None:
+        name = text_of(target)
+        if target.type == "tuple_expression":
+            for member, part in self._members(target, value):
+                self._assign(member, part)
+        elif name in self.scope and self.scope[name] is None:
+            next(names for names in self.scope.maps if name in names)[name] = self._owned(value, name)
+        elif name != "_":
+            start, place = len(self.machine.listing), self.evaluate(target)
+            if not isinstance(place, Place):
+                raise unsupported(target)
+            self.machine.store(place, *self._refuse_overwritten([value], start))
+
+    def _on_assignment_expression(self, node: Any) -> None:
+        self._assign(field_of(node, "left"), self.machine.load(self.evaluate(field_of(node, "right"))))
+
+    def _operate(self, sign: str, left: Any, right: Any, target: Place | None = None) -> Any:
+        machine = self.machine
+        left, right = (machine.load(self.dereference(v)) if isinstance(v, Address) else v for v in (left, right))
+        if isinstance(left, int) and isinstance(right, int):
+            value = integer_operation(sign, left, right)
+            return machine.store(target, value) if target else value
+        kinds = {self._kind(value) for value in (left, right) if not isinstance(value, Constant)} or {"fp2"}
+        if sign not in _OPERATIONS or len(kinds) > 1 or not kinds <= set(ELEMENTS):
+            raise Unsupported(f"{sign} is read only between two elements of one field, or two integers")
+        result = target or machine.allocate("%", kinds.pop())
+        machine.emit(_OPERATIONS[sign], result, machine.source(left), machine.source(right))
+        return None if target else result
+
+    def _on_compound_assignment_expr(self, node: Any) -> None:
+        target = self.evaluate(field_of(node, "left"))
+        if not isinstance(target, Place) or isinstance(target.type, Pointer):
+            raise unsupported(node)
+        _, value = self._in_order([field_of(node, "right")], [target])
+        self._operate(text_of(field_of(node, "operator"))[:-1], self.machine.load(target), value, target)
+
+    def _holds(self, node: Any) -> bool:
+        return bool(self.machine.integer(self.evaluate(node)))
+
+    def _on_binary_expression(self, node: Any) -> Any:
+        sign, left, right = text_of(field_of(node, "operator")), field_of(node, "left"), field_of(node, "right")
+        if sign == "&&":
+            return self._holds(left) and self._holds(right)
+        if sign == "||":
+            return self._holds(left) or self._holds(right)
+        value = self._operate(sign, *self._in_order([left, right]))
+        return bool(value) if sign in ("<", "<=", ">", ">=", "==", "!=") else value
+
+    def _on_unary_expression(self, node: Any) -> Any:
+        sign, operand = text_of(node)[0], self.evaluate(parts_of(node)[0])
+        if sign == "*":
+            return self.dereference(operand)
+        value = self.machine.load(operand)
+        if sign == "!":
+            # On an integer, ! flips every bit.
+            if not isinstance(value, bool) and getattr(operand, "type", None) != integer_type("bool"):
+                raise unsupported(node)
+            return not value
+        if isinstance(value, int):
+            return integer_operation("-", 0, value)
+        value = self._followed(value)
+        if value.type not in ELEMENTS:
+            raise unsupported(node)
+        result = self.machine.allocate("%", value.type)
+        self.machine.emit("neg", result, value.register)
+        return result
+
+    def _on_reference_expression(self, node: Any) -> Address:
+        value = self.evaluate(field_of(node, "value"))
+        return Address(value if isinstance(value, Place) else self._owned(value))
+
+    def _on_parenthesized_expression(self, node: Any) -> Any:
+        return self.evaluate(parts_of(node)[0])
+
+    def _on_integer_literal(self, node: Any) -> int:
+        return integer_literal(text_of(node), "rust")
+
+    def _on_boolean_literal(self, node: Any) -> bool:
+        return text_of(node) == "true"
+
+    def _constant(self, name: str, node: Any) -> Any:
+        if len(self.constants.get(name, ())) != 1 or len(self.current) > 20:
+            raise Unsupported(f"{text_of(node)} is not a variable or a known constant")
+        (item,) = self.constants[name]
+        outer, self.scope = self.scope, type(self.scope)()
+        self.current.append(item)
+        value = self.evaluate(field_of(item.node, "value"))
+        self.current.pop()
+        self.scope = outer
+        return value
+
+    def _on_identifier(self, node: Any) -> Any:
+        name = text_of(node)
+        if name in self.scope and self.scope[name] is None:
+            raise Unsupported(f"{name} is read before it is written")
+        if name not in self.scope:
+            return self.defines[name] if name in self.defines else self._constant(name, node)
+        return self.variable(node)
+
+    _on_self = _on_identifier
+
+    def _path(self, node: Any) -> tuple[str, str]:
+        path = field_of(node, "path")
+        return self._resolved(text_of(path)) if path else "", text_of(field_of(node, "name"))
+
+    def _on_scoped_identifier(self, node: Any) -> Any:
+        owner, name = self._path(node)
+        if self.library.types.get(owner) in ELEMENTS and name in self.library.constants:
+            self.machine.trusted[name] = None
+            return Constant(self.library.constants[name])
+        return self._constant(f"{owner}::{name}", node)
+
+    def _on_field_expression(self, node: Any) -> Place:
+        base = self._followed(self.evaluate(field_of(node, "value")))
+        return self.machine.member(base, text_of(field_of(node, "field")))
+
+    def _on_index_expression(self, node: Any) -> Place:
+        base, index = parts_of(node)
+        array = self._followed(self.evaluate(base))
+        return self.machine.element(array, self.machine.integer(self.evaluate(index)))
+
+    def _aggregate(self, kind: Any, values: Sequence[Any]) -> Place:
+        result = self.machine.allocate("%", kind)
+        for k, value in enumerate(values):
+            is_array = isinstance(kind, Array)
+            slot = self.machine.element(result, k) if is_array else self.machine.member(result, kind.fields[k][0])
+            self.machine.store(slot, value)
+        return result
+
+    def _on_tuple_expression(self, node: Any) -> Place:
+        values = self._in_order(parts_of(node))
+        return self._aggregate(_tuple_type(list(map(self._kind, values))), values)
+
+    def _on_array_expression(self, node: Any) -> Place:
+        values = self._in_order(parts_of(node))
+        if field_of(node, "length"):
+            values = values[:1] * min(self.machine.integer(values[1]), 2**15)
+        if not values:
+            raise unsupported(node)
+        return self._aggregate(Array(self._kind(values[0]), len(values)), values)
+
+    def _on_struct_expression(self, node: Any) -> Place:
+        kind, members = self._type(field_of(node, "name")), parts_of(field_of(node, "body"))
+        names = [text_of(parts_of(member)[0]) for member in members]
+        if not isinstance(kind, Struct) or sorted(names) != sorted(name for name, _ in kind.fields):
+            raise unsupported(node)
+        values = dict(zip(names, self._in_order([parts_of(member)[-1] for member in members])))
+        return self._aggregate(kind, [values[name] for name, _ in kind.fields])
+
+    def _on_if_expression(self, node: Any) -> Any:
+        branch = field_of(node, "consequence" if self._holds(field_of(node, "condition")) else "alternative")
+        return branch and self.evaluate(parts_of(branch)[0] if branch.type == "else_clause" else branch)
+
+    def _range(self, node: Any) -> range:
+        if node.type == "parenthesized_expression":
+            return self._range(parts_of(node)[0])
+        if node.type == "call_expression" and re.search(r"\.\s*rev\s*\(\s*\)$", text_of(node)):
+            return self._range(field_of(field_of(node, "function"), "value"))[::-1]
+        if node.type != "range_expression" or len(parts_of(node)) != 2:
+            raise unsupported(node)
+        first, end = map(self.machine.integer, self._in_order(parts_of(node)))
+        return range(first, end + any(child.type == "..=" for child in node.children))
+
+    def _on_for_expression(self, node: Any) -> None:
+        for value in self._range(field_of(node, "value")):
+            with self.block():
+                self.machine.work()
+                self._let(field_of(node, "pattern"), value)
+                self.evaluate(field_of(node, "body"))
+
+    def _on_while_expression(self, node: Any) -> None:
+        while self._holds(field_of(node, "condition")):
+            self.machine.work()
+            self.evaluate(field_of(node, "body"))
+
+    def _on_return_expression(self, node: Any) -> None:
+        values = [self._owned(self.evaluate(part)) for part in parts_of(node)]
+        raise Return(values[0] if values else None)
+
+    def _on_call_expression(self, node: Any) -> Any:
+        callee, nodes = field_of(node, "function"), parts_of(field_of(node, "arguments"))
+        if callee.type == "field_expression":
+            receiver = self._followed(self.evaluate(field_of(callee, "value")))
+            name, arguments = text_of(field_of(callee, "field")), self._in_order(nodes, [receiver])
+            owner, is_element = getattr(receiver.type, "name", ""), receiver.type in ELEMENTS
+        elif callee.type in ("scoped_identifier", "identifier") and text_of(callee) not in self.scope:
+            owner, name = self._path(callee) if callee.type != "identifier" else ("", text_of(callee))
+            is_element = not owner or self.library.types.get(owner) in ELEMENTS
+            arguments = self._in_order(nodes)
+        else:
+            raise unsupported(node)
+        key = f"{owner}::{name}" if owner else name
+        is_local = callee.type == "identifier" and key in self.functions
+        if is_element and name in self.library.primitives and not is_local:
+            return self.machine.apply(name, self.library.primitives[name], arguments)
+        if key in self.functions and (owner or is_local):
+            return self.call(super().function(key), arguments)
+        if callee.type == "field_expression" and name == "clone" and not nodes:
+            return self._owned(arguments[0])
+        raise Unsupported(f"{name} is neither a primitive of the library nor defined in the sources")

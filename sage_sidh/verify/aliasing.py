@@ -1,0 +1,65 @@
+"""Which outputs of a C function may be the same memory as its inputs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice, product
+from typing import Any
+
+from sage_sidh.errors import InputError
+from sage_sidh.program.listing import Listing, Register
+from sage_sidh.verify.limits import Deadline
+from sage_sidh.verify.problem import Problem
+from sage_sidh.verify.prover import decide
+
+_MAX_PLACEMENTS = 500
+
+
+def _root(register: Register) -> str:
+    return register.name.replace("[", ".").partition(".")[0]
+
+
+def _placements(problem: Problem, pointers: Mapping[str, tuple[str, Any]]) -> Iterator[dict[str, str]]:
+    """Yield each way of putting arguments that are only written onto distinct ones that are only read."""
+    written = {_root(step.target) for step in problem.listing} & set(pointers)
+    given = {_root(register) for register in problem.inputs} & set(pointers)
+    outputs = [root for root in pointers if root in written - given]
+    inputs = [root for root in pointers if root in given - written]
+    options = [[None, *(k for k in inputs if pointers[k][1] == pointers[root][1])] for root in outputs]
+    for choice in islice(product(*options), 1, _MAX_PLACEMENTS):
+        placement = {root: target for root, target in zip(outputs, choice) if target}
+        if len(set(placement.values())) == len(placement):
+            yield placement
+
+
+def _overlaid(problem: Problem, placement: Mapping[str, str]) -> Problem:
+    def moved(operand: Any) -> Any:
+        if not isinstance(operand, Register) or _root(operand) not in placement:
+            return operand
+        return operand._replace(name=placement[_root(operand)] + operand.name.removeprefix(_root(operand)))
+
+    listing = Listing(
+        step._replace(target=moved(step.target), sources=tuple(map(moved, step.sources)))
+        for step in problem.listing
+    )
+    return replace(problem, listing=listing, outputs={moved(k): v for k, v in problem.outputs.items()})
+
+
+def aliasing(
+    problem: Problem, pointers: Mapping[str, tuple[str, Any]], deadline: Deadline
+) -> dict[str, list[str]]:
+    """Return the placements of a proved function under ``right``, ``wrong`` and ``undecided``."""
+    plain = problem.obligation()
+    found: dict[str, list[str]] = {"right": [], "wrong": [], "undecided": []}
+    for placement in _placements(problem, pointers):
+        try:
+            obligation = _overlaid(problem, placement).obligation()
+            # Most placements leave the flow of values as it was, and so need no second proof.
+            is_same = obligation.program == plain.program and [c.got for c in obligation.comparisons] == [
+                c.got for c in plain.comparisons
+            ]
+            verdict = "proved" if is_same else decide(obligation, deadline, True).verdict
+        except InputError:
+            verdict = "refuted"
+        label = " and ".join(f"{pointers[a][0]} = {pointers[b][0]}" for a, b in placement.items())
+        found[{"proved": "right", "refuted": "wrong"}.get(verdict, verdict)].append(label)
+    return found
