@@ -24,7 +24,9 @@ def _environment(package: str) -> Any:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     def comment(text: str, prefix: str) -> str:
-        return fill(text, 100, initial_indent=prefix, subsequent_indent=prefix, break_on_hyphens=False)
+        return fill(
+            text, 100, initial_indent=prefix, subsequent_indent=prefix, break_on_hyphens=False
+        )
 
     environment = Environment(
         loader=PackageLoader(package),

@@ -10,7 +10,9 @@ from sage_sidh.cli.terminal import json_option, print_table, progress_bar, prote
 
 @click.command()
 @click.argument("patterns", nargs=-1, metavar="[ID-OR-GLOB]...")
-@click.option("--degree", type=int, multiple=True, help="Prove the odd-degree theorem in this degree.")
+@click.option(
+    "--degree", type=int, multiple=True, help="Prove the odd-degree theorem in this degree."
+)
 @click.option("--verbose", "-v", is_flag=True, help="Show assumptions and counterexamples.")
 @click.option("--quiet", "-q", is_flag=True, help="Show only failures and the summary.")
 @report_options
@@ -33,7 +35,9 @@ def audit(
 
         names = (*patterns, *(f"odd.degree.{n}" for n in degree))
         certify = bool(html or certificates)
-        report = run(*names, time_limit=time_limit, certificates=certify, jobs=jobs, progress=progress)
+        report = run(
+            *names, time_limit=time_limit, certificates=certify, jobs=jobs, progress=progress
+        )
     write_report(report, html, certificates, force)
     if as_json:
         click.echo(report.to_json())

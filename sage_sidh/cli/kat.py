@@ -16,7 +16,9 @@ from sage_sidh.files import read_text, write_files
 @click.option("--out", type=PATH, metavar="FILE", help="Write here, not to standard output.")
 @click.option("--verify", type=PATH, metavar="FILE", help="Recompute this file from its seeds.")
 @click.option("--dump", type=int, metavar="N", help="Give record N's intermediate values as JSON.")
-@click.option("--message-bytes", type=int, help="The length of the message.  [default: the preset's]")
+@click.option(
+    "--message-bytes", type=int, help="The length of the message.  [default: the preset's]"
+)
 @terminal.json_option
 @terminal.jobs_option
 @terminal.force_option
@@ -41,7 +43,9 @@ def kat(
     from sage_sidh.protocol.kat import KnownAnswers
 
     if (verify and (out or dump is not None)) or (as_json and not verify and dump is None):
-        raise InputError("--verify goes with neither --out nor --dump, and --json needs --verify or --dump")
+        raise InputError(
+            "--verify goes with neither --out nor --dump, and --json needs --verify or --dump"
+        )
     with progress_bar("preparing") as progress:
         answers = KnownAnswers(scheme, message_bytes, jobs, progress)
         if verify:
@@ -51,7 +55,11 @@ def kat(
         else:
             text = answers.text(100 if count is None else count)
     if verify:
-        document = {"scheme": answers.name, "agreeing": agreeing, "difference": difference and difference._asdict()}
+        document = {
+            "scheme": answers.name,
+            "agreeing": agreeing,
+            "difference": difference and difference._asdict(),
+        }
         plain = f"{verify}: {difference or f'all {agreeing} records agree with {answers.name}'}"
         click.echo(json.dumps(document, indent=2) if as_json else plain)
         return 1 if difference else 0

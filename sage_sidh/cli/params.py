@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import click
@@ -39,6 +40,7 @@ def _bytes(text: str) -> int:
 @click.option("--elligator-length", type=int, help="Entries of the odd Elligator table.  [20]")
 @click.option("--message-bytes", type=int, help="The length of SIKE's message.  [16]")
 @click.option("--plot", is_flag=True, help="Also draw strategies and trade-offs into NAME.svg.")
+@click.option("--check", "then_check", is_flag=True, help="Check the written files with Sage.")
 @click.option("--if-applicable", is_flag=True, help="Skip a target that cannot run this prime.")
 @force_option
 def params(
@@ -48,10 +50,11 @@ def params(
     radix: str | None,
     form: str,
     budget: str | None,
+    then_check: bool,
     if_applicable: bool,
     force: bool,
     **options: Any,
-) -> None:
+) -> int:
     """Write the constants and tables of PRIME as C, Rust and JSON.
 
     PRIME is a preset, such as p434, or an expression, such as '2^273*3^172-1'.
@@ -79,8 +82,8 @@ def params(
         if not if_applicable:
             raise
         click.echo(f"skipped: {reason}")
-        return
-    output.write(out, force)
+        return 0
+    paths = output.write(out, force)
     click.echo(f"{parameters.prime!r}: {output.table_bytes / 1000:,.1f} kB of tables in {out}")
     click.echo(f"  wrote {output!r}")
     if budget is not None:
@@ -88,3 +91,12 @@ def params(
         click.echo(f"  windows: {', '.join(chosen)}")
     for note in output.notes:
         click.echo(f"  left out: {note}")
+    if not then_check:
+        return 0
+    with progress_bar("checking") as progress:
+        from sage_sidh.verify.check import check
+
+        sources = [path for path in paths if path.suffix != ".svg"]
+        report = check(sources, parameters.prime.expression, progress=progress)
+    click.echo(indent(repr(report), "  "))
+    return 0 if report.ok else 1

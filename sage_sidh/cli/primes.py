@@ -9,25 +9,42 @@ from sage_sidh.cli import terminal
 from sage_sidh.cli.terminal import PATH, pairs, print_table, progress_bar, protect, save, span
 from sage_sidh.errors import InputError
 
-_HEADER = ("prime", "bits", "torsion bits", "gap", "limbs", "spare", "zero", "key", "compr.", "proof")
+_HEADER = (
+    "prime",
+    "bits",
+    "torsion bits",
+    "gap",
+    "limbs",
+    "spare",
+    "zero",
+    "key",
+    "compr.",
+    "proof",
+)
 
 
 @click.command()
 @click.argument("shape")
 @click.option("--bits", metavar="LOW:HIGH", help="Bit lengths, both ends included.")
 @click.option("--balance", type=int, help="The largest gap in log2 between two unknown powers.")
-@click.option("--range", "ranges", multiple=True, metavar="NAME=LOW:HIGH", help="An unknown's values.")
+@click.option(
+    "--range", "ranges", multiple=True, metavar="NAME=LOW:HIGH", help="An unknown's values."
+)
 @click.option("--limit", type=int, help="List only this many of the smallest primes.")
 @click.option("--word", type=int, default=64, show_default=True, help="Bits of a limb.")
 @click.option("--max-limbs", type=int, help="Keep primes of at most this many limbs.")
 @click.option("--min-spare-bits", type=int, default=0, help="... with this many spare top bits.")
-@click.option("--min-zero-words", type=int, default=0, help="... with this many zero words in p + 1.")
+@click.option(
+    "--min-zero-words", type=int, default=0, help="... with this many zero words in p + 1."
+)
 @click.option("--max-key-bytes", type=int, help="... whose plain public key is at most this long.")
 @terminal.json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV.")
 @click.option("--plot", type=PATH, metavar="FILE", help="Draw the primes into a .svg or .png file.")
 @click.option("--certificates", type=PATH, metavar="DIR", help="Write a GP script for each prime.")
-@click.option("--checkpoint", type=PATH, metavar="FILE", help="Resume from this file, and update it.")
+@click.option(
+    "--checkpoint", type=PATH, metavar="FILE", help="Resume from this file, and update it."
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @terminal.jobs_option
 @terminal.force_option

@@ -26,18 +26,28 @@ def _list(as_json: bool) -> None:
 @click.command()
 @click.argument("file", type=PATH, required=False)
 @click.option("--spec", help="The specification, such as xdbl or iso4.")
-@click.option("--in", "inputs", multiple=True, metavar="NAME=EXPR,...", help="What each input holds.")
-@click.option("--out", "outputs", multiple=True, metavar="NAME=EXPR,...", help="What each output holds.")
+@click.option(
+    "--in", "inputs", multiple=True, metavar="NAME=EXPR,...", help="What each input holds."
+)
+@click.option(
+    "--out", "outputs", multiple=True, metavar="NAME=EXPR,...", help="What each output holds."
+)
 @click.option("--function", help="The C or Rust function.")
 @click.option("--eval-function", help="A function to run on what the first one leaves.")
 @click.option("--library", help="pqcrypto-sidh, sqisign, isogeny_rs, or your own .toml file.")
-@click.option("--source", "sources", type=PATH, multiple=True, help="Another file with callees or types.")
+@click.option(
+    "--source", "sources", type=PATH, multiple=True, help="Another file with callees or types."
+)
 @click.option("--define", multiple=True, metavar="NAME=N", help="An integer macro of the build.")
 @click.option("--assume", multiple=True, metavar="SYMBOL=EXPR", help="A precondition, such as Z=1.")
-@click.option("--model", metavar="plus|minus", help="Fix whether an even isogeny sends 1 to 1 or -1.")
+@click.option(
+    "--model", metavar="plus|minus", help="Fix whether an even isogeny sends 1 to 1 or -1."
+)
 @click.option("--cost", help="Fail unless the count is this, such as 4M+2S+4a.")
 @click.option("--root", type=PATH, help="Where a manifest's files are.  [default: beside it]")
-@click.option("--list", "show_list", is_flag=True, help="List the specifications and their symbols.")
+@click.option(
+    "--list", "show_list", is_flag=True, help="List the specifications and their symbols."
+)
 @report_options
 def prove(
     file: Path | None,
@@ -60,7 +70,9 @@ def prove(
     if file is None or not (is_manifest or options["spec"]):
         raise InputError("give a file and its --spec, or a .toml manifest, or --list")
     if (any(options.values()) or define) if is_manifest else root:
-        raise InputError("a manifest names its own specifications and functions, and only it takes --root")
+        raise InputError(
+            "a manifest names its own specifications and functions, and only it takes --root"
+        )
     protect(filter(None, [html]), force)
     certify = bool(html or certificates)
     with progress_bar("proving") as progress:
@@ -69,10 +81,19 @@ def prove(
         from sage_sidh.verify.results import Report
 
         if is_manifest:
-            report = prove_manifest(file, root, time_limit=time_limit, certificates=certify, jobs=jobs, progress=progress)
+            report = prove_manifest(
+                file,
+                root,
+                time_limit=time_limit,
+                certificates=certify,
+                jobs=jobs,
+                progress=progress,
+            )
         else:
             defines = {name: number(value) for name, value in pairs(define, "NAME=N").items()}
-            report = Report([run(file, defines=defines, time_limit=time_limit, certificate=certify, **options)])
+            report = Report(
+                [run(file, defines=defines, time_limit=time_limit, certificate=certify, **options)]
+            )
     write_report(report, html, certificates, force)
     if as_json:
         click.echo(report.to_json() if is_manifest else report[0].to_json())

@@ -15,8 +15,12 @@ def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
     options = (
         terminal.json_option,
         click.option("--html", type=PATH, metavar="FILE", help="Write the report as a page."),
-        click.option("--certificates", type=PATH, metavar="DIR", help="Write a GP script per proof."),
-        click.option("--time-limit", type=float, default=60, metavar="SECONDS", help="For each claim.  [60]"),
+        click.option(
+            "--certificates", type=PATH, metavar="DIR", help="Write a GP script per proof."
+        ),
+        click.option(
+            "--time-limit", type=float, default=60, metavar="SECONDS", help="For each claim.  [60]"
+        ),
         terminal.jobs_option,
         terminal.force_option,
     )

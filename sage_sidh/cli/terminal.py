@@ -80,7 +80,9 @@ def span(text: str) -> tuple[int, int]:
     return number(ends[0]), number(ends[-1])
 
 
-def protect(paths: Iterable[Path], force: bool, is_ours: Callable[[str], bool] = is_generated) -> None:
+def protect(
+    paths: Iterable[Path], force: bool, is_ours: Callable[[str], bool] = is_generated
+) -> None:
     """Refuse to go on if one of ``paths`` holds something that this package did not write."""
     for path in () if force else paths:
         guard(path, is_ours, "a file of this kind that sage-sidh wrote")

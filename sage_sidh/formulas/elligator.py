@@ -45,7 +45,8 @@ def entangled_difference(x1: Fp2, x2: Fp2, a: Fp2, u0: Fp2, r: Fp2) -> Pair:
     EXAMPLES::
 
         sage: from sage_sidh.examples import E, i
-        sage: from sage_sidh.formulas.elligator import elligator_pair, elligator_v, entangled_difference
+        sage: from sage_sidh.formulas.elligator import elligator_pair, elligator_v
+        sage: from sage_sidh.formulas.elligator import entangled_difference
         sage: pairs = ((r, *elligator_pair(6, elligator_v(2 * i, r))) for r in (1..20))
         sage: r, x1, x2 = next(pair for pair in pairs if E.is_x_coord(pair[1]))
         sage: S1 = E.lift_x(x1); S2 = E(x2, (1 + i) * r * S1.y())

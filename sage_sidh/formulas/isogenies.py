@@ -54,7 +54,8 @@ def iso3_curve(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
         sage: from sage_sidh.examples import E, P
         sage: from sage_sidh.formulas.isogenies import iso3_curve
         sage: A24, C24, _, _ = iso3_curve((144 * P).x(), 1)
-        sage: EllipticCurve([0, 4 * A24 / C24 + 2, 0, 1, 0]).is_isomorphic(E.isogeny_codomain(144 * P))
+        sage: image = EllipticCurve([0, 4 * A24 / C24 + 2, 0, 1, 0])
+        sage: image.is_isomorphic(E.isogeny_codomain(144 * P))
         True
     """
     K1 = XK - ZK
@@ -89,7 +90,8 @@ def iso4_curve(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2, Fp2]:
         sage: from sage_sidh.examples import E, P
         sage: from sage_sidh.formulas.isogenies import iso4_curve
         sage: A24, C24, *_ = iso4_curve((108 * P).x(), 1)
-        sage: EllipticCurve([0, 4 * A24 / C24 + 2, 0, 1, 0]).is_isomorphic(E.isogeny_codomain(108 * P))
+        sage: image = EllipticCurve([0, 4 * A24 / C24 + 2, 0, 1, 0])
+        sage: image.is_isomorphic(E.isogeny_codomain(108 * P))
         True
     """
     K1 = ZK**2

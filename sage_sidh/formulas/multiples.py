@@ -203,7 +203,7 @@ def xmul(X: Fp2, Z: Fp2, A24: Fp2, C24: Fp2, *, n: int) -> Pair:
         True
     """
     low, high = (X, Z), xdbl_minus(X, Z, A24, C24)
-    *bits, last = bin(n)[3:]
+    *bits, last = list(bin(n)[3:])
     for bit in bits:
         total = xadd(*low, *high, X, Z)
         if bit == "1":

@@ -141,7 +141,9 @@ def odd_pairing_basis(field: Field, ell: int, exponent: int) -> tuple[Point, Poi
         if field.is_residue(value(c))
     )
     line = KummerLine.from_coefficient(field, ZERO)
-    x, y = next(P for P in points if P and line.has_order((field.element(P[0]), ONE), ell, exponent))
+    x, y = next(
+        P for P in points if P and line.has_order((field.element(P[0]), ONE), ell, exponent)
+    )
     return (field.element(x), field.element(y)), (field.element(-x), field.element(0, y))
 
 

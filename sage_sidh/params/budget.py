@@ -7,7 +7,8 @@ torsions. Looking a digit up in the last row is taken to be free.
 EXAMPLES::
 
     sage: from sage_sidh.params.budget import Choice, fastest_within
-    sage: options = {2: [Choice(1, 10, 90), Choice(2, 30, 50)], 3: [Choice(1, 10, 70), Choice(2, 30, 60)]}
+    sage: options = {2: [Choice(1, 10, 90), Choice(2, 30, 50)],
+    ....:            3: [Choice(1, 10, 70), Choice(2, 30, 60)]}
     sage: fastest_within(options, 45)
     {2: 2, 3: 1}
 """

@@ -60,7 +60,11 @@ def basis_tables(torsion: Torsion) -> Iterator[Table]:
     triple += ", with Q above (0, 0)." if ell == 2 else "."
     yield Table(f"{name}_order", "integer", (), f"The order {order}.", lambda: torsion.order)
     yield Table(
-        f"{name}_cofactor", "integer", (), f"The cofactor (p + 1)/{order}.", lambda: torsion.cofactor
+        f"{name}_cofactor",
+        "integer",
+        (),
+        f"The cofactor (p + 1)/{order}.",
+        lambda: torsion.cofactor,
     )
     if torsion.has_plain_basis:
         yield Table(
@@ -136,9 +140,9 @@ def line_tables(torsion: Torsion) -> Iterator[Table]:
                 f"ell2_lines_{X.lower()}",
                 "fp",
                 (e - 2, 3),
-                f"Row j doubles T = [2^(j+1)]{X}: x and {y} of [2]T, then {m} for the slope m of the "
-                "tangent at T. The last row ends at a point of order 2, whose vertical line ends "
-                "the loop.",
+                f"Row j doubles T = [2^(j+1)]{X}: x and {y} of [2]T, then {m} for the slope m of "
+                "the tangent at T. The last row ends at a point of order 2, whose vertical line "
+                "ends the loop.",
                 partial(lines, "rows", k),
             )
         return

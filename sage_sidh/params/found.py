@@ -73,7 +73,9 @@ class FoundPrime:
         orders = [q ** torsion[q] for q in largest]
         compressed = None
         if len(orders) == 2:
-            compressed = KeySizes(self.p.bit_length(), orders[0], orders[1], 0).compressed_public_key
+            compressed = KeySizes(
+                self.p.bit_length(), orders[0], orders[1], 0
+            ).compressed_public_key
         return {
             "expression": repr(self),
             "bits": self.p.bit_length(),
@@ -93,7 +95,8 @@ class FoundPrime:
         EXAMPLES::
 
             sage: from sage_sidh import find_primes
-            sage: name, script = find_primes("2^a*3^b-1", bits=(434, 434), balance=2)[0].certificate()
+            sage: prime = find_primes("2^a*3^b-1", bits=(434, 434), balance=2)[0]
+            sage: name, script = prime.certificate()
             sage: name, "p = 2^216*3^137-1;" in script
             ('p434-....gp', True)
         """
@@ -163,4 +166,6 @@ def rows(primes: Iterable[FoundPrime]) -> list[list[str]]:
             return "  ".join(f"{q}: {bits}" for q, bits in value.items())
         return "" if value is None else str(value)
 
-    return [[cell(record[column]) for column in COLUMNS] for record in map(FoundPrime.record, primes)]
+    return [
+        [cell(record[column]) for column in COLUMNS] for record in map(FoundPrime.record, primes)
+    ]

@@ -19,7 +19,9 @@ TARGETS = ("generic", "pqcrypto-sidh")
 
 
 def _chosen(what: str, given: Iterable[str], known: Collection[str]) -> list[str]:
-    names = [name.strip().lower() for name in (given.split(",") if isinstance(given, str) else given)]
+    names = [
+        name.strip().lower() for name in (given.split(",") if isinstance(given, str) else given)
+    ]
     for name in names or [""]:
         if name not in known:
             raise unknown(what, name, known)

@@ -74,7 +74,9 @@ def generic_files(
 ) -> Output:
     """Return the files of the given ``formats``, with logarithm tables in the given ``forms``."""
     # C has no empty arrays.
-    tables = [table for table in all_tables(parameters, layout, forms).values() if prod(table.shape)]
+    tables = [
+        table for table in all_tables(parameters, layout, forms).values() if prod(table.shape)
+    ]
     refuse_oversize(tables, layout)
     for done, table in enumerate(tables):
         progress("computing tables", done, len(tables))

@@ -25,7 +25,7 @@ XPoint: TypeAlias = tuple[Element, Element]
 INFINITY: XPoint = (ONE, ZERO)
 
 
-def multiplication_formula(ell: int) -> tuple[Callable[..., Any], dict[str, int]]:
+def multiplication_formula(ell: int) -> tuple[Callable[..., Any], dict[str, Any]]:
     """Return the cheapest formula that multiplies by a prime, and the options to trace it with."""
     dedicated: dict[int, Callable[..., Any]] = {
         2: montgomery.xdbl_minus,

@@ -53,7 +53,7 @@ def array_text(
     words: Sequence[int], dimensions: Sequence[int], cell: str, brackets: str, per_line: int
 ) -> str:
     """Return nested lists of ``words``, each formatted by ``cell``, for an indentation of four."""
-    opening, closing = brackets
+    opening, closing = brackets[0], brackets[1]
     *outer, length = dimensions
     lines = [", ".join([cell] * min(per_line, length - k)) for k in range(0, length, per_line)]
     for depth in reversed(range(len(outer))):

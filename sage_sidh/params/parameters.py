@@ -61,7 +61,8 @@ class Parameters:
         #: The windows that were given.
         self.windows = {operator.index(k): operator.index(w) for k, w in (windows or {}).items()}
         self.torsions = {
-            ell: Torsion(self.prime, field, ell, self.windows.get(ell)) for ell in self.prime.factors
+            ell: Torsion(self.prime, field, ell, self.windows.get(ell))
+            for ell in self.prime.factors
         }
         for ell in self.windows:
             self.torsion(ell)
@@ -77,7 +78,10 @@ class Parameters:
             "message_bytes": self.prime.preset.message_bytes,
         }
         self.entangled_length = _within(
-            entangled_length, self.defaults["entangled_length"], room["entangled"], "a table's length"
+            entangled_length,
+            self.defaults["entangled_length"],
+            room["entangled"],
+            "a table's length",
         )
         self.elligator_length = _within(
             elligator_length, self.defaults["elligator_length"], room["odd"], "a table's length"

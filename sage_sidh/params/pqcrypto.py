@@ -114,7 +114,13 @@ def _compression_constants(parameters: Parameters) -> Iterator[Table]:
             field.unitary_power(three.pairing, third)[1],
         ),
         ("Montgomery_RB1", "integer", (), "(2^NBITS_ORDER)^2 mod Bob_order.", M * M % three.order),
-        ("Montgomery_RB2", "integer", (), "-1/Bob_order mod 2^NBITS_ORDER.", pow(-three.order, -1, M)),
+        (
+            "Montgomery_RB2",
+            "integer",
+            (),
+            "-1/Bob_order mod 2^NBITS_ORDER.",
+            pow(-three.order, -1, M),
+        ),
         ("threeinv", "fp", (), "The element 1/3.", pow(3, -1, parameters.p)),
     ]
     if parameters.prime.preset.name == "p434":
@@ -138,7 +144,9 @@ def _arranged(parameters: Parameters, ours: dict[str, Table], name: str) -> dict
         )
     unused = ("ph3_T1", "ph3_T2") if parameters.torsion(3).window.divides else ("ph3_T",)
     files = {
-        file: [replace(ours[own], name=theirs) for theirs, own in names.items() if theirs not in unused]
+        file: [
+            replace(ours[own], name=theirs) for theirs, own in names.items() if theirs not in unused
+        ]
         for file, names in RENAMED.items()
     }
     for file in ("constants.h", "compressed_constants.h"):

@@ -43,7 +43,9 @@ def obstacle(parameters: Parameters) -> str | None:
     if two.exponent < 64:
         return "its reduction needs p = -1 mod 2^64, so a power of 2 of at least 2^64"
     if spare < _SPARE_BITS:
-        return f"its lazy reduction needs {_SPARE_BITS} spare bits in the top word, and p has {spare}"
+        return (
+            f"its lazy reduction needs {_SPARE_BITS} spare bits in the top word, and p has {spare}"
+        )
     if not two.window.has_torus_form:
         usable = [str(w) for w in range(3, 14) if two.exponent % w == 0]
         advice = f"try {' or '.join(usable)}" if usable else "there is none up to 13"
@@ -51,7 +53,9 @@ def obstacle(parameters: Parameters) -> str | None:
     if three.window.rows < 2:
         return f"its logarithms need two digits, so a window for 3 below {three.exponent}"
     if 64 * order_words(parameters) - two.exponent >= 64:
-        return "it masks 2-power scalars by a shift that is undefined unless they reach the top word"
+        return (
+            "it masks 2-power scalars by a shift that is undefined unless they reach the top word"
+        )
     if sizes.compressed_public_key > sizes.compressed_ciphertext:
         return "its compressed public key would overflow a buffer that is sized for the ciphertext"
     if sizes.scalar_a > sizes.scalar_b:

@@ -92,10 +92,9 @@ def read_prime(prime: str | SupportsIndex | Prime) -> Prime:
     """Return the prime that a name, an expression or an integer stands for, once it is proved."""
     if isinstance(prime, Prime):
         return prime
-    if not isinstance(prime, str):
-        prime = gmpy2.mpz(operator.index(prime)).digits(10)
-    preset = BY_NAME.get(prime.strip().lower())
-    expression = parse(preset.expression if preset else prime)
+    text: str = prime if isinstance(prime, str) else gmpy2.mpz(operator.index(prime)).digits(10)
+    preset = BY_NAME.get(text.strip().lower())
+    expression = parse(preset.expression if preset else text)
     if expression.names == list(expression.terms):
         raise unknown("preset", expression.text, PRESETS)
     shown, p = quote(expression.text), integer_value(expression)

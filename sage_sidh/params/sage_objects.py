@@ -60,7 +60,7 @@ class SageField:
         return self.weierstrass([0, a, 0, 1, 0])
 
     def pairing_invariants(self, ell: int) -> tuple[Element, ...]:
-        r"""Return the `a`-invariants of the curve that the Miller lines of order `\ell^e` lie on."""
+        r"""Return the `a`-invariants of the curve of the Miller lines of order `\ell^e`."""
         return tuple((a % self.p, 0) for a in ((0, 0, 0, -11, 14) if ell == 2 else (0, 0, 0, 1, 0)))
 
     def pairing_curve(self, ell: int) -> Any:

@@ -95,7 +95,10 @@ class _Search:
 
     def label(self, prime: FoundPrime) -> list[int]:
         shape = self.space.shape
-        return [*(prime.values[name] for name in shape.powers), prime.values.get(shape.cofactor or "", 1)]
+        return [
+            *(prime.values[name] for name in shape.powers),
+            prime.values.get(shape.cofactor or "", 1),
+        ]
 
     def keep(self, found: Iterable[FoundPrime]) -> None:
         for prime in found:

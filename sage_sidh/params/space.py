@@ -79,7 +79,9 @@ class Space:
             yield ()
             return
         below, above = max(chosen, default=0) - gap, min(chosen, default=inf) + gap
-        later = [(a * log2(q), b * log2(q)) for q, (a, b) in zip(self.bases, self.exponents)][k + 1 :]
+        later = [(a * log2(q), b * log2(q)) for q, (a, b) in zip(self.bases, self.exponents)][
+            k + 1 :
+        ]
         count, unit = len(later), log2(self.bases[k])
         low = max(below, least - sum(min(b, above) for _, b in later))
         high = min(above, most - sum(max(a, below) for a, _ in later))
@@ -122,7 +124,7 @@ class Space:
         return total
 
     def next_interval(self, low: int, size: int) -> int:
-        """Return an upper end for an interval from ``low`` that has at most about ``size`` values."""
+        """Return the end of an interval from ``low`` that has at most about ``size`` values."""
 
         def too_many(k: int) -> bool:
             return (self.count(low, min(self.high, low + 2**k), size) or 0) > size
@@ -131,7 +133,9 @@ class Space:
         limit = low.bit_length()
         while limit < self.high.bit_length() and not too_many(limit):
             limit += 1 + limit - low.bit_length()
-        return min(self.high, low + 2 ** max(0, bisect_left(range(limit + 1), True, key=too_many) - 1))
+        return min(
+            self.high, low + 2 ** max(0, bisect_left(range(limit + 1), True, key=too_many) - 1)
+        )
 
     def batches(self, low: int, high: int) -> Iterator[list[Run]]:
         """Yield the candidates in batches that each take a fraction of a second to test."""

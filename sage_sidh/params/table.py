@@ -64,7 +64,9 @@ class Table:
         """Return the stored words in a row."""
         if not self.has_limbs:
             return self.values
-        return layout.split(self.values if self.entry == "integer" else map(layout.encode, self.values))
+        return layout.split(
+            self.values if self.entry == "integer" else map(layout.encode, self.values)
+        )
 
 
 def refuse_oversize(tables: Iterable[Table], layout: Layout) -> None:

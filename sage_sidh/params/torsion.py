@@ -67,7 +67,7 @@ class Torsion:
         if self.ell <= 3:
             return _SIKE_WEIGHTS
         formula, options = multiplication_formula(self.ell)
-        down = count(trace(formula, real=False, **options))
+        down = count(trace(formula, **options))
         across = count(trace(odd_point, kernel=self.ell - 1))
         return 3 * down["M"] + 2 * down["S"], 3 * across["M"] + 2 * across["S"]
 
@@ -129,5 +129,7 @@ class Torsion:
         g = self.lines.pairings(self.pairing_basis[1])[0]
         root = self.field.unitary_power(g, self.order // self.ell)
         if root == ONE or self.field.unitary_power(root, self.ell) != ONE:
-            raise InputError(f"the rules give no basis of the {self.ell}-power torsion for this prime")
+            raise InputError(
+                f"the rules give no basis of the {self.ell}-power torsion for this prime"
+            )
         return g

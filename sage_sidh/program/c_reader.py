@@ -6,7 +6,16 @@ from typing import Any
 
 from sage_sidh.program.c_source import CSource, c_expression
 from sage_sidh.program.library import Library
-from sage_sidh.program.machine import ELEMENTS, Address, Array, Constant, Integer, Place, Pointer, Struct
+from sage_sidh.program.machine import (
+    ELEMENTS,
+    Address,
+    Array,
+    Constant,
+    Integer,
+    Place,
+    Pointer,
+    Struct,
+)
 from sage_sidh.program.reader import Function, Reader, Return
 from sage_sidh.program.syntax import (
     Unsupported,
@@ -50,7 +59,9 @@ def _declared_name(declarator: Any) -> str:
 class CReader(Reader):
     """Reads the functions of ``files``, a mapping from names to texts."""
 
-    def __init__(self, library: Library, files: Mapping[str, str], defines: Mapping[str, int]) -> None:
+    def __init__(
+        self, library: Library, files: Mapping[str, str], defines: Mapping[str, int]
+    ) -> None:
         super().__init__(library)
         self.first_file = next(iter(files))
         self.sources = {name: CSource(text, defines) for name, text in files.items()}
@@ -61,7 +72,9 @@ class CReader(Reader):
     def _index(self, node: Any, file: str) -> None:
         declarators = node.children_by_field_name("declarator")
         if node.type == "function_definition":
-            self.functions.setdefault(_declared_name(declarators[0]), []).append(Function(node, file))
+            self.functions.setdefault(_declared_name(declarators[0]), []).append(
+                Function(node, file)
+            )
             return
         specifier = node if node.type == "struct_specifier" else field_of(node, "type")
         if specifier and specifier.type == "struct_specifier" and field_of(specifier, "body"):
@@ -120,13 +133,17 @@ class CReader(Reader):
                 continue
             if not field_of(parameter, "declarator"):
                 raise unsupported(parameter)
-            name, kind = self._declare(self._type(field_of(parameter, "type")), field_of(parameter, "declarator"))
+            name, kind = self._declare(
+                self._type(field_of(parameter, "type")), field_of(parameter, "declarator")
+            )
             parameters.append((name, Pointer(kind.element) if isinstance(kind, Array) else kind))
         return parameters
 
     def bind(self, name: str, kind: Any, value: Any) -> Any:
         if not self.by_reference(kind):
-            return super().bind(name, kind, self._decayed(value) if isinstance(kind, Pointer) else value)
+            return super().bind(
+                name, kind, self._decayed(value) if isinstance(kind, Pointer) else value
+            )
         element = self.machine.operand(value, kind)
         if isinstance(element, int):
             raise Unsupported(f"{name} is given an integer where an element is needed")
@@ -137,7 +154,9 @@ class CReader(Reader):
         for line in source.undecided:
             if line_of(node) <= line <= node.end_point[0] + 1:
                 with self.at(node):
-                    raise Unsupported(f"the directive on line {line} is not decided; define its macros")
+                    raise Unsupported(
+                        f"the directive on line {line} is not decided; define its macros"
+                    )
         for name in (part for part in _descendants(node) if part.type in _NAMES):
             if self._definitions(text_of(name)):
                 with self.at(name):
@@ -152,7 +171,10 @@ class CReader(Reader):
         try:
             (value,) = {source.integer(name) for source in self._definitions(name)}
             body = self._definitions(name)[0].definitions[name][0].body
-            if parts_of(c_expression(body))[0].type in ("number_literal", "parenthesized_expression"):
+            if parts_of(c_expression(body))[0].type in (
+                "number_literal",
+                "parenthesized_expression",
+            ):
                 return value
         except (Unsupported, ValueError):
             pass
@@ -193,22 +215,30 @@ class CReader(Reader):
                 self._assign(variable, self.evaluate(value))
             elif value and text_of(value).strip("{}0 \t\n"):
                 raise unsupported(value)
-            for leaf in self.machine.leaves(variable) if value and value.type == "initializer_list" else ():
+            for leaf in (
+                self.machine.leaves(variable) if value and value.type == "initializer_list" else ()
+            ):
                 self.machine.store(leaf, Constant(0) if leaf.type in ELEMENTS else 0)
 
     def _assign(self, target: Any, value: Any) -> Any:
         if not isinstance(target, Place) or self._is_array(target.type):
             raise Unsupported("the left side cannot be assigned to")
-        self.machine.store(target, self._decayed(value) if isinstance(target.type, Pointer) else value)
+        self.machine.store(
+            target, self._decayed(value) if isinstance(target.type, Pointer) else value
+        )
         return target
 
     def _on_if_statement(self, node: Any) -> None:
-        branch = field_of(node, "consequence" if self._holds(field_of(node, "condition")) else "alternative")
+        branch = field_of(
+            node, "consequence" if self._holds(field_of(node, "condition")) else "alternative"
+        )
         if branch:
             self._run(parts_of(branch)[0] if branch.type == "else_clause" else branch)
 
     def _on_for_statement(self, node: Any) -> None:
-        start, condition, update = (field_of(node, k) for k in ("initializer", "condition", "update"))
+        start, condition, update = (
+            field_of(node, k) for k in ("initializer", "condition", "update")
+        )
         with self.block():
             if start:
                 self.evaluate(start)
@@ -258,7 +288,9 @@ class CReader(Reader):
 
     def _on_subscript_expression(self, node: Any) -> Place:
         base = self.dereference(self._decayed(self.evaluate(field_of(node, "argument"))))
-        return self.machine.offset(base, self.machine.integer(self.evaluate(field_of(node, "index"))))
+        return self.machine.offset(
+            base, self.machine.integer(self.evaluate(field_of(node, "index")))
+        )
 
     def _on_pointer_expression(self, node: Any) -> Any:
         value = self.evaluate(field_of(node, "argument"))
@@ -292,7 +324,9 @@ class CReader(Reader):
     def _combine(self, sign: str, left: Any, right: Any) -> Any:
         left, number = self._decayed(left), self.machine.integer(right)
         if isinstance(left, Address) and sign in ("+", "-"):
-            return Address(self.machine.offset(self.dereference(left), number if sign == "+" else -number))
+            return Address(
+                self.machine.offset(self.dereference(left), number if sign == "+" else -number)
+            )
         return integer_operation(sign, self.machine.integer(left), number)
 
     def _on_binary_expression(self, node: Any) -> Any:
@@ -302,10 +336,14 @@ class CReader(Reader):
         if text_of(sign) == "||":
             return int(self._holds(left) or self._holds(right))
         _require_no_effects(left, right)
-        return self._combine(text_of(sign), self._decayed(self.evaluate(left)), self.evaluate(right))
+        return self._combine(
+            text_of(sign), self._decayed(self.evaluate(left)), self.evaluate(right)
+        )
 
     def _on_conditional_expression(self, node: Any) -> Any:
-        chosen = field_of(node, "consequence" if self._holds(field_of(node, "condition")) else "alternative")
+        chosen = field_of(
+            node, "consequence" if self._holds(field_of(node, "condition")) else "alternative"
+        )
         if not chosen:
             raise unsupported(node)
         return self.evaluate(chosen)
@@ -315,7 +353,10 @@ class CReader(Reader):
 
     def _on_assignment_expression(self, node: Any) -> Any:
         _require_no_effects(field_of(node, "left"))
-        target, value = self.evaluate(field_of(node, "left")), self.evaluate(field_of(node, "right"))
+        target, value = (
+            self.evaluate(field_of(node, "left")),
+            self.evaluate(field_of(node, "right")),
+        )
         sign = text_of(field_of(node, "operator"))[:-1]
         return self._assign(target, self._combine(sign, target, value) if sign else value)
 
@@ -340,9 +381,13 @@ class CReader(Reader):
         if name in self.library.primitives:
             return machine.apply(name, self.library.primitives[name], self._arguments(node))
         if name in self.library.block_copies and len(arguments := self._arguments(node)) == 3:
-            return machine.block_copy(name, *(arguments[k] for k in self.library.block_copies[name]))
+            return machine.block_copy(
+                name, *(arguments[k] for k in self.library.block_copies[name])
+            )
         if name not in self.functions:
-            raise Unsupported(f"{name} is neither a primitive of the library nor defined in the sources")
+            raise Unsupported(
+                f"{name} is neither a primitive of the library nor defined in the sources"
+            )
         return self.call(self.function(name), self._arguments(node))
 
     def _assert(self, node: Any) -> None:
@@ -352,7 +397,9 @@ class CReader(Reader):
             raise unsupported(node)
         name = text_of(field_of(claim, "function")) if claim.type == "call_expression" else ""
         if name in self.library.predicates:
-            value: Any = self.machine.apply(name, self.library.predicates[name], self._arguments(claim))
+            value: Any = self.machine.apply(
+                name, self.library.predicates[name], self._arguments(claim)
+            )
             label = self.machine.allocate(f"the assertion on {self.machine.origin}", "fp2")
             self.machine.store(label, value)
             self.machine.assertions.append(label.register)

@@ -5,7 +5,8 @@ the file itself decides them.
 EXAMPLES::
 
     sage: from sage_sidh.program.c_source import CSource
-    sage: source = CSource("#define N 3\n#if N > 2\nint a;\n#else\nint b;\n#endif\n#ifdef X\nint c;\n#endif")
+    sage: source = CSource("#define N 3\n#if N > 2\nint a;\n#else\nint b;\n#endif\n"
+    ....:                  "#ifdef X\nint c;\n#endif")
     sage: source.text.split(), source.integer("N + 1"), source.undecided
     (['int', 'a;', 'int', 'c;'], 4, [1, 7, 9])
 """
@@ -26,7 +27,9 @@ from sage_sidh.program.syntax import (
     unsupported,
 )
 
-_COMMENT_OR_STRING = re.compile(r'/\*.*?(?:\*/|\Z)|//(?:\\\n|[^\n])*|"(?:\\.|[^"\\\n])*"', re.DOTALL)
+_COMMENT_OR_STRING = re.compile(
+    r'/\*.*?(?:\*/|\Z)|//(?:\\\n|[^\n])*|"(?:\\.|[^"\\\n])*"', re.DOTALL
+)
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
 _MAX_EXPANSIONS = 200
 
@@ -40,7 +43,7 @@ class Definition(NamedTuple):
 
 
 class _Branch(NamedTuple):
-    """Whether the current branch is compiled, and whether an earlier one was. ``None`` is unknown."""
+    """Whether this branch is compiled, and whether an earlier one was. ``None`` is unknown."""
 
     live: bool | None
     taken: bool | None
@@ -62,10 +65,14 @@ class CSource:
     """``text`` is what may be compiled. ``given`` holds macros that the build defines."""
 
     def __init__(self, source: str, given: Mapping[str, int] | None = None) -> None:
-        self.definitions = {name: [Definition(0, str(v), True)] for name, v in (given or {}).items()}
+        self.definitions = {
+            name: [Definition(0, str(v), True)] for name, v in (given or {}).items()
+        }
         #: The lines of all directives but the conditions that are decided.
         self.undecided: list[int] = []
-        plain = _COMMENT_OR_STRING.sub(lambda m: m[0] if m[0][0] == '"' else _lines_only(m[0]), source)
+        plain = _COMMENT_OR_STRING.sub(
+            lambda m: m[0] if m[0][0] == '"' else _lines_only(m[0]), source
+        )
         self.text = "".join(self._live_pieces(plain))
 
     def _live_pieces(self, text: str) -> Iterator[str]:
@@ -100,7 +107,9 @@ class CSource:
             rest = f"{'!' * word.endswith('ndef')}defined({rest})"
         holds: bool | None
         try:
-            holds = word == "else" or bool(self.integer(re.sub(r"defined\s+(\w+)", r"defined(\1)", rest)))
+            holds = word == "else" or bool(
+                self.integer(re.sub(r"defined\s+(\w+)", r"defined(\1)", rest))
+            )
         except Unsupported:
             holds = None
         if taken or holds is False:
@@ -153,5 +162,7 @@ def _constant(node: Any) -> int:
         raise unsupported(node)
     sign, left = text_of(field_of(node, "operator")), _constant(field_of(node, "left"))
     if sign in ("&&", "||"):
-        return int(bool(left if bool(left) == (sign == "||") else _constant(field_of(node, "right"))))
+        return int(
+            bool(left if bool(left) == (sign == "||") else _constant(field_of(node, "right")))
+        )
     return integer_operation(sign, left, _constant(field_of(node, "right")))

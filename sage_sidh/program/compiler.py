@@ -117,7 +117,9 @@ def _source(program: Program) -> str:
     results = []
     for _, index in program.outputs:
         real, imaginary_code = (emitter.reduce(part).code for part in values[index])
-        results.append(f"({real}, {imaginary_code})" if program.steps[index].kind == "Fp2" else real)
+        results.append(
+            f"({real}, {imaginary_code})" if program.steps[index].kind == "Fp2" else real
+        )
     lines += [f"{name} = {code}" for code, name in emitter.names.items()]
     lines.append(f"return {', '.join(results)}")
     body = "".join(f"        {line}\n" for line in lines)

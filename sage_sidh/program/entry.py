@@ -1,5 +1,5 @@
 """
-Calling a user's C or Rust function, and then perhaps its evaluation function, as their caller would.
+Calling a user's C or Rust function, then perhaps its evaluation function, as their caller would.
 
 The caller owns one piece of memory for each argument. Inputs and outputs name cells of that memory.
 """
@@ -57,7 +57,9 @@ class _Frame:
 
     def arguments(self) -> dict[str, Any]:
         kinds = self.parameters
-        return {k: Address(v) if isinstance(kinds[k], Pointer) else v for k, v in self.memory.items()}
+        return {
+            k: Address(v) if isinstance(kinds[k], Pointer) else v for k, v in self.memory.items()
+        }
 
     def run(self) -> None:
         value = self.reader.call(self.function, list(self.arguments().values()))
@@ -79,7 +81,9 @@ class _Frame:
             raise InputError(f"{quote(text)} names nothing in {self.name}: {error}") from None
         reader.current.pop()
         place = place.place if isinstance(place, Address) else place
-        if not isinstance(place, Place) or not (place.type in ELEMENTS or isinstance(place.type, Integer)):
+        if not isinstance(place, Place) or not (
+            place.type in ELEMENTS or isinstance(place.type, Integer)
+        ):
             raise InputError(f"{quote(text)} is not one field element or integer of {self.name}")
         return place
 
@@ -101,7 +105,9 @@ def _qualified(frames: Sequence[_Frame], text: str) -> tuple[_Frame | None, str]
 def _hand_over(first: _Frame, second: _Frame, own: set[str], named: set[str]) -> None:
     """Give the second function what the first leaves: by name, or else by type and order."""
     left = {**first.memory, **first.results}
-    spare = [v for k, v in left.items() if k not in named and k not in second.memory and k != _RETURNED]
+    spare = [
+        v for k, v in left.items() if k not in named and k not in second.memory and k != _RETURNED
+    ]
     for name, place in second.memory.items():
         same_type = [value for value in spare if value.type == place.type]
         if name in own and name in left:
@@ -153,7 +159,10 @@ def _run(
     for frame in frames:
         if frame is not first:
             own = {_root(name) for owner, name in owners if owner is frame}
-            named = {_root(_qualified(frames, text)[1]) for text in (*(text for text, _ in inputs), *outputs)}
+            named = {
+                _root(_qualified(frames, text)[1])
+                for text in (*(text for text, _ in inputs), *outputs)
+            }
             _hand_over(first, frame, own, named)
         for position, (owner, name) in enumerate(owners):
             if owner is frame:
@@ -171,10 +180,15 @@ def _run(
             raise InputError(f"the output {quote(text)} is not a field element")
         results[position] = place.register
     pointers = {
-        place.within[0].name if place.within else place.name: (name, (frame.name, place.type, bool(place.within)))
+        place.within[0].name if place.within else place.name: (
+            name,
+            (frame.name, place.type, bool(place.within)),
+        )
         for frame in frames
         for name, place in frame.memory.items()
         if isinstance(reader, CReader) and (place.within or reader.by_reference(place.type))
     }
     machine = reader.machine
-    return Call(machine.listing, cells, results, machine.assertions, pointers, list(machine.trusted))
+    return Call(
+        machine.listing, cells, results, machine.assertions, pointers, list(machine.trusted)
+    )

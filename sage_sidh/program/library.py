@@ -108,9 +108,13 @@ def load_library(library: str | Path) -> Library:
     name = str(library)
     if name.lower().endswith(".toml"):
         document = read_toml_file(Path(library), keys)
-    elif (shipped := {key.replace("_", "-"): key for key in SHIPPED}.get(name.lower().replace("_", "-"))):
+    elif shipped := {key.replace("_", "-"): key for key in SHIPPED}.get(
+        name.lower().replace("_", "-")
+    ):
         name = shipped
-        document = read_toml((files(__package__) / "libraries" / f"{name}.toml").read_text(), name, keys)
+        document = read_toml(
+            (files(__package__) / "libraries" / f"{name}.toml").read_text(), name, keys
+        )
     else:
         raise unknown("library", name, SHIPPED)
     tables = {key: document.get(key, {}) for key in _TABLES}
@@ -119,7 +123,11 @@ def load_library(library: str | Path) -> Library:
     copies = {}
     for signature, order in tables["block_copies"].items():
         function, parameters = _signature(signature)
-        if not isinstance(order, list) or len(order) != 3 or sorted(map(str, order)) != sorted(parameters):
+        if (
+            not isinstance(order, list)
+            or len(order) != 3
+            or sorted(map(str, order)) != sorted(parameters)
+        ):
             raise InputError(f"{name}: {function} must list its source, destination and length")
         copies[function] = tuple(map(parameters.index, order))
     return Library(

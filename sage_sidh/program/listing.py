@@ -6,7 +6,8 @@ EXAMPLES::
 
     sage: from sage_sidh.program.listing import Instruction, Listing, Register
     sage: x = Register("x")
-    sage: listing = Listing([Instruction("add", x, (x, 1r), "line 1"), Instruction("mul", x, (x, x), "line 2")])
+    sage: listing = Listing([Instruction("add", x, (x, 1r), "line 1"),
+    ....:                    Instruction("mul", x, (x, x), "line 2")])
     sage: listing.run({"x": 4}, ZZ)[x]
     25
 """
@@ -39,7 +40,7 @@ _OPERATIONS: Mapping[str, Callable[..., Any]] = {
 
 
 class Register(NamedTuple):
-    """A variable, or its real (0) or imaginary (1) part. Names that start with % are temporaries."""
+    """A variable, or its real (0) or imaginary (1) part. Temporaries start with %."""
 
     name: str
     part: int | None = None
@@ -139,7 +140,9 @@ class Listing(list[Instruction]):
                         f"{origin}: {source} is read before it is written, and is not an input"
                     ) from None
             try:
-                memory[target] = values[0] ** sources[1] if op == "pow" else _OPERATIONS[op](*values)
+                memory[target] = (
+                    values[0] ** sources[1] if op == "pow" else _OPERATIONS[op](*values)
+                )
             except InputError as error:
                 raise InputError(f"{origin}: {error}") from None
         return memory

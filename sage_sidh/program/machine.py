@@ -190,7 +190,7 @@ class Machine:
         self.listing.emit(Instruction(op, target.register, sources, self.origin))
 
     def load(self, value: Any) -> Any:
-        """Return what a place holds if that is an integer or a pointer, and anything else as it is."""
+        """Return the integer or pointer that a place holds, and anything else as it is."""
         if not isinstance(value, Place) or not isinstance(value.type, Integer | Pointer):
             return value
         if value.name not in self.scalars:
@@ -255,7 +255,9 @@ class Machine:
         if isinstance(value, Place) and kind == "fp2" and value.part == 0 and value.within:
             return value.within[0]
         if isinstance(value, Place) and value.type != kind:
-            raise Unsupported(f"{value.register} is not an element of the field that is needed here")
+            raise Unsupported(
+                f"{value.register} is not an element of the field that is needed here"
+            )
         return value
 
     def source(self, value: Any) -> Register | int:
@@ -269,7 +271,9 @@ class Machine:
         if len(arguments) != len(primitive.parameters):
             raise Unsupported(f"{name} takes {len(primitive.parameters)} arguments")
         self.trusted[name] = None
-        operands = {k: self.operand(v, primitive.kind) for k, v in zip(primitive.parameters, arguments)}
+        operands = {
+            k: self.operand(v, primitive.kind) for k, v in zip(primitive.parameters, arguments)
+        }
 
         def read(parameter: str) -> Register | int:
             if parameter.endswith("'"):
@@ -279,7 +283,9 @@ class Machine:
             return self.source(operands[parameter])
 
         value = emit_expression(self.listing, primitive.value, self.origin, read)
-        target = operands[primitive.target] if primitive.target else self.allocate("%", primitive.kind)
+        target = (
+            operands[primitive.target] if primitive.target else self.allocate("%", primitive.kind)
+        )
         if not isinstance(target, Place):
             raise Unsupported(f"{name} writes to a constant")
         self.emit("copy", target, value)

@@ -44,7 +44,10 @@ def _statement(listing: Sequence[Instruction], position: int) -> str:
     for index, (op, target, sources, origin) in enumerate(listing):
         if origin != listing[position].origin:
             continue
-        operands = [texts.get(source, "(...)" if _is_temporary(source) else str(source)) for source in sources]
+        operands = [
+            texts.get(source, "(...)" if _is_temporary(source) else str(source))
+            for source in sources
+        ]
         text = _NOTATION[op].format(*operands)
         if op in ("copy", "move"):
             text = text[1:-1] if text.startswith("(") and sources[0] in texts else text
@@ -58,7 +61,9 @@ def _statement(listing: Sequence[Instruction], position: int) -> str:
 def statements(listing: Listing, limit: int = 400) -> str:
     """Return the first assignments of a listing as the reader understood them."""
     shown = listing[:limit]
-    named = (k for k, step in enumerate(shown) if not _is_temporary(step.target) and step.op != "move")
+    named = (
+        k for k, step in enumerate(shown) if not _is_temporary(step.target) and step.op != "move"
+    )
     lines = [f"{_statement(shown, k):50} # {shown[k].origin}" for k in named]
     return "\n".join(lines + ["..."] * (len(listing) > limit))
 
@@ -70,7 +75,9 @@ def _variants(instruction: Instruction, registers: Sequence[Register]) -> Iterat
         yield instruction._replace(sources=sources[::-1])
     for k, old in enumerate(sources):
         if isinstance(old, int):
-            options: list[Register | int] = [n for n in {old + 1, old - 1, 2 * old, old // 2, -old} if n]
+            options: list[Register | int] = [
+                n for n in {old + 1, old - 1, 2 * old, old // 2, -old} if n
+            ]
         else:
             options = [] if _is_temporary(old) else list(registers)
         for new in sorted(set(options) - {old}, key=str):
@@ -109,7 +116,7 @@ def _changed_alike(old: Instruction, new: Instruction, other: Instruction) -> In
 
 
 def mutations(listing: Listing, extra: Sequence[Register] = ()) -> Iterator[tuple[Change, Listing]]:
-    """Yield each change and the changed listing. Operands come from the listing and from ``extra``."""
+    """Yield each change and the changed listing. Operands come from it and from ``extra``."""
     registers = list(dict.fromkeys([*listing.registers(), *extra]))
     shapes = list(map(_shape, listing))
     for position, instruction in enumerate(listing):

@@ -108,7 +108,9 @@ class Reader(ABC):
             raise Unsupported(f"the call gives {len(arguments)} arguments for {len(parameters)}")
         if len(self.current) >= MAX_CALL_DEPTH:
             raise Unsupported(f"calls are nested deeper than the limit of {MAX_CALL_DEPTH}")
-        variables = {name: self.bind(name, kind, value) for (name, kind), value in zip(parameters, arguments)}
+        variables = {
+            name: self.bind(name, kind, value) for (name, kind), value in zip(parameters, arguments)
+        }
         outer, self.scope, origin = self.scope, ChainMap(variables), self.machine.origin
         self.current.append(function)
         try:

@@ -47,7 +47,9 @@ def _tuple_type(kinds: Sequence[Any]) -> Struct:
 class RustReader(Reader):
     """Reads the functions of ``files``, a mapping from names to texts."""
 
-    def __init__(self, library: Library, files: Mapping[str, str], defines: Mapping[str, int]) -> None:
+    def __init__(
+        self, library: Library, files: Mapping[str, str], defines: Mapping[str, int]
+    ) -> None:
         super().__init__(library)
         self.first_file = next(iter(files))
         self.defines = defines
@@ -65,26 +67,35 @@ class RustReader(Reader):
                 attributes.append(text_of(node))
                 continue
             if node.type == "impl_item" and field_of(node, "body"):
-                self._index(field_of(node, "body"), file, _base_name(text_of(field_of(node, "type"))))
+                self._index(
+                    field_of(node, "body"), file, _base_name(text_of(field_of(node, "type")))
+                )
             elif node.type == "struct_item" and name not in self.library.types:
                 self.machine.definitions[name] = partial(self._struct, name, node)
             elif node.type in ("function_item", "const_item"):
                 table = self.functions if node.type == "function_item" else self.constants
-                table.setdefault(f"{owner}::{name}" if owner else name, []).append(Function(node, file, owner))
+                table.setdefault(f"{owner}::{name}" if owner else name, []).append(
+                    Function(node, file, owner)
+                )
                 for attribute in (text for text in attributes if not _HARMLESS.match(text)):
                     self.rewritten[file, node.start_byte] = attribute
             attributes = []
 
     def function(self, name: str) -> Function:
         methods = [key for key in self.functions if key.endswith(f"::{name}")]
-        return super().function(methods[0] if len(methods) == 1 and name not in self.functions else name)
+        return super().function(
+            methods[0] if len(methods) == 1 and name not in self.functions else name
+        )
 
     def _struct(self, name: str, node: Any) -> Struct:
         body = field_of(node, "body")
         if not body or body.type != "field_declaration_list":
             raise unsupported(node)
         members = (member for member in parts_of(body) if member.type == "field_declaration")
-        return Struct(name, tuple((text_of(field_of(m, "name")), self._type(field_of(m, "type"))) for m in members))
+        return Struct(
+            name,
+            tuple((text_of(field_of(m, "name")), self._type(field_of(m, "type"))) for m in members),
+        )
 
     def _resolved(self, text: str) -> str:
         name = _base_name(text)
@@ -109,8 +120,16 @@ class RustReader(Reader):
             if parameter.type == "self_parameter":
                 kind = self.machine.type_named(function.owner)
                 parameters.append(("self", Pointer(kind) if "&" in text_of(parameter) else kind))
-            elif parameter.type == "parameter" and field_of(parameter, "pattern").type == "identifier":
-                parameters.append((text_of(field_of(parameter, "pattern")), self._type(field_of(parameter, "type"))))
+            elif (
+                parameter.type == "parameter"
+                and field_of(parameter, "pattern").type == "identifier"
+            ):
+                parameters.append(
+                    (
+                        text_of(field_of(parameter, "pattern")),
+                        self._type(field_of(parameter, "type")),
+                    )
+                )
             else:
                 raise unsupported(parameter)
         return parameters
@@ -121,14 +140,18 @@ class RustReader(Reader):
         place = self._followed(value)
         # An array of known length may stand for a slice.
         is_slice = isinstance(kind.target, Array) and kind.target.length is None
-        fits = is_slice and isinstance(place.type, Array) and place.type.element == kind.target.element
+        fits = (
+            is_slice and isinstance(place.type, Array) and place.type.element == kind.target.element
+        )
         return super().bind(name, Pointer(place.type) if fits else kind, Address(place))
 
     def body(self, function: Function) -> Any:
         block = field_of(function.node, "body")
         value, tail = self.evaluate(block), parts_of(block)[-1:]
         members = parts_of(tail[0]) if tail and tail[0].type == "tuple_expression" else []
-        self.returned_names = {text_of(m): k for k, m in enumerate(members) if m.type == "identifier"}
+        self.returned_names = {
+            text_of(m): k for k, m in enumerate(members) if m.type == "identifier"
+        }
         return value
 
     def place_named(self, text: str) -> Any:
@@ -168,7 +191,9 @@ class RustReader(Reader):
     def _refuse_overwritten(self, values: list[Any], start: int) -> list[Any]:
         written = {step.target.name for step in self.machine.listing[start:]}
         for value in values if written else ():
-            if isinstance(value, Place) and written & {leaf.name for leaf in self.machine.leaves(value)}:
+            if isinstance(value, Place) and written & {
+                leaf.name for leaf in self.machine.leaves(value)
+            }:
                 raise Unsupported(f"{value.register} changes while the expression is evaluated")
         return values
 
@@ -191,7 +216,9 @@ class RustReader(Reader):
 
     def _members(self, pattern: Any, value: Any) -> Iterator[tuple[Any, Any]]:
         """Pair the members of a tuple pattern with those of a value."""
-        members = [child for child in pattern.children if child.type == "_" or child in parts_of(pattern)]
+        members = [
+            child for child in pattern.children if child.type == "_" or child in parts_of(pattern)
+        ]
         kind = getattr(value, "type", None)
         if not isinstance(kind, Struct) or kind.name != "tuple" or len(kind.fields) != len(members):
             raise unsupported(pattern)
@@ -221,7 +248,9 @@ class RustReader(Reader):
             for member, part in self._members(target, value):
                 self._assign(member, part)
         elif name in self.scope and self.scope[name] is None:
-            next(names for names in self.scope.maps if name in names)[name] = self._owned(value, name)
+            next(names for names in self.scope.maps if name in names)[name] = self._owned(
+                value, name
+            )
         elif name != "_":
             start, place = len(self.machine.listing), self.evaluate(target)
             if not isinstance(place, Place):
@@ -229,17 +258,26 @@ class RustReader(Reader):
             self.machine.store(place, *self._refuse_overwritten([value], start))
 
     def _on_assignment_expression(self, node: Any) -> None:
-        self._assign(field_of(node, "left"), self.machine.load(self.evaluate(field_of(node, "right"))))
+        self._assign(
+            field_of(node, "left"), self.machine.load(self.evaluate(field_of(node, "right")))
+        )
 
     def _operate(self, sign: str, left: Any, right: Any, target: Place | None = None) -> Any:
         machine = self.machine
-        left, right = (machine.load(self.dereference(v)) if isinstance(v, Address) else v for v in (left, right))
+        left, right = (
+            machine.load(self.dereference(v)) if isinstance(v, Address) else v
+            for v in (left, right)
+        )
         if isinstance(left, int) and isinstance(right, int):
             value = integer_operation(sign, left, right)
             return machine.store(target, value) if target else value
-        kinds = {self._kind(value) for value in (left, right) if not isinstance(value, Constant)} or {"fp2"}
+        kinds = {
+            self._kind(value) for value in (left, right) if not isinstance(value, Constant)
+        } or {"fp2"}
         if sign not in _OPERATIONS or len(kinds) > 1 or not kinds <= set(ELEMENTS):
-            raise Unsupported(f"{sign} is read only between two elements of one field, or two integers")
+            raise Unsupported(
+                f"{sign} is read only between two elements of one field, or two integers"
+            )
         result = target or machine.allocate("%", kinds.pop())
         machine.emit(_OPERATIONS[sign], result, machine.source(left), machine.source(right))
         return None if target else result
@@ -249,13 +287,19 @@ class RustReader(Reader):
         if not isinstance(target, Place) or isinstance(target.type, Pointer):
             raise unsupported(node)
         _, value = self._in_order([field_of(node, "right")], [target])
-        self._operate(text_of(field_of(node, "operator"))[:-1], self.machine.load(target), value, target)
+        self._operate(
+            text_of(field_of(node, "operator"))[:-1], self.machine.load(target), value, target
+        )
 
     def _holds(self, node: Any) -> bool:
         return bool(self.machine.integer(self.evaluate(node)))
 
     def _on_binary_expression(self, node: Any) -> Any:
-        sign, left, right = text_of(field_of(node, "operator")), field_of(node, "left"), field_of(node, "right")
+        sign, left, right = (
+            text_of(field_of(node, "operator")),
+            field_of(node, "left"),
+            field_of(node, "right"),
+        )
         if sign == "&&":
             return self._holds(left) and self._holds(right)
         if sign == "||":
@@ -270,7 +314,9 @@ class RustReader(Reader):
         value = self.machine.load(operand)
         if sign == "!":
             # On an integer, ! flips every bit.
-            if not isinstance(value, bool) and getattr(operand, "type", None) != integer_type("bool"):
+            if not isinstance(value, bool) and getattr(operand, "type", None) != integer_type(
+                "bool"
+            ):
                 raise unsupported(node)
             return not value
         if isinstance(value, int):
@@ -340,7 +386,11 @@ class RustReader(Reader):
         result = self.machine.allocate("%", kind)
         for k, value in enumerate(values):
             is_array = isinstance(kind, Array)
-            slot = self.machine.element(result, k) if is_array else self.machine.member(result, kind.fields[k][0])
+            slot = (
+                self.machine.element(result, k)
+                if is_array
+                else self.machine.member(result, kind.fields[k][0])
+            )
             self.machine.store(slot, value)
         return result
 
@@ -365,8 +415,12 @@ class RustReader(Reader):
         return self._aggregate(kind, [values[name] for name, _ in kind.fields])
 
     def _on_if_expression(self, node: Any) -> Any:
-        branch = field_of(node, "consequence" if self._holds(field_of(node, "condition")) else "alternative")
-        return branch and self.evaluate(parts_of(branch)[0] if branch.type == "else_clause" else branch)
+        branch = field_of(
+            node, "consequence" if self._holds(field_of(node, "condition")) else "alternative"
+        )
+        return branch and self.evaluate(
+            parts_of(branch)[0] if branch.type == "else_clause" else branch
+        )
 
     def _range(self, node: Any) -> range:
         if node.type == "parenthesized_expression":
@@ -400,8 +454,12 @@ class RustReader(Reader):
             receiver = self._followed(self.evaluate(field_of(callee, "value")))
             name, arguments = text_of(field_of(callee, "field")), self._in_order(nodes, [receiver])
             owner, is_element = getattr(receiver.type, "name", ""), receiver.type in ELEMENTS
-        elif callee.type in ("scoped_identifier", "identifier") and text_of(callee) not in self.scope:
-            owner, name = self._path(callee) if callee.type != "identifier" else ("", text_of(callee))
+        elif (
+            callee.type in ("scoped_identifier", "identifier") and text_of(callee) not in self.scope
+        ):
+            owner, name = (
+                self._path(callee) if callee.type != "identifier" else ("", text_of(callee))
+            )
             is_element = not owner or self.library.types.get(owner) in ELEMENTS
             arguments = self._in_order(nodes)
         else:
@@ -414,4 +472,6 @@ class RustReader(Reader):
             return self.call(super().function(key), arguments)
         if callee.type == "field_expression" and name == "clone" and not nodes:
             return self._owned(arguments[0])
-        raise Unsupported(f"{name} is neither a primitive of the library nor defined in the sources")
+        raise Unsupported(
+            f"{name} is neither a primitive of the library nor defined in the sources"
+        )

@@ -96,7 +96,9 @@ def read_text_program(text: str) -> Listing:
 
     def blank(comment: re.Match[str]) -> str:
         if comment[1] is not None:
-            raise InputError(f"line {text.count(chr(10), 0, comment.start()) + 1}: /* is not closed")
+            raise InputError(
+                f"line {text.count(chr(10), 0, comment.start()) + 1}: /* is not closed"
+            )
         return " " + "\n" * comment[0].count("\n")
 
     listing, returned = Listing(), False

@@ -10,7 +10,9 @@ from sage_sidh.program.model import Kind, Program
 from sage_sidh.program.recorder import Recorder
 
 
-def trace(function: Callable[..., Any], *, real: bool = False, locate: bool = False, **static: Any) -> Program:
+def trace(
+    function: Callable[..., Any], *, real: bool = False, locate: bool = False, **static: Any
+) -> Program:
     r"""
     Return the program that ``function`` performs.
 

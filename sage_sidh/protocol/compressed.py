@@ -97,7 +97,9 @@ class CompressedSIDH(Scheme):
         return self._scalars("B", field.element(6), list(map(dual, basis.points))), a, basis
 
     def _encode(self, scalars: Sequence[int], width: int, a: Element, tail: Sequence[int]) -> bytes:
-        return encode_integers(scalars, width) + encode_elements([a], self.sizes.element) + bytes(tail)
+        return (
+            encode_integers(scalars, width) + encode_elements([a], self.sizes.element) + bytes(tail)
+        )
 
     def public_key(self, side: Side, secret: int) -> bytes:
         r"""

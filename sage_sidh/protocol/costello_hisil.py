@@ -38,7 +38,9 @@ class CostelloHisilSIDH(SIDH):
     ) -> Chain:
         chain = Chain(line, None if torsion.ell == 2 else alpha)
         kernel = self._kernel(torsion, line, triple, secret)
-        chain.extend(kernel, torsion.ell, torsion.exponent, torsion.strategy if self.optimal else None)
+        chain.extend(
+            kernel, torsion.ell, torsion.exponent, torsion.strategy if self.optimal else None
+        )
         return chain
 
     def public_key(self, side: Side, secret: int) -> bytes:
@@ -48,7 +50,8 @@ class CostelloHisilSIDH(SIDH):
         EXAMPLES::
 
             sage: from sage_sidh.protocol import SIDH, CostelloHisilSIDH
-            sage: CostelloHisilSIDH("p426").public_key("B", 7)[108:] == SIDH("p426").public_key("B", 7)
+            sage: key = CostelloHisilSIDH("p426").public_key("B", 7)
+            sage: key[108:] == SIDH("p426").public_key("B", 7)
             True
         """
         own, other = self._sides(side)
@@ -75,7 +78,8 @@ class CostelloHisilSIDH(SIDH):
         alpha, *triple = (reader.element(width, field) for _ in range(4))
         line = checked_basis(own, triple)
         require(
-            alpha != ZERO and field.div(*field.compile(a_from_alpha)(alpha, ONE)) == line.coefficient(),
+            alpha != ZERO
+            and field.div(*field.compile(a_from_alpha)(alpha, ONE)) == line.coefficient(),
             "alpha is not a point of order 2 on the curve of the basis",
         )
         return self._shared(self._walk(own, line, (alpha, ONE), triple, secret))

@@ -9,7 +9,7 @@ EXAMPLES::
     # SIKEp434_compressed
     <BLANKLINE>
     count = 0
-    seed = 061550234D158C5EC95595FE04EF7A25767F2E24CC2BC479D09D86DC9ABCFDE7056A8C266F9EF97ED08541DBD2
+    seed = 061550234D158C5EC95595FE04EF7A25767F2E24CC2BC479D09D86DC9ABCFDE7056A8C266F9EF97ED085...
 """
 
 import re
@@ -55,7 +55,9 @@ def _read(text: str) -> list[_Record]:
             records.append(_Record(int(value), {}))
         elif name in FIELDS and records and name not in records[-1].fields:
             if not re.fullmatch("(?:[0-9a-f]{2})*", value):
-                raise InputError(f"line {number}: {name} is not a whole number of hexadecimal bytes")
+                raise InputError(
+                    f"line {number}: {name} is not a whole number of hexadecimal bytes"
+                )
             records[-1].fields[name] = number, bytes.fromhex(value)
         elif name or value:
             raise InputError(f"line {number}: {quote(line.strip())} does not belong in a record")
@@ -96,9 +98,13 @@ def _phases(sike: SIKE | CompressedSIKE, seed: bytes) -> Iterator[dict[str, byte
 
 def _answer(key: tuple[str, bool, int], seed: bytes) -> dict[str, bytes]:
     try:
-        return {name: value for phase in _phases(_scheme(*key), seed) for name, value in phase.items()}
+        return {
+            name: value for phase in _phases(_scheme(*key), seed) for name, value in phase.items()
+        }
     except MalformedError as fault:
-        raise InputError(f"this prime is too small: an honest run meets a fault ({fault})") from None
+        raise InputError(
+            f"this prime is too small: an honest run meets a fault ({fault})"
+        ) from None
 
 
 def _plain(value: Any) -> Any:
@@ -128,7 +134,9 @@ class KnownAnswers:
         _scheme(*self._key)
 
     def _answers(self, seeds: Sequence[bytes]) -> Iterator[dict[str, bytes]]:
-        for done, answer in enumerate(ordered_map(partial(_answer, self._key), seeds, self._jobs), 1):
+        for done, answer in enumerate(
+            ordered_map(partial(_answer, self._key), seeds, self._jobs), 1
+        ):
             self._progress(self.name, done, len(seeds))
             yield answer
 

@@ -87,7 +87,12 @@ class NestedLogs:
     """
 
     def __init__(
-        self, field: Field, g: Element, ell: int, exponent: int, windows: Sequence[int] | None = None
+        self,
+        field: Field,
+        g: Element,
+        ell: int,
+        exponent: int,
+        windows: Sequence[int] | None = None,
     ) -> None:
         self.field = field
         self.ell = ell

@@ -71,7 +71,7 @@ class PublicBases:
         return self.field.is_square(self.field.compile(curve_value)(x, a))
 
     def entangled(self, a: Element) -> EntangledBasis:
-        """Return the entangled basis of the 2-power torsion ([PDJ2020]_, Algorithms B.3 and 2.1)."""
+        """Return the entangled basis of 2-power order ([PDJ2020]_, Algorithms B.3 and 2.1)."""
         field, u = self.field, elligator.entangled_u(self.field)
         self.line(a)
         square = field.is_square(a)
@@ -111,7 +111,7 @@ class PublicBases:
         return first, next(accepted)
 
     def by_cofactor(self, a: Element, ell: int) -> tuple[Candidate, Candidate]:
-        r"""Return the basis of odd order, testing each candidate by multiplying it by `(p+1)/\ell`."""
+        r"""Return the basis of odd order, multiplying each candidate by `(p+1)/\ell`."""
         line = self.line(a)
         kept: list[XPoint] = []
 

@@ -28,7 +28,9 @@ def lift_pair(field: Field, a: Element, points: Sequence[XPoint]) -> tuple[Point
     return P, (xQ, field.compile(montgomery.recover_y)(*P, xQ, xD, a))
 
 
-def pairing_test(three: Torsion, pull_back: Callable[[XPoint], XPoint]) -> Callable[[Element], bool]:
+def pairing_test(
+    three: Torsion, pull_back: Callable[[XPoint], XPoint]
+) -> Callable[[Element], bool]:
     """
     Return a test that accepts each abscissa whose point is independent of those accepted before,
     modulo 3. It pairs the point, pulled back to `E_0`, with two points of order 3.

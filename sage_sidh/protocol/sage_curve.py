@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-import sage.all  # noqa: F401
+import sage.all
 from sage.schemes.elliptic_curves.ell_point import EllipticCurvePoint
 
 from sage_sidh.errors import InputError
@@ -37,7 +37,9 @@ class SageCurve:
     @classmethod
     def of(cls, *points: Any) -> "SageCurve":
         """Return the curve that all ``points`` lie on."""
-        if not all(isinstance(P, EllipticCurvePoint) and P.curve() == points[0].curve() for P in points):
+        if not all(
+            isinstance(P, EllipticCurvePoint) and P.curve() == points[0].curve() for P in points
+        ):
             raise InputError("the arguments must be points of one elliptic curve")
         return cls(points[0].curve())
 
@@ -68,4 +70,6 @@ class SageCurve:
         for torsion in self.parameters.torsions.values():
             if all(self.line.is_killed(self.abscissa(P), torsion.order) for P in points):
                 return torsion
-        raise InputError("the order of the points must be a power of one small prime dividing p + 1")
+        raise InputError(
+            "the order of the points must be a power of one small prime dividing p + 1"
+        )

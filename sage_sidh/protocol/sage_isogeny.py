@@ -92,7 +92,8 @@ class Isogeny:
 
             sage: from sage_sidh.examples import P, Q
             sage: from sage_sidh.protocol import isogeny_chain
-            sage: [phi.dual()(phi(Q)) == phi.degree() * Q for phi in map(isogeny_chain, [16 * P, 27 * P])]
+            sage: chains = isogeny_chain(16 * P), isogeny_chain(27 * P)
+            sage: [phi.dual()(phi(Q)) == phi.degree() * Q for phi in chains]
             [True, True]
         """
         if not isinstance(self._dual, Isogeny):
@@ -107,7 +108,11 @@ class Isogeny:
 
     def _either_image(self, P: Any) -> Any:
         target, image = self._codomain, self._x_map(self._domain.abscissa(P))
-        return target.curve(0) if image[1] == ZERO else target.point(lift(target.field, target.a, image))
+        return (
+            target.curve(0)
+            if image[1] == ZERO
+            else target.point(lift(target.field, target.a, image))
+        )
 
     @cached_property
     def _reference(self) -> tuple[Any, Any]:
@@ -158,8 +163,12 @@ def isogeny_chain(kernel: Any) -> Isogeny:
     chain.extend(multiples[0], ell, exponent, Strategy(steps, *torsion.weights))
 
     def odd_dual() -> Map:
-        small = (line.multiply(curve.abscissa(R), (curve.field.p + 1) // ell) for R in _points(curve))
-        outside = (T for T in small if line.has_order(T, ell, 1) and not line.spans(multiples[-2], T, ell))
+        small = (
+            line.multiply(curve.abscissa(R), (curve.field.p + 1) // ell) for R in _points(curve)
+        )
+        outside = (
+            T for T in small if line.has_order(T, ell, 1) and not line.spans(multiples[-2], T, ell)
+        )
         return chain.odd_dual(next(outside))
 
     curves = curve, curve.sibling(chain.codomain.coefficient())

@@ -1,4 +1,4 @@
-"""What the key exchanges share: two torsions, secret kernels and a record of intermediate values."""
+"""What the key exchanges share: two torsions, secret kernels and their intermediate values."""
 
 from collections.abc import Callable, Sequence
 from operator import index
@@ -33,7 +33,9 @@ class Scheme:
         largest = sorted(usable, key=lambda torsion: (torsion.order != 4, torsion.order))[-2:]
         alice, bob = sorted(largest, key=lambda torsion: torsion.ell)
         self.torsions = {"A": alice, "B": bob}
-        self.sizes = KeySizes(parameters.prime.bits, alice.order, bob.order, parameters.message_bytes)
+        self.sizes = KeySizes(
+            parameters.prime.bits, alice.order, bob.order, parameters.message_bytes
+        )
         #: Set this to a list to collect the names and values of what is computed.
         self.log: list[tuple[str, Any]] | None = None
 

@@ -56,7 +56,9 @@ class SIDH2017(Scheme):
         self._fixed_basis = cache(self._distortion_basis)
 
     def _distortion_basis(self, torsion: Torsion) -> Triple:
-        return abscissas(self.field, 0, *odd_pairing_basis(self.field, torsion.ell, torsion.exponent))
+        return abscissas(
+            self.field, 0, *odd_pairing_basis(self.field, torsion.ell, torsion.exponent)
+        )
 
     def secret(self, side: Side, random: Random = os.urandom) -> int:
         r"""
@@ -105,7 +107,7 @@ class SIDH2017(Scheme):
         return encode_elements(chain.images(self._fixed_basis(other)), self._element)
 
     def _point(self, a: Element, point: XPoint, exchanged: bool) -> Point:
-        """Return the affine point with SIKE's root, or with the one whose two cases are exchanged."""
+        """Return the affine point with SIKE's root, or with that root's two cases exchanged."""
         field = self.field
         x, y = lift(field, a, (field.div(*point), ONE))
         if exchanged:
@@ -156,7 +158,7 @@ class SIDH2017(Scheme):
 
     def compress(self, side: Side, public_key: bytes) -> bytes:
         r"""
-        Return the public key of ``side`` as three scalars and the curve ([CJLNRU2017]_, §3 to §6.1).
+        Return the key of ``side`` as three scalars and the curve ([CJLNRU2017]_, §3 to §6.1).
 
         EXAMPLES::
 

@@ -65,7 +65,9 @@ class _KEM(ABC):
         rejection = random(self._message)
         secret = self.exchange.secret(self._holder, random)
         derived = self._derived(secret)
-        return derived[: self._public], rejection + encode_integers([secret], self._scalar) + derived
+        return derived[: self._public], rejection + encode_integers(
+            [secret], self._scalar
+        ) + derived
 
     def encapsulate(self, public_key: bytes, random: Random = os.urandom) -> tuple[bytes, bytes]:
         r"""

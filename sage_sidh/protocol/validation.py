@@ -28,8 +28,10 @@ def below(line: KummerLine, point: XPoint, ell: int, exponent: int, what: str) -
     return multiple
 
 
-def checked_points(torsion: Torsion, triple: Sequence[Element]) -> tuple[KummerLine, XPoint, XPoint]:
-    r"""Return the curve of `x(P), x(Q), x(P - Q)` of full order, and their multiples of order `\ell`."""
+def checked_points(
+    torsion: Torsion, triple: Sequence[Element]
+) -> tuple[KummerLine, XPoint, XPoint]:
+    r"""Return the curve of a triple of full order, and its multiples of order `\ell`."""
     field = torsion.field
     require(ZERO not in triple, "an abscissa is zero")
     a = field.compile(a_from_three_x)(*triple)

@@ -18,13 +18,17 @@ def _root(register: Register) -> str:
     return register.name.replace("[", ".").partition(".")[0]
 
 
-def _placements(problem: Problem, pointers: Mapping[str, tuple[str, Any]]) -> Iterator[dict[str, str]]:
-    """Yield each way of putting arguments that are only written onto distinct ones that are only read."""
+def _placements(
+    problem: Problem, pointers: Mapping[str, tuple[str, Any]]
+) -> Iterator[dict[str, str]]:
+    """Yield each way of putting write-only arguments onto distinct read-only ones."""
     written = {_root(step.target) for step in problem.listing} & set(pointers)
     given = {_root(register) for register in problem.inputs} & set(pointers)
     outputs = [root for root in pointers if root in written - given]
     inputs = [root for root in pointers if root in given - written]
-    options = [[None, *(k for k in inputs if pointers[k][1] == pointers[root][1])] for root in outputs]
+    options = [
+        [None, *(k for k in inputs if pointers[k][1] == pointers[root][1])] for root in outputs
+    ]
     for choice in islice(product(*options), 1, _MAX_PLACEMENTS):
         placement = {root: target for root, target in zip(outputs, choice) if target}
         if len(set(placement.values())) == len(placement):
@@ -35,13 +39,17 @@ def _overlaid(problem: Problem, placement: Mapping[str, str]) -> Problem:
     def moved(operand: Any) -> Any:
         if not isinstance(operand, Register) or _root(operand) not in placement:
             return operand
-        return operand._replace(name=placement[_root(operand)] + operand.name.removeprefix(_root(operand)))
+        return operand._replace(
+            name=placement[_root(operand)] + operand.name.removeprefix(_root(operand))
+        )
 
     listing = Listing(
         step._replace(target=moved(step.target), sources=tuple(map(moved, step.sources)))
         for step in problem.listing
     )
-    return replace(problem, listing=listing, outputs={moved(k): v for k, v in problem.outputs.items()})
+    return replace(
+        problem, listing=listing, outputs={moved(k): v for k, v in problem.outputs.items()}
+    )
 
 
 def aliasing(
@@ -54,9 +62,9 @@ def aliasing(
         try:
             obligation = _overlaid(problem, placement).obligation()
             # Most placements leave the flow of values as it was, and so need no second proof.
-            is_same = obligation.program == plain.program and [c.got for c in obligation.comparisons] == [
-                c.got for c in plain.comparisons
-            ]
+            is_same = obligation.program == plain.program and [
+                c.got for c in obligation.comparisons
+            ] == [c.got for c in plain.comparisons]
             verdict = "proved" if is_same else decide(obligation, deadline, True).verdict
         except InputError:
             verdict = "refuted"

@@ -39,7 +39,9 @@ def _prove(claim: Identity, deadline: Deadline, certify: bool) -> Result:
     if claim.expected == "proved":
         result.counts = [case.count() for case in claim.cases]
     if certify and not failures:
-        result.certificate = certificate(f"{claim.id}: {claim.source}", list(zip(obligations, findings)))
+        result.certificate = certificate(
+            f"{claim.id}: {claim.source}", list(zip(obligations, findings))
+        )
     return result
 
 
@@ -89,7 +91,11 @@ def _with_lemmas(claims: Iterable[Claim]) -> dict[str, Claim]:
 def _argue(claim: Argument, results: dict[str, Result]) -> Result:
     lemmas = [results[name] for name in claim.lemmas]
     failed = [lemma.id for lemma in lemmas if not lemma.ok]
-    finding = Finding("undecided", f"its lemma {failed[0]} does not hold") if failed else Finding("argued")
+    finding = (
+        Finding("undecided", f"its lemma {failed[0]} does not hold")
+        if failed
+        else Finding("argued")
+    )
     finding.excluded_characteristics = [2]
     return replace(_result(claim, finding), lemmas=list(claim.lemmas), argument=list(claim.steps))
 

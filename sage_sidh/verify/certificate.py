@@ -14,7 +14,16 @@ FORMAT_VERSION = 1
 
 def _comment(text: str) -> str:
     """Return text that stays within a comment inside GP's braces."""
-    for sign, ascii_form in (("≠", "!="), ("²", "^2"), ("±", "+-"), ("−", "-"), ("·", "*"), ("é", "e"), ("–", "-"), ("§", "section ")):
+    for sign, ascii_form in (
+        ("≠", "!="),
+        ("²", "^2"),
+        ("±", "+-"),
+        ("−", "-"),
+        ("·", "*"),
+        ("é", "e"),
+        ("–", "-"),
+        ("§", "section "),
+    ):
         text = text.replace(sign, ascii_form)
     return re.sub(r"[^A-Za-z0-9 !=^+*/()\[\].,:'<>_-]", "?", text)
 
@@ -29,7 +38,11 @@ def _part(obligation: Obligation, finding: Finding) -> dict[str, Any]:
         steps[index] = steps[index]._replace(value=f"{identifier(name)}_")
     program = type(obligation.program)(tuple(steps), ())
     names = {wire.index: f"{identifier(name)}_" for name, wire in setting.given.items()}
-    names |= {wire.index: f"want_{name}" for name, wire in setting.results.items() if wire.index not in names}
+    names |= {
+        wire.index: f"want_{name}"
+        for name, wire in setting.results.items()
+        if wire.index not in names
+    }
     names |= {index: f"in_{identifier(str(name))}" for name, index in obligation.inputs.items()}
     script = Script(program, obligation.steps, names, formula, "{} * inv({})")
 
@@ -39,13 +52,20 @@ def _part(obligation: Obligation, finding: Finding) -> dict[str, Any]:
     def relation(symbol: str, index: int, label: str) -> dict[str, Any]:
         own = Script(program, program.needed([index]), {})
         position = list(symbols).index(symbol) + 1
-        return {"position": position, "label": label, "lines": own.lines.values(), "value": own[index]}
+        return {
+            "position": position,
+            "label": label,
+            "lines": own.lines.values(),
+            "value": own[index],
+        }
 
     assert finding.witness
     return {
         "symbols": [steps[index].value for index in symbols.values()],
         "paired": [int(name in obligation.conjugated_symbols) for name in symbols],
-        "relations": [relation(symbol, wire.index, label) for symbol, wire, label in setting.relations],
+        "relations": [
+            relation(symbol, wire.index, label) for symbol, wire, label in setting.relations
+        ],
         "specification": lines(0, formula.start),
         "formula": lines(formula.start, formula.stop),
         "wanted": lines(formula.stop, len(steps)),
@@ -65,5 +85,10 @@ def certificate(title: str, proofs: Sequence[tuple[Obligation, Finding]]) -> str
     """Return the script for obligations that have been proved."""
     parts = [_part(*proof) for proof in proofs]
     return render(
-        __package__, "certificate.gp", title=title, parts=parts, plain=_comment, format=FORMAT_VERSION
+        __package__,
+        "certificate.gp",
+        title=title,
+        parts=parts,
+        plain=_comment,
+        format=FORMAT_VERSION,
     )

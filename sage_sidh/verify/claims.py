@@ -105,7 +105,9 @@ class Case:
 
     def count(self) -> Count:
         """Return the operations of the formula beside the paper's claim."""
-        cost: Cost = self.obligation().cost() if isinstance(self.formula, str) else count(self._program)
+        cost: Cost = (
+            self.obligation().cost() if isinstance(self.formula, str) else count(self._program)
+        )
         label = self.formula.__name__ if callable(self.formula) else ""
         label += "".join(f", {name} = {value}" for name, value in self.options.items())
         matches = cost.agrees_with(parse_cost(self.cost)) if self.cost and self.comparable else None
@@ -142,18 +144,22 @@ class Identity(Claim):
 
     _sound_verdict = "proved"
 
-    def __init__(self, id: str, source: str, statement: str, *cases: Case, heavy: bool = False) -> None:
+    def __init__(
+        self, id: str, source: str, statement: str, *cases: Case, heavy: bool = False
+    ) -> None:
         super().__init__(id, source, statement)
         self.cases = cases
         self.heavy = heavy
 
     def transcribed(self, statement: str, old: str, new: str, case: int = 0) -> "Identity":
         """Return the variant in which one piece of text reads as it did in our source."""
-        return Identity(self.id + TRANSCRIBED, self.source, statement, self.cases[case].changed(old, new))
+        return Identity(
+            self.id + TRANSCRIBED, self.source, statement, self.cases[case].changed(old, new)
+        )
 
 
 class Argument(Claim):
-    """A theorem whose ``lemmas``, given by id, the machine checks, and whose ``steps`` are prose."""
+    """A theorem made of machine-checked ``lemmas``, given by id, and ``steps`` in prose."""
 
     _sound_verdict = "argued"
 
@@ -166,7 +172,7 @@ class Argument(Claim):
 
 
 class Instance(NamedTuple):
-    """One concrete case of an experiment. ``snippet`` returns Sage code that shows it, if it fails."""
+    """One concrete case of an experiment. ``snippet`` returns Sage code that shows a failure."""
 
     got: Any
     expected: Any
@@ -201,6 +207,8 @@ class Experiment(Claim):
         """The experiment as text."""
         return _code(getattr(self.run, "func", self.run))
 
-    def transcribed(self, statement: str, run: Callable[[], Iterator[Instance | Count]]) -> "Experiment":
+    def transcribed(
+        self, statement: str, run: Callable[[], Iterator[Instance | Count]]
+    ) -> "Experiment":
         """Return the variant that tests the statement as it read in our source."""
         return Experiment(self.id + TRANSCRIBED, self.source, statement, run, self.scope)

@@ -78,7 +78,9 @@ def _variables(names: str) -> Any:
 def _multiple(n: int) -> Derivation:
     x, a = _variables("x, a")
     method = "chords and tangents on y^2 = x^3 + a*x^2 + x"
-    return Derivation(f"x([{n}]P) from x = x(P)", method, {f"x([{n}]P)": Curve(a).multiple(x, n)[0]})
+    return Derivation(
+        f"x([{n}]P) from x = x(P)", method, {f"x([{n}]P)": Curve(a).multiple(x, n)[0]}
+    )
 
 
 def _odd_isogeny(n: int) -> Derivation:

@@ -30,17 +30,24 @@ def described(bindings: Mapping[Register, Expression]) -> str:
 def _is_proved(problem: Problem, deadline: Deadline) -> bool:
     deadline()
     try:
-        return problem.looks_right() and decide(problem.obligation(), deadline, True).verdict == "proved"
+        return (
+            problem.looks_right()
+            and decide(problem.obligation(), deadline, True).verdict == "proved"
+        )
     except InputError:
         return False
 
 
-def _negated(bindings: Mapping[Register, Expression], chosen: Callable[[str], bool]) -> dict[Register, Expression]:
+def _negated(
+    bindings: Mapping[Register, Expression], chosen: Callable[[str], bool]
+) -> dict[Register, Expression]:
     def terms(expression: Expression) -> Iterator[int | str]:
         for term in expression.terms:
             yield from (term, "~") if term in expression.names and chosen(str(term)) else (term,)
 
-    return {register: value._replace(terms=tuple(terms(value))) for register, value in bindings.items()}
+    return {
+        register: value._replace(terms=tuple(terms(value))) for register, value in bindings.items()
+    }
 
 
 def _curve_constants(bindings: Mapping[Register, Expression]) -> list[Register]:
@@ -56,9 +63,15 @@ def _rivals(problem: Problem, signs: Collection[int]) -> Iterator[tuple[str, Pro
     for sign in signs:
         modelled = replace(problem, sign=sign)
         for convention in conventions(given) if given else ():
-            yield f"right if the inputs are {described(convention)}", modelled.rebound(convention, {})
+            yield (
+                f"right if the inputs are {described(convention)}",
+                modelled.rebound(convention, {}),
+            )
         for convention in conventions(returned) if returned else ():
-            yield f"right if the outputs are {described(convention)}", modelled.rebound({}, convention)
+            yield (
+                f"right if the outputs are {described(convention)}",
+                modelled.rebound({}, convention),
+            )
     for name in _ORDINATES:
         point = f"−{name[1]}" if name in ("yQ", "yU") else "−P"
         yield f"right for {point}", problem.rebound(_negated(problem.inputs, name.__eq__), {})
@@ -69,7 +82,10 @@ def _rivals(problem: Problem, signs: Collection[int]) -> Iterator[tuple[str, Pro
     mirror = "right for the model x ↦ −x"
     yield f"{mirror} of the result", problem.rebound({}, _negated(problem.outputs, flips))
     yield f"{mirror} of the input", problem.rebound(_negated(problem.inputs, flips), {})
-    yield f"{mirror}, whose coefficient is −a", problem.rebound(_negated(problem.inputs, {"a", "A"}.__contains__), {})
+    yield (
+        f"{mirror}, whose coefficient is −a",
+        problem.rebound(_negated(problem.inputs, {"a", "A"}.__contains__), {}),
+    )
 
 
 def causes(problem: Problem, signs: Collection[int], deadline: Deadline) -> list[str]:
@@ -96,7 +112,12 @@ def screen(problem: Problem, obligation: Obligation) -> Callable[[Listing], bool
         try:
             memory = listing.run(inputs, trial.algebra.constant)
             return all(
-                compare([memory[k] for k in registers], [trial.values[k] for k in c.wanted], c.projective) == "right"
+                compare(
+                    [memory[k] for k in registers],
+                    [trial.values[k] for k in c.wanted],
+                    c.projective,
+                )
+                == "right"
                 for (registers, _), c in groups
             )
         # A mutant may read what is unset, divide by zero, or take parts where there are none.
@@ -116,7 +137,11 @@ def repairs(problem: Problem, signs: Collection[int], deadline: Deadline) -> lis
         for change, listing in islice(candidates, _REPAIR_STEPS // max(1, len(problem.listing))):
             deadline()
             for model, passes in zip(models, tests):
-                if passes(listing) and str(change) not in found and _is_proved(replace(model, listing=listing), deadline):
+                if (
+                    passes(listing)
+                    and str(change) not in found
+                    and _is_proved(replace(model, listing=listing), deadline)
+                ):
                     found[str(change)] = None
             if len(found) >= _MAX_REPAIRS:
                 break

@@ -21,7 +21,8 @@ def smallest_like(obligation: Obligation, large: Trial, avoided: list[int]) -> T
 
 def describe(obligation: Obligation, trial: Trial) -> Example:
     """Return a trial as text."""
-    got, expected = {}, {}
+    got: dict[str, str] = {}
+    expected: dict[str, str] = {}
     for names, outputs, wanted, projective in obligation.comparisons:
         for texts, indices in ((got, outputs), (expected, wanted)):
             parts = [str(trial.values.get(index, "a division by zero")) for index in indices]

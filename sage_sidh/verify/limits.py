@@ -48,6 +48,7 @@ def isolated(function: Callable[[], Result], deadline: Deadline) -> Result:
             # If the parent is killed, this is what ends the child.
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
             signal.alarm(int(min(deadline.seconds, 10**8)) + 5)
+            answer: tuple[Result | None, Exception | None]
             try:
                 answer = function(), None
             except Exception as error:

@@ -13,7 +13,9 @@ from sage_sidh.workers import ordered_map
 
 #: What may stand at the top as a default, or in one function.
 _SHARED = {"library": str, "file": str, "sources": list, "defines": dict}
-_OWN = dict.fromkeys(("id", "name", "eval_function", "spec", "in", "out", "assume", "model", "cost"), str)
+_OWN = dict.fromkeys(
+    ("id", "name", "eval_function", "spec", "in", "out", "assume", "model", "cost"), str
+)
 
 
 def _prove(entry: dict[str, Any]) -> Result:
@@ -63,7 +65,8 @@ def prove_manifest(
         sage: folder = Path(tmp_dir())
         sage: _ = (folder / "scale.op3").write_text("x = X/Z")
         sage: _ = (folder / "proofs.toml").write_text(
-        ....:     '[[function]]\nfile = "scale.op3"\nspec = "xmul:1"\nin = "X=X, Z=Z"\nout = "x=X/Z"')
+        ....:     '[[function]]\nfile = "scale.op3"\nspec = "xmul:1"\n'
+        ....:     'in = "X=X, Z=Z"\nout = "x=X/Z"')
         sage: list(prove_manifest(folder / "proofs.toml"))
         [scale: proved, 1I+1M]
     """
@@ -77,7 +80,9 @@ def prove_manifest(
         entries.append({**entry, "time_limit": time_limit, "certificate": certificates})
     labels = [entry["id"] for entry in entries]
     if not entries or len(set(labels)) < len(labels):
-        raise InputError(f"{path} must list at least one [[function]], and give an id to any that repeats")
+        raise InputError(
+            f"{path} must list at least one [[function]], and give an id to any that repeats"
+        )
     report = Report()
     for result in ordered_map(_prove, entries, jobs):
         report.append(result)

@@ -8,7 +8,8 @@ EXAMPLES::
     sage: from sage_sidh.verify.obligation import Obligation, bindings
     sage: from sage_sidh.verify.specs import specification
     sage: listing = read_text_program("X2 = (X^2 - Z^2)^2; Z2 = 4*X*Z*(X^2 + a*X*Z + Z^2)")
-    sage: Obligation.of(listing, specification("xdbl"), bindings("X=X, Z=Z, a=a"), bindings("X2=X, Z2=Z")).cost()
+    sage: inputs, outputs = bindings("X=X, Z=Z, a=a"), bindings("X2=X, Z2=Z")
+    sage: Obligation.of(listing, specification("xdbl"), inputs, outputs).cost()
     4M+5S+5a
 """
 
@@ -114,7 +115,9 @@ class Obligation:
         try:
             got = {register: memory[register].index for register in outputs}
         except KeyError as missing:
-            raise InputError(f"the output {Register(missing.args[0].name)} is never written") from None
+            raise InputError(
+                f"the output {Register(missing.args[0].name)} is never written"
+            ) from None
         formula = range(start, len(recorder.steps))
         names = setting.given | setting.results
         wanted = {name: evaluate(value, names, recorder).index for name, value in outputs.items()}
@@ -139,7 +142,9 @@ class Obligation:
         compared = (index for c in self.comparisons for index in (*c.got, *c.wanted))
         # A formula that divides by zero on the way has failed, even if it drops the quotient.
         divisions = (index for index in self.formula if self.program.steps[index].op == "div")
-        return self.program.needed([*self.inputs.values(), *compared, *divisions, *(wire.index for wire in wires)])
+        return self.program.needed(
+            [*self.inputs.values(), *compared, *divisions, *(wire.index for wire in wires)]
+        )
 
     def uses(self, operations: frozenset[str]) -> bool:
         """Return whether the proof depends on one of ``operations``."""

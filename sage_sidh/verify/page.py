@@ -1,4 +1,4 @@
-"""The report as a page, with its mathematics as MathML so that it needs no script and no network."""
+"""The report as a page, with its mathematics as MathML: it needs no script and no network."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,9 @@ from sage_sidh.verify.summary import facts
 
 def _typeset(text: str) -> Markup:
     pieces = text.split("$")
-    return Markup("").join(Markup(convert(piece)) if k % 2 else escape(piece) for k, piece in enumerate(pieces))
+    return Markup("").join(
+        Markup(convert(piece)) if k % 2 else escape(piece) for k, piece in enumerate(pieces)
+    )
 
 
 def _statement(result: Result) -> Markup:

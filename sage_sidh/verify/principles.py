@@ -145,7 +145,7 @@ class Velu:
         return total
 
     def codomain_at(self, origin: Any) -> list[Any]:
-        """Return the three lowest coefficients of the codomain's cubic, in powers of `X - origin`."""
+        """Return the three lowest coefficients of the codomain's cubic in `X - origin`."""
         X = Series.variable(origin, 3)
         return (((X + self.curve.a) * X + self.a4) * X + self.a6).coefficients
 

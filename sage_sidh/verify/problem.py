@@ -16,16 +16,24 @@ from sage_sidh.verify.specs import specification
 CURVE_SYMBOLS = {"a", "A", "C"}
 
 #: The ways in which libraries store a curve, by the number of constants.
-_CONVENTIONS = {
+_CONVENTIONS: dict[int, list[tuple[str, ...]]] = {
     1: [("a",), ("(a+2)/4",), ("(a-2)/4",), ("a/2",), ("a+2",), ("a-2",)],
-    2: [("A", "C"), ("A+2*C", "4*C"), ("A-2*C", "4*C"), ("A+2*C", "A-2*C"), ("A", "2*C"), ("a", "(a+2)/4")],
+    2: [
+        ("A", "C"),
+        ("A+2*C", "4*C"),
+        ("A-2*C", "4*C"),
+        ("A+2*C", "A-2*C"),
+        ("A", "2*C"),
+        ("a", "(a+2)/4"),
+    ],
     3: [("A-2*C", "4*C", "A+2*C")],
 }
 
 
 def conventions(registers: Sequence[Register]) -> Iterator[dict[Register, Expression]]:
     """Yield each way of reading ``registers`` as the curve's constants."""
-    for convention in _CONVENTIONS.get(len(registers), []) if registers else [()]:
+    known: Sequence[tuple[str, ...]] = _CONVENTIONS.get(len(registers), []) if registers else [()]
+    for convention in known:
         for order in permutations(convention):
             yield dict(zip(registers, map(parse, order)))
 
@@ -62,7 +70,7 @@ class Problem:
         return replace(self, inputs={**self.inputs, **inputs}, outputs={**self.outputs, **outputs})
 
     def unchecked_results(self, trial: Trial) -> list[str]:
-        """Return the results that the outputs leave open, refusing if those are all or are required."""
+        """Return the results that the outputs leave open. Refuse if all are, or a required one."""
         setting, field = self.setting, trial.algebra.constant
         groups = grouped(setting, self.outputs)
 
@@ -75,7 +83,10 @@ class Problem:
                 value = trial.values[(setting.given | setting.results)[term].index]
                 return value + 1 if term in shifted and term in setting.results else value
 
-            return [[field(self.outputs[k].fold(leaf, operators)) for k in registers] for registers, _ in groups]
+            return [
+                [field(self.outputs[k].fold(leaf, operators)) for k in registers]
+                for registers, _ in groups
+            ]
 
         def matters(names: Sequence[str]) -> bool:
             pairs = zip(compared(names), compared(()), groups)
@@ -85,6 +96,14 @@ class Problem:
             if not matters(names):
                 raise InputError(f"the outputs do not determine the result {' or '.join(names)}")
         if setting.results and not any(matters([name]) for name in setting.results):
-            raise InputError(f"the outputs say nothing about the results {', '.join(setting.results)}")
-        aliases = {group: [*group, setting.quotients.get(group, group[0])] for group in setting.groups}
-        return [" : ".join(group) for group, names in aliases.items() if not any(matters([n]) for n in names)]
+            raise InputError(
+                f"the outputs say nothing about the results {', '.join(setting.results)}"
+            )
+        aliases = {
+            group: [*group, setting.quotients.get(group, group[0])] for group in setting.groups
+        }
+        return [
+            " : ".join(group)
+            for group, names in aliases.items()
+            if not any(matters([n]) for n in names)
+        ]

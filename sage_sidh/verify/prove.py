@@ -29,7 +29,9 @@ Named = str | Mapping[str, str | None] | Sequence[str]
 
 _LANGUAGES = {".c": "c", ".h": "c", ".inc": "c", ".rs": "rust"}
 _MODELS = {"plus": 1, "+": 1, "+a": 1, "minus": -1, "-": -1, "-a": -1}
-_SCOPE = "The proof covers the algebra, not overflow in lazy reduction or the primitives themselves."
+_SCOPE = (
+    "The proof covers the algebra, not overflow in lazy reduction or the primitives themselves."
+)
 
 
 class _Formula(NamedTuple):
@@ -56,7 +58,9 @@ def _items(named: Named) -> list[tuple[str, str]]:
     return [(name.strip(), value.strip()) for name, _, value in pairs]
 
 
-def _registers(listing: Listing, items: Sequence[tuple[str, str]], what: str, spare: Iterable[str] = ()) -> dict[int, Register]:
+def _registers(
+    listing: Listing, items: Sequence[tuple[str, str]], what: str, spare: Iterable[str] = ()
+) -> dict[int, Register]:
     """Find registers by name. Underscores and letter case may differ where that is unambiguous."""
     known = {register.name for register in listing.registers()} | set(spare)
 
@@ -74,17 +78,23 @@ def _registers(listing: Listing, items: Sequence[tuple[str, str]], what: str, sp
     return {position: find(name) for position, (name, _) in enumerate(items)}
 
 
-def _from_python(function: Callable[..., Any], inputs: list[tuple[str, str]], outputs: list[tuple[str, str]]) -> _Formula:
+def _from_python(
+    function: Callable[..., Any], inputs: list[tuple[str, str]], outputs: list[tuple[str, str]]
+) -> _Formula:
     try:
         program = trace(function, locate=True)
     except InputError:
         raise
     except (TypeError, AttributeError, KeyError) as error:
-        raise InputError(f"the function does more than field arithmetic on its arguments: {error}") from None
+        raise InputError(
+            f"the function does more than field arithmetic on its arguments: {error}"
+        ) from None
     names = [name for name, _ in program.outputs]
     if all(not value and name not in names for name, value in outputs):
         if len(outputs) != len(names):
-            raise InputError(f"the function returns {len(names)} values, and {len(outputs)} are named")
+            raise InputError(
+                f"the function returns {len(names)} values, and {len(outputs)} are named"
+            )
         outputs[:] = [(name, value) for name, (value, _) in zip(names, outputs) if value != "_"]
     inputs += [(name, name) for name in program.inputs if name not in dict(inputs)]
     listing = from_program(program)
@@ -92,17 +102,28 @@ def _from_python(function: Callable[..., Any], inputs: list[tuple[str, str]], ou
     return _Formula(getattr(function, "__name__", "function"), listing, given, returned)
 
 
-def _bound(cells: Mapping[int, Register], items: Sequence[tuple[str, str]]) -> tuple[dict[Register, Expression], list[Register]]:
+def _bound(
+    cells: Mapping[int, Register], items: Sequence[tuple[str, str]]
+) -> tuple[dict[Register, Expression], list[Register]]:
     """Return the bindings, and the registers whose convention is to be found."""
     registers = list(cells.values())
     for register in registers:
-        if sum(other.name == register.name and (other.part == register.part or None in (other.part, register.part)) for other in registers) > 1:
+        if (
+            sum(
+                other.name == register.name
+                and (other.part == register.part or None in (other.part, register.part))
+                for other in registers
+            )
+            > 1
+        ):
             raise InputError(f"{register} is named twice")
     bindings = {register: parse(items[k][1]) for k, register in cells.items() if items[k][1]}
     return bindings, [register for register in registers if register not in bindings]
 
 
-def _candidates(base: Problem, signs: Sequence[int], given: list[Register], returned: list[Register]) -> list[Problem]:
+def _candidates(
+    base: Problem, signs: Sequence[int], given: list[Register], returned: list[Register]
+) -> list[Problem]:
     problems = [
         replace(base, sign=sign).rebound(inputs, outputs)
         for inputs in conventions(given)
@@ -114,8 +135,16 @@ def _candidates(base: Problem, signs: Sequence[int], given: list[Register], retu
     return problems
 
 
-def _judge(formula: _Formula, problems: list[Problem], signs: Sequence[int], deadline: Deadline, certify: bool) -> tuple[Problem, Result]:
-    problem = next((p for p in problems if p.looks_right()), problems[0]) if problems[1:] else problems[0]
+def _judge(
+    formula: _Formula,
+    problems: list[Problem],
+    signs: Sequence[int],
+    deadline: Deadline,
+    certify: bool,
+) -> tuple[Problem, Result]:
+    problem = (
+        next((p for p in problems if p.looks_right()), problems[0]) if problems[1:] else problems[0]
+    )
     obligation, details = problem.obligation(), dict[str, Any]()
     if trial := first_trial(obligation):
         details["unchecked"] = problem.unchecked_results(trial)
@@ -128,7 +157,9 @@ def _judge(formula: _Formula, problems: list[Problem], signs: Sequence[int], dea
         if formula.pointers:
             details["aliasing"] = aliasing(problem, formula.pointers, deadline)
         if certify:
-            result.certificate = certificate(f"{formula.name}: {problem.spec}", [(obligation, finding)])
+            result.certificate = certificate(
+                f"{formula.name}: {problem.spec}", [(obligation, finding)]
+            )
     elif finding.verdict == "refuted":
         details["causes"] = causes(problem, signs, deadline)
         details["repairs"] = repairs(problem, signs, deadline)
@@ -204,7 +235,15 @@ def prove(
             raise InputError("C and Rust need the name of a function and of a library")
         files = {str(path): read_text(Path(path), MAX_SOURCE_BYTES) for path in (source, *sources)}
         names = [function, *filter(None, [eval_function])]
-        call = read_call(language, load_library(library), files, names, given, [name for name, _ in returned], defines or {})
+        call = read_call(
+            language,
+            load_library(library),
+            files,
+            names,
+            given,
+            [name for name, _ in returned],
+            defines or {},
+        )
         formula = _Formula(" + ".join(names), *call)
     elif function or eval_function or library or sources or defines:
         raise InputError("a function, a library, sources and defines go with a .c, .h or .rs file")
@@ -212,23 +251,40 @@ def prove(
         formula = _from_python(source, given, returned)
     else:
         is_file = isinstance(source, Path)
-        listing = read_text_program(read_text(source, MAX_SOURCE_BYTES) if isinstance(source, Path) else source)
+        listing = read_text_program(
+            read_text(source, MAX_SOURCE_BYTES) if isinstance(source, Path) else source
+        )
         cells = _registers(listing, given, "input"), _registers(listing, returned, "output")
         formula = _Formula(Path(source).name if is_file else "formula", listing, *cells)
 
-    (known_in, open_in), (known_out, open_out) = _bound(formula.inputs, given), _bound(formula.outputs, returned)
+    (known_in, open_in), (known_out, open_out) = (
+        _bound(formula.inputs, given),
+        _bound(formula.outputs, returned),
+    )
     if not returned:
         raise InputError("no output is named, so there is nothing to prove")
     known_out |= dict.fromkeys(formula.assertions, parse("0"))
     base = Problem(formula.listing, spec, assumptions, known_in, known_out)
-    problem, result = _judge(formula, _candidates(base, signs, open_in, open_out), signs, deadline, certificate)
+    problem, result = _judge(
+        formula, _candidates(base, signs, open_in, open_out), signs, deadline, certificate
+    )
     if open_in or open_out:
-        found = [described({k: side[k] for k in names}) for side, names in ((problem.inputs, open_in), (problem.outputs, open_out)) if names]
+        found = [
+            described({k: side[k] for k in names})
+            for side, names in ((problem.inputs, open_in), (problem.outputs, open_out))
+            if names
+        ]
         result.details["convention"] = "; ".join(found) if result.verdict == "proved" else None
     result.source = str(source) if isinstance(source, Path) else ""
     result.code = statements(formula.listing)
     if claimed is not None:
-        counted = parse_cost(result.counts[0].counted) if result.counts[0].counted != "0" else type(claimed)()
-        result.counts[0] = result.counts[0]._replace(claimed=cost, matches=counted.agrees_with(claimed))
+        counted = (
+            parse_cost(result.counts[0].counted)
+            if result.counts[0].counted != "0"
+            else type(claimed)()
+        )
+        result.counts[0] = result.counts[0]._replace(
+            claimed=cost, matches=counted.agrees_with(claimed)
+        )
         result.cost_is_binding = True
     return result

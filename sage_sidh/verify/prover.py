@@ -76,7 +76,9 @@ def decide(obligation: Obligation, deadline: Deadline, isolate: bool = False) ->
         others = (next(trials(obligation, q), trial) for q in LARGE_PRIMES)
         if wrong := next((other for other in others if other.outcome == "wrong"), None):
             return _refutation(obligation, wrong)
-        return Finding("undecided", "the identity holds at random points but does not reduce to zero")
+        return Finding(
+            "undecided", "the identity holds at random points but does not reduce to zero"
+        )
     finding.assumptions = _assumptions(obligation)
     witness = smallest_like(obligation, trial, finding.excluded_characteristics)
     finding.witness = describe(obligation, witness)

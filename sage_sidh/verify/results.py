@@ -58,7 +58,9 @@ class Result:
     @property
     def ok(self) -> bool:
         """Whether the verdict is the expected one."""
-        return self.verdict == self.expected and not (self.cost_is_binding and self.cost_matches is False)
+        return self.verdict == self.expected and not (
+            self.cost_is_binding and self.cost_matches is False
+        )
 
     @property
     def _headline(self) -> Count | None:
@@ -66,7 +68,9 @@ class Result:
         return min(self.counts, key=lambda c: (c.matches is not False, not c.claimed), default=None)
 
     def __repr__(self) -> str:
-        return f"{self.id}: {self.verdict}" + (f", {self._headline.counted}" if self._headline else "")
+        return f"{self.id}: {self.verdict}" + (
+            f", {self._headline.counted}" if self._headline else ""
+        )
 
     def _repr_html_(self) -> str:
         return Report([self])._repr_html_()
@@ -75,7 +79,9 @@ class Result:
         count = self._headline
         claimed = ""
         if count and count.claimed:
-            claimed = {True: "same", False: f"{count.claimed} (differs)", None: count.claimed}[count.matches]
+            claimed = {True: "same", False: f"{count.claimed} (differs)", None: count.claimed}[
+                count.matches
+            ]
         cost = count.counted if count and (count.claimed or self.details) else ""
         expected = "yes" if self.ok else "NO"
         return [self.id, self.verdict, expected, cost, claimed, self.finding.note.partition(":")[0]]
@@ -162,7 +168,9 @@ class Report(list[Result]):
             'proved'
         """
         claims = [result.record() for result in self]
-        return json.dumps({"format_version": FORMAT_VERSION, "ok": self.ok, "claims": claims}, indent=2)
+        return json.dumps(
+            {"format_version": FORMAT_VERSION, "ok": self.ok, "claims": claims}, indent=2
+        )
 
     def to_html(self) -> str:
         r"""

@@ -34,7 +34,9 @@ def _algebra(q: int, is_complex: bool) -> Algebra:
     return Algebra(field, field.gen(), lambda z: z**q)
 
 
-def fill(program: Program, indices: Iterable[int], values: dict[int, Any], algebra: Algebra) -> None:
+def fill(
+    program: Program, indices: Iterable[int], values: dict[int, Any], algebra: Algebra
+) -> None:
     """Add to ``values`` the steps at ``indices`` that it lacks."""
     for index in indices:
         if index not in values:
@@ -42,7 +44,7 @@ def fill(program: Program, indices: Iterable[int], values: dict[int, Any], algeb
 
 
 def _point(setting: Setting, q: int, is_complex: bool, number: int) -> dict[int, Any] | None:
-    """Return values of the symbols that satisfy the relations and assumptions, if the dice allow."""
+    """Return values of the symbols that satisfy relations and assumptions, if the dice allow."""
     algebra, dice = _algebra(q, is_complex), random.Random(f"{q} {number}")
     field, program = algebra.constant, Program(tuple(setting.recorder.steps), ())
     symbols, values = {}, {}

@@ -45,7 +45,9 @@ class Script:
         kept, taken = set(kept), set()
         for index in indices:
             step = program.steps[index]
-            text, precedence = (step.value, _ATOM) if step.op == "input" else self._expression(index)
+            text, precedence = (
+                (step.value, _ATOM) if step.op == "input" else self._expression(index)
+            )
             own_line = index in kept or uses[index] > 1 or len(text) > _LONGEST_INLINED
             if step.op != "input" and (index in names or (own_line and step.op != "const")):
                 name = names.get(index, f"t{len(self.lines) + 1}")

@@ -31,10 +31,16 @@ class Series:
         return self.coefficients[k]
 
     def _like(self, other: Any) -> "Series":
-        return other if isinstance(other, Series) else Series([other, *[0] * len(self.coefficients[1:])])
+        return (
+            other
+            if isinstance(other, Series)
+            else Series([other, *[0] * len(self.coefficients[1:])])
+        )
 
     def __add__(self, other: Any) -> "Series":
-        return Series([_plus(a, b) for a, b in zip(self.coefficients, self._like(other).coefficients)])
+        return Series(
+            [_plus(a, b) for a, b in zip(self.coefficients, self._like(other).coefficients)]
+        )
 
     def __neg__(self) -> "Series":
         return Series([-a for a in self.coefficients])

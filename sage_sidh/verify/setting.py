@@ -116,7 +116,9 @@ class Setting:
         self.result(**values)
         self.groups.append(tuple(values))
 
-    def ratio_result(self, value: Any, name: str, top: str, bottom: str, required: bool = True) -> None:
+    def ratio_result(
+        self, value: Any, name: str, top: str, bottom: str, required: bool = True
+    ) -> None:
         """Name a result, and the projective pair whose quotient it is."""
         self.required += [(name, top)] * required
         self.quotients[top, bottom] = name

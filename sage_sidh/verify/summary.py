@@ -21,7 +21,12 @@ def facts(result: Result) -> Iterator[tuple[str, str]]:
     for what, claimed, counted, matches in result.counts:
         if claimed or details or what:
             verdict = {True: "the same", False: "DIFFERENT", None: "for another program"}[matches]
-            yield "Cost", f"{what}: " * bool(what) + counted + f"; claimed {claimed}, {verdict}" * bool(claimed)
+            yield (
+                "Cost",
+                f"{what}: " * bool(what)
+                + counted
+                + f"; claimed {claimed}, {verdict}" * bool(claimed),
+            )
     if finding.assumptions:
         yield "Assumes", "; ".join(finding.assumptions)
     if finding.verdict == "proved":
@@ -38,7 +43,12 @@ def facts(result: Result) -> Iterator[tuple[str, str]]:
         yield from ((label, value) for value in ([values] if isinstance(values, str) else values))
     if "aliasing" in details:
         placements = details["aliasing"]
-        yield "Aliasing", "; ".join(["right with distinct arguments", *(f"with {p}" for p in placements["right"])])
+        yield (
+            "Aliasing",
+            "; ".join(
+                ["right with distinct arguments", *(f"with {p}" for p in placements["right"])]
+            ),
+        )
         for outcome in ("wrong", "undecided"):
             if placements[outcome]:
                 yield "Aliasing", f"{outcome.upper()} with " + "; with ".join(placements[outcome])

@@ -29,7 +29,10 @@ _FACTORED_TERMS = 300
 def _pseudo_remainder(f: Any, g: Any, variable: Any) -> Any:
     n = g.degree(variable)
     while (k := f.degree(variable)) >= n:
-        f = f * g.coefficient({variable: n}) - f.coefficient({variable: k}) * variable ** (k - n) * g
+        f = (
+            f * g.coefficient({variable: n})
+            - f.coefficient({variable: k}) * variable ** (k - n) * g
+        )
     return f
 
 
@@ -143,7 +146,11 @@ class _Exceptions:
             rest = self.identity.reduced(rest) if reduce else rest
             for assumption in self.assumed:
                 self.identity.tick()
-                while rest and not rest.is_constant() and not (g := rest.gcd(assumption)).is_constant():
+                while (
+                    rest
+                    and not rest.is_constant()
+                    and not (g := rest.gcd(assumption)).is_constant()
+                ):
                     rest //= g
         return rest
 
@@ -167,7 +174,12 @@ class _Exceptions:
             for factor, _ in factors:
                 # Only its square or its norm may show that a factor is among the assumptions.
                 multiples = factor**2, factor * self.identity.conjugate(factor)
-                if not any(self.unexplained(self.identity.reduced(self.identity.numerator(f))).is_constant() for f in multiples):
+                if not any(
+                    self.unexplained(
+                        self.identity.reduced(self.identity.numerator(f))
+                    ).is_constant()
+                    for f in multiples
+                ):
                     self.conditions[self._text(factor, origin)] = None
 
 
@@ -175,7 +187,9 @@ def _renamed(text: str, names: list[str]) -> str:
     return re.sub(r"v(\d+)", lambda match: names[int(match[1])], text)
 
 
-def prove_identity(obligation: Obligation, witness: Any, tick: Callable[[], None]) -> Finding | None:
+def prove_identity(
+    obligation: Obligation, witness: Any, tick: Callable[[], None]
+) -> Finding | None:
     """
     Return the proof's side conditions, or ``None`` if some difference does not reduce to zero.
     ``witness`` holds the steps at a point where the formula is right, and ``tick`` may interrupt.
@@ -191,7 +205,9 @@ def prove_identity(obligation: Obligation, witness: Any, tick: Callable[[], None
         if projective:
             # The outputs are a non-zero multiple of the wanted ones wherever one pair is non-zero.
             def trouble(k: int, got: Any = got, wanted: Any = wanted) -> int:
-                return sum(exceptions.unexplained(values[side[k]]).degree() for side in (got, wanted))
+                return sum(
+                    exceptions.unexplained(values[side[k]]).degree() for side in (got, wanted)
+                )
 
             usable = [k for k in reversed(range(len(got))) if witness[got[k]]]
             pivot = usable[0] if not trouble(usable[0]) else min(usable, key=trouble)

@@ -35,7 +35,7 @@ CATALOGUE = {claim.id: claim for claims in SECTIONS.values() for claim in claims
 
 
 def claim_named(name: str) -> Claim:
-    """Return a claim of the catalogue, or ``odd.degree.N`` for a degree that is proved on request."""
+    """Return a claim of the catalogue, or ``odd.degree.N`` for a degree proved on request."""
     degree = re.fullmatch(r"odd\.degree\.([0-9]{1,4})", name)
     if degree and name not in CATALOGUE:
         return odd_theorem.fixed_degree(int(degree[1]))

@@ -31,13 +31,18 @@ def _inverse(z: Any) -> Any:
 _SQRT = Identity(
     "fp2.sqrt",
     f"{CJL}, §3.1, equation (1)",
-    r"Every square is $a + bi = (u + vi)^2$, and $(a \pm \sqrt{a^2 + b^2})/2$ is $u^2$ or $-v^2$. With "
-    r"$\beta = b/2\alpha$, the root is $\alpha + \beta i$ if $\alpha = u$, and $\pm(\beta + \alpha i)$ "
-    r"if $\alpha = v$.",
+    r"Every square is $a + bi = (u + vi)^2$, and $(a \pm \sqrt{a^2 + b^2})/2$ is $u^2$ or $-v^2$. "
+    r"With $\beta = b/2\alpha$, the root is $\alpha + \beta i$ if $\alpha = u$, and $\pm(\beta + "
+    r"\alpha i)$ if $\alpha = v$.",
     Case(roots.root_if_nonresidue, "fp2", "b=2*re*im, alpha=im", "-z"),
     Case(roots.root_if_residue, "fp2", "b=2*re*im, alpha=re", "z"),
     Case(roots.norm, "fp2", "", "re^2+im^2"),
-    Case("s = u^2 + v^2; p = (u^2 - v^2 + s)/2; q = (u^2 - v^2 - s)/2", "free:u,v", "", "p=u^2, q=-v^2"),
+    Case(
+        "s = u^2 + v^2; p = (u^2 - v^2 + s)/2; q = (u^2 - v^2 - s)/2",
+        "free:u,v",
+        "",
+        "p=u^2, q=-v^2",
+    ),
 )
 _UPDATE = Identity(
     "elligator.update",
@@ -56,15 +61,16 @@ _SINGLE = Experiment(
 _LINE = Identity(
     "miller.double.line",
     f"{CJL}, §4.1",
-    r"$(-l_x x + l_y y + l_0)/(v_x x - v_0)$, with $v_x = l_y$, is the normalised function with divisor "
+    r"$(-l_x x + l_y y + l_0)/(v_x x - v_0)$, with $v_x = l_y$, is the normalised function with "
+    r"divisor "
     "$2(P) - ([2]P) - (O)$.",
     Case(miller.double_and_line, "miller.double", "", "_, _, _, _, lx, ly, l0, v0"),
 )
 _PARABOLA = Identity(
     "miller.triple.parabola",
     f"{CJL}, §4.1",
-    "With $l_y = -8U_4^3$, the parabola has divisor $3(P) + (-[3]P) - 4(O)$. It is not normalised, so "
-    "it must be taken at $(Q + T) - (T)$.",
+    "With $l_y = -8U_4^3$, the parabola has divisor $3(P) + (-[3]P) - 4(O)$. It is not "
+    "normalised, so it must be taken at $(Q + T) - (T)$.",
     Case(miller.triple_and_parabola, "miller.triple", "", "_, _, _, _, ly, l2, l1, l0"),
 )
 _LOGS = Experiment(
@@ -79,7 +85,8 @@ _LOGS = Experiment(
 _COST = Identity(
     "dlog.cost",
     f"{CJL}, §5.4, equation (6)",
-    r"The recursion gives $\frac{e}{2}(e/w_1 + \dots + w_n - (n + 1))$ powerings by $\ell$. Shown for "
+    r"The recursion gives $\frac{e}{2}(e/w_1 + \dots + w_n - (n + 1))$ powerings by $\ell$. Shown "
+    r"for "
     "$n = 3$.",
     Case(
         "L = e/2*(e/w1 + w1/w2 + w2/w3 + w3 - 4)",
@@ -102,14 +109,18 @@ _DIVISIONS = Identity(
 
 CLAIMS: list[Claim] = [
     _LOGS,
-    _LOGS.transcribed(r"$e(R_2, Q) = e_0^{-\alpha_P}$.", partial(pairings.logs_of_pairings, other_point=True)),
+    _LOGS.transcribed(
+        r"$e(R_2, Q) = e_0^{-\alpha_P}$.", partial(pairings.logs_of_pairings, other_point=True)
+    ),
     _SQRT,
-    _SQRT.transcribed(r"The second root is $\pm(\beta - \alpha i)$.", "-beta, -alpha", "-beta, alpha"),
+    _SQRT.transcribed(
+        r"The second root is $\pm(\beta - \alpha i)$.", "-beta, -alpha", "-beta, alpha"
+    ),
     Experiment(
         "fp2.sqrt.branches",
         f"{CJL}, §3.1",
-        r"The root with its branches is right for every square, those in $\mathbb{F}_p$ included, where "
-        r"$\alpha$ may be 0; and a square is what has a square norm.",
+        r"The root with its branches is right for every square, those in $\mathbb{F}_p$ included, "
+        r"where $\alpha$ may be 0; and a square is what has a square norm.",
         residues.square_roots,
         "every element of GF(p^2) for p = 7, 11, 23 and 43",
         exhaustive=True,
@@ -153,7 +164,10 @@ CLAIMS: list[Claim] = [
         exhaustive=True,
     ),
     _SINGLE,
-    _SINGLE.transcribed(r"If one tangent is a cube at $R$, then $R \in [3]E$.", partial(descent.one_tangent, converse=True)),
+    _SINGLE.transcribed(
+        r"If one tangent is a cube at $R$, then $R \in [3]E$.",
+        partial(descent.one_tangent, converse=True),
+    ),
     Identity(
         "miller.double",
         f"{CJL}, §4.1",
@@ -161,12 +175,22 @@ CLAIMS: list[Claim] = [
         Case(miller.double_and_line, "miller.double", "", "V1, V2, V3, V4", "9M+5S+8a"),
     ),
     _LINE,
-    _LINE.transcribed("The function is $(l_x x + l_y y + l_0)/(v_x x + v_0)$.", "lx, ly, l0, v0", "-lx, ly, l0, -v0"),
+    _LINE.transcribed(
+        "The function is $(l_x x + l_y y + l_0)/(v_x x + v_0)$.",
+        "lx, ly, l0, v0",
+        "-lx, ly, l0, -v0",
+    ),
     Identity(
         "miller.double.absorb",
         f"{CJL}, §4.1",
         "The running value is squared and multiplied by that function.",
-        Case(miller.absorb_line, "miller.double", f"x=xU, y=yU, {_TANGENT}, v0=k*x2", "top, bottom", "5M+2S+3a"),
+        Case(
+            miller.absorb_line,
+            "miller.double",
+            f"x=xU, y=yU, {_TANGENT}, v0=k*x2",
+            "top, bottom",
+            "5M+2S+3a",
+        ),
     ),
     Identity(
         "miller.double.last",
@@ -193,7 +217,9 @@ CLAIMS: list[Claim] = [
         ),
     ),
     _PARABOLA,
-    _PARABOLA.transcribed("With $l_y = 8U_4^3$, which is the parabola of $-P$.", "ly = -cube", "ly = cube"),
+    _PARABOLA.transcribed(
+        "With $l_y = 8U_4^3$, which is the parabola of $-P$.", "ly = -cube", "ly = cube"
+    ),
     Identity(
         "miller.triple.vertical",
         f"{CJL}, §4.1",
@@ -203,7 +229,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "miller.triple.absorb",
         f"{CJL}, §4.1 and Remark 4",
-        "The running value is cubed and multiplied by parabola over vertical, taken at $(Q + T) - (T)$.",
+        "The running value is cubed and multiplied by parabola over vertical, taken at $(Q + T) - "
+        "(T)$.",
         Case(
             miller.absorb_parabola,
             "miller.triple",
@@ -215,7 +242,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "miller.triple.last",
         f"{CJL}, §4.1 and Remark 4",
-        "The last tripling step multiplies by the tangent at a point of order 3, at $(Q + T) - (T)$.",
+        "The last tripling step multiplies by the tangent at a point of order 3, at $(Q + T) - "
+        "(T)$.",
         Case(miller.absorb_last_tangent, "miller.last3", f"x=xU, y=yU, {_TANGENT}", "top, bottom"),
     ),
     Experiment(
@@ -247,7 +275,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "miller.final_exp",
         f"{CJL}, §4.2",
-        r"$(p^2 - 1)/n = (p - 1) \cdot (p + 1)/n$, and the first factor is a conjugate over the element.",
+        r"$(p^2 - 1)/n = (p - 1) \cdot (p + 1)/n$, and the first factor is a conjugate over the "
+        r"element.",
         Case("e = (p - 1)*((p + 1)/n)", "free:p,n", "", "e=(p^2-1)/n"),
         Case(cyclotomic.to_norm_one, "fp2", "", "(re-i*im)/z"),
     ),
@@ -290,8 +319,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "dlog.windows",
         f"{CJL}, §5.4, equation (7)",
-        "The windows $w_i = e^{(n+1-i)/(n+1)}$ make every $1/w_{i+1} - w_{i-1}/w_i^2$ vanish. Shown for "
-        "$n = 3$, with $e = t^4$.",
+        "The windows $w_i = e^{(n+1-i)/(n+1)}$ make every $1/w_{i+1} - w_{i-1}/w_i^2$ vanish. "
+        "Shown for $n = 3$, with $e = t^4$.",
         Case(
             "d1 = 1/w2 - e/w1^2; d2 = 1/w3 - w1/w2^2; d3 = 1 - w2/w3^2",
             "free:t",
@@ -304,7 +333,8 @@ CLAIMS: list[Claim] = [
     Experiment(
         "dlog.tables",
         f"{CJL}, Tables 1 and 2",
-        r"The $\mathbb{F}_p$ columns follow from the $\mathbb{F}_{p^2}$ columns, with our counts for a "
+        r"The $\mathbb{F}_p$ columns follow from the $\mathbb{F}_{p^2}$ columns, with our counts "
+        r"for a "
         "cyclotomic square and cube.",
         figures.logarithm_columns,
         "the ten rows",
@@ -313,7 +343,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "compress.normalise",
         f"{CJL}, §6.1",
-        r"Dividing all four scalars by $\alpha_P$, or by $\beta_P$, scales the kernel generator by a unit.",
+        r"Dividing all four scalars by $\alpha_P$, or by $\beta_P$, scales the kernel generator "
+        r"by a unit.",
         *(
             Case(
                 f"K = (({first}) + m*(aQ/{unit}*R1 + bQ/{unit}*R2))*{unit}",
@@ -327,16 +358,27 @@ CLAIMS: list[Claim] = [
     Identity(
         "decompress.scalar",
         f"{CJL}, §6.2, equation (8)",
-        r"With $k = \ell m$, the kernel is generated by $R_1 + (1 + k\tilde\alpha_Q)^{-1}(\tilde\alpha_P + "
-        r"k\tilde\beta_Q)R_2$ if $b = 0$, and likewise if $b = 1$.",
-        Case("u = 1 + k*t2; K = u*(R1 + (t1 + k*t3)/u*R2)", "free:k,t1,t2,t3,R1,R2", "", "K=R1+t1*R2+k*(t2*R1+t3*R2)"),
-        Case("u = 1 + k*t3; K = u*((t1 + k*t2)/u*R1 + R2)", "free:k,t1,t2,t3,R1,R2", "", "K=t1*R1+R2+k*(t2*R1+t3*R2)"),
+        r"With $k = \ell m$, the kernel is generated by $R_1 + (1 + "
+        r"k\tilde\alpha_Q)^{-1}(\tilde\alpha_P + k\tilde\beta_Q)R_2$ if $b = 0$, and likewise if "
+        r"$b = 1$.",
+        Case(
+            "u = 1 + k*t2; K = u*(R1 + (t1 + k*t3)/u*R2)",
+            "free:k,t1,t2,t3,R1,R2",
+            "",
+            "K=R1+t1*R2+k*(t2*R1+t3*R2)",
+        ),
+        Case(
+            "u = 1 + k*t3; K = u*((t1 + k*t2)/u*R1 + R2)",
+            "free:k,t1,t2,t3,R1,R2",
+            "",
+            "K=t1*R1+R2+k*(t2*R1+t3*R2)",
+        ),
     ),
     Experiment(
         "decompress.scalar.units",
         f"{CJL}, §6",
-        r"Modulo $\ell^e$ every inverse that compression and decompression take exists, provided that "
-        r"$\ell$ divides the secret, and the kernel is the right subgroup.",
+        r"Modulo $\ell^e$ every inverse that compression and decompression take exists, provided "
+        r"that $\ell$ divides the secret, and the kernel is the right subgroup.",
         residues.folded_scalars,
         "all bases and secrets modulo 4 and 3^2, up to a unit",
         exhaustive=True,

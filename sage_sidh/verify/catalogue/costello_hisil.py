@@ -144,7 +144,13 @@ CLAIMS: list[Claim] = [
         "odd.crisscross",
         f"{CH}, Algorithm 1",
         r"CrissCross returns $(\alpha\delta + \beta\gamma, \alpha\delta - \beta\gamma)$.",
-        Case(odd.crisscross, "free:alpha,beta,gamma,delta", "", "alpha*delta+beta*gamma, alpha*delta-beta*gamma", "2M+2a"),
+        Case(
+            odd.crisscross,
+            "free:alpha,beta,gamma,delta",
+            "",
+            "alpha*delta+beta*gamma, alpha*delta-beta*gamma",
+            "2M+2a",
+        ),
     ),
     Identity(
         "odd.kernel_points",
@@ -169,7 +175,14 @@ CLAIMS: list[Claim] = [
         "OddIsogeny evaluates equation (6) in $4dM + 2S + 2(d+1)a$. Shown for $d = 1, 2, 3$; each "
         "further turn of its loop is odd.projective.",
         *(
-            Case(odd.odd_point, f"product:{d}", _kernel(d), "X, Z", f"{4 * d}M+2S+{2 * d + 2}a", {"kernel": 2 * d})
+            Case(
+                odd.odd_point,
+                f"product:{d}",
+                _kernel(d),
+                "X, Z",
+                f"{4 * d}M+2S+{2 * d + 2}a",
+                {"kernel": 2 * d},
+            )
             for d in (1, 2, 3)
         ),
     ),
@@ -179,8 +192,22 @@ CLAIMS: list[Claim] = [
         "SimultaneousOddIsogeny is Vélu's isogeny, shown in degrees 3 and 5, and treats its points "
         "independently. The paper's total of $2((d+1)n + 3d - 4)$ additions leaves out the $2d$ of "
         "line 2.",
-        Case(odd.odd_isogeny, "iso:5", f"points1=X, points2=Z, {_MINUS}", "X, Z", "12M+4S+10a", {"points": 2, "d": 2}),
-        Case(odd.odd_isogeny, "iso:3", f"points1=X, points2=Z, {_MINUS}", "X, Z", None, {"points": 2, "d": 1}),
+        Case(
+            odd.odd_isogeny,
+            "iso:5",
+            f"points1=X, points2=Z, {_MINUS}",
+            "X, Z",
+            "12M+4S+10a",
+            {"points": 2, "d": 2},
+        ),
+        Case(
+            odd.odd_isogeny,
+            "iso:3",
+            f"points1=X, points2=Z, {_MINUS}",
+            "X, Z",
+            None,
+            {"points": 2, "d": 1},
+        ),
         Case(
             _each_alone,
             "free:XK,ZK,A24minus,C24,points1,points2,points3,points4",
@@ -214,7 +241,9 @@ CLAIMS: list[Claim] = [
         "iso3.point",
         f"{CH}, Table 3",
         "Algorithm 3 with $d = 1$ evaluates the 3-isogeny.",
-        Case(odd.odd_point, "iso3", "kernel1=XK+ZK, kernel2=XK-ZK", "X, Z", "4M+2S+4a", {"kernel": 2}),
+        Case(
+            odd.odd_point, "iso3", "kernel1=XK+ZK, kernel2=XK-ZK", "X, Z", "4M+2S+4a", {"kernel": 2}
+        ),
     ),
     Identity(
         "iso4.curve",

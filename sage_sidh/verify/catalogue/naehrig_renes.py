@@ -61,11 +61,24 @@ _CACHE = Identity(
 _ROOT = Identity(
     "mont.biquadratic.root",
     f"{NR}, §4.1",
-    r"$x_{U-V} = (b \pm \sqrt{b^2 - ac})/a$, and the root is $2y_U y_V$. The paper's count, a root and "
+    r"$x_{U-V} = (b \pm \sqrt{b^2 - ac})/a$, and the root is $2y_U y_V$. The paper's count, a "
+    r"root and "
     "6M + 5S + 15A, is for projective inputs; ours is for affine ones, without the root.",
-    Case("r = 2*yP*yQ; b = (xP*xQ + 1)*(xP + xQ) + 2*a*xP*xQ; c2 = (xP - xQ)^2; "
-         "c0 = (xP*xQ - 1)^2; D = b^2 - c2*c0 - r^2; w = (b + r)/c2", "xdiff", "", "D=0, w=x"),
-    Case(montgomery.difference_from_root, "xdiff", "root=2*yP*yQ", "X, Z", "6M+5S+15a", comparable=False),
+    Case(
+        "r = 2*yP*yQ; b = (xP*xQ + 1)*(xP + xQ) + 2*a*xP*xQ; c2 = (xP - xQ)^2; "
+        "c0 = (xP*xQ - 1)^2; D = b^2 - c2*c0 - r^2; w = (b + r)/c2",
+        "xdiff",
+        "",
+        "D=0, w=x",
+    ),
+    Case(
+        montgomery.difference_from_root,
+        "xdiff",
+        "root=2*yP*yQ",
+        "X, Z",
+        "6M+5S+15a",
+        comparable=False,
+    ),
 )
 _RECOVER = Identity(
     "mont.recover_y",
@@ -82,7 +95,8 @@ _TWISTED = Identity(
 _SLOPE = Identity(
     "affine.triple.slope",
     f"{NR}, §5.4",
-    r"On $y^2 = x^3 + x$ the tangent has slope $\lambda_1 = (3x^2 + 1)/2y$, and the row of the table "
+    r"On $y^2 = x^3 + x$ the tangent has slope $\lambda_1 = (3x^2 + 1)/2y$, and the row of the "
+    r"table "
     "follows.",
     Case("m = (3*x^2 + 1)/(2*y)", "affine.triple", "", "m=m1"),
     Case(affine.tripling_row, "affine.triple", "", "x3, y3, m1, m2, n1, n2, x2*x3, x2+x3"),
@@ -102,7 +116,8 @@ _VERTICAL = Identity(
 _LAST = Identity(
     "affine.triple.last",
     f"{NR}, §5.4, Algorithm 3, lines 14 to 20",
-    r"The last step multiplies by $\pm$ the tangent, given the row in the order $(x, y, \lambda_1, x_2)$.",
+    r"The last step multiplies by $\pm$ the tangent, given the row in the order $(x, y, "
+    r"\lambda_1, x_2)$.",
     Case(precomputed.last_tripling_step, "affine.triple", "slope=m1, x2=x2", "-f_last, g_last"),
 )
 
@@ -110,7 +125,8 @@ CLAIMS: list[Claim] = [
     Experiment(
         "tate.adjoint",
         f"{NR}, §2 and §5.1",
-        r"$\tau(\phi S, T) = \tau(S, \hat\phi T)$ and $\tau(\phi P, \phi Q) = \tau(P, Q)^{\deg \phi}$.",
+        r"$\tau(\phi S, T) = \tau(S, \hat\phi T)$ and $\tau(\phi P, \phi Q) = \tau(P, Q)^{\deg "
+        r"\phi}$.",
         pairings.adjoint,
         "isogenies of degrees 2^4 and 3^3 over GF(431^2)",
     ),
@@ -129,8 +145,8 @@ CLAIMS: list[Claim] = [
         ("odd.map", "odd.lemma.one", "dual.odd.three", "dual.chain"),
         (
             r"By odd.map the product over $\langle \phi(S) \rangle$ is an isogeny $\bar\phi$ of "
-            r"Montgomery curves. The kernel of $\bar\phi \circ \phi$ is $E[\ell]$, so it is $[\ell]$ "
-            r"followed by an isomorphism, which acts on abscissas as $x \mapsto ux + r$.",
+            r"Montgomery curves. The kernel of $\bar\phi \circ \phi$ is $E[\ell]$, so it is "
+            r"$[\ell]$ followed by an isomorphism, which acts on abscissas as $x \mapsto ux + r$.",
             r"Both maps fix 0, and by odd.lemma.one they fix 1. So does $[\ell]$, since those are "
             r"abscissas of points of orders 2 and 4. Hence $u = 1$ and $r = 0$.",
         ),
@@ -147,15 +163,24 @@ CLAIMS: list[Claim] = [
         f"{NR}, §3.1",
         "A first and a later evaluation of a dual 3-isogeny, by the program that the paper cites.",
         Case(_three_dual, "dual3", "", "X, Z", "4M+2S+4a"),
-        Case(odd.odd_point, "dual3", "kernel1=XT+ZT, kernel2=XT-ZT", "X, Z", "4M+2S+2a", {"kernel": 2}),
+        Case(
+            odd.odd_point,
+            "dual3",
+            "kernel1=XT+ZT, kernel2=XT-ZT",
+            "X, Z",
+            "4M+2S+2a",
+            {"kernel": 2},
+        ),
     ),
     _FOUR,
-    _FOUR.transcribed(r"With $f_2 = x\prod (x x_T - 1)/(x - x_T)$, which has $f_2(1) = -1$.", "u = -xP", "u = xP"),
+    _FOUR.transcribed(
+        r"With $f_2 = x\prod (x x_T - 1)/(x - x_T)$, which has $f_2(1) = -1$.", "u = -xP", "u = xP"
+    ),
     Identity(
         "dual.four.parts",
         f"{NR}, proof of Proposition 6",
-        "$x_{[2]R} = (x_R + 1/x_R)/2$. The two maps compose to $X/Z$, which is the 4-isogeny whose kernel "
-        "has $x = 1$.",
+        "$x_{[2]R} = (x_R + 1/x_R)/2$. The two maps compose to $X/Z$, which is the 4-isogeny "
+        "whose kernel has $x = 1$.",
         Case("w = (xK + 1/xK)/2", "iso4.curve", "", "w=xK2"),
         Case("u = (x - 1)^2/x; w = (u + 4)*(u + a + 2)/((2 - a)*u)", "iso4.origin", "", "w=x"),
         Case(isogenies.iso4_origin, "iso4.origin", "", "A, C, X, Z"),
@@ -163,8 +188,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "dual.four.parts.y",
         f"{NR}, proof of Proposition 6",
-        r"With their ordinates, the two maps land on $y^2 = x(x + 4)(x + a + 2)$, and then on the twist "
-        r"by $1/(2 - a)$ of the curve with coefficient $2(a + 6)/(a - 2)$.",
+        r"With their ordinates, the two maps land on $y^2 = x(x + 4)(x + a + 2)$, and then on the "
+        r"twist by $1/(2 - a)$ of the curve with coefficient $2(a + 6)/(a - 2)$.",
         Case(
             "u = (x - 1)^2/x; v = y*(1 - 1/x^2); e1 = v^2 - u*(u + 4)*(u + a + 2); "
             "s = (u + 4)*(u + a + 2)/((2 - a)*u); t = v/(2 - a)*(1 - 4*(2 + a)/u^2); "
@@ -256,7 +281,9 @@ CLAIMS: list[Claim] = [
         "mont.biquadratic",
         f"{NR}, §4.1",
         r"$ax^2 - 2bx + c$ vanishes at $x_{U \pm V}$.",
-        Case(montgomery.biquadratic, "xdiff", "", "(xP-xQ)^2, (xP-xQ)^2*(xS+xD)/2, (xP-xQ)^2*xS*xD"),
+        Case(
+            montgomery.biquadratic, "xdiff", "", "(xP-xQ)^2, (xP-xQ)^2*(xS+xD)/2, (xP-xQ)^2*xS*xD"
+        ),
     ),
     _ROOT,
     Identity(
@@ -293,16 +320,17 @@ CLAIMS: list[Claim] = [
     Experiment(
         "descent.tate",
         f"{NR}, §4.3",
-        r"The tangent at $T$ of order 3, raised to $(p^2 - 1)/3$, is $\tau(T, U)$. It is 1 exactly if the "
-        r"3-part of $U$, multiplied down to order 3, lies in $\langle T \rangle$.",
+        r"The tangent at $T$ of order 3, raised to $(p^2 - 1)/3$, is $\tau(T, U)$. It is 1 "
+        r"exactly if the 3-part of $U$, multiplied down to order 3, lies in $\langle T \rangle$.",
         descent.tangent_is_pairing,
         "144 points and the four subgroups of order 3 of a curve over GF(71^2)",
     ),
     Experiment(
         "descent.coordinates",
         f"{NR}, §4.3",
-        r"For $h_0 = \tau(\bar{T}, S)$ and $[2^{e_2}]U = [a]S + [b]T$: $\tau(\bar{S}, U)^{2^{e_2}} = h_0^{-b}$ "
-        r"and $\tau(\bar{T}, U)^{2^{e_2}} = h_0^a$. With $h_0 = \tau(\bar{S}, T)$ the signs are exchanged.",
+        r"For $h_0 = \tau(\bar{T}, S)$ and $[2^{e_2}]U = [a]S + [b]T$: $\tau(\bar{S}, "
+        r"U)^{2^{e_2}} = h_0^{-b}$ and $\tau(\bar{T}, U)^{2^{e_2}} = h_0^a$. With $h_0 = "
+        r"\tau(\bar{S}, T)$ the signs are exchanged.",
         descent.coordinates,
         "81 points of a curve over GF(71^2)",
     ),
@@ -327,21 +355,24 @@ CLAIMS: list[Claim] = [
     Identity(
         "affine.double",
         f"{NR}, §5.3, Algorithm 1",
-        r"A step gives $-f^2 l \bar{v}$, which is Miller's $f^2 l/v$ times an element of $\mathbb{F}_p$. "
+        r"A step gives $-f^2 l \bar{v}$, which is Miller's $f^2 l/v$ times an element of "
+        r"$\mathbb{F}_p$. "
         "The last one multiplies by a vertical.",
         Case(precomputed.doubling_step, "affine.double", "", "-f", "2M+1S+2m+6ap"),
         Case(precomputed.first_doubling_step, "affine.double", "", "-f", "3M+1S+8ap"),
         Case(precomputed.last_doubling_step, "miller.last2", "", "f"),
     ),
     _TWISTED,
-    _TWISTED.transcribed(r"With $z = y$ and $\kappa = (3w^2 + a)/2z$.", "z=y/i, kappa=i*slope", "z=y, kappa=slope"),
+    _TWISTED.transcribed(
+        r"With $z = y$ and $\kappa = (3w^2 + a)/2z$.", "z=y/i, kappa=i*slope", "z=y, kappa=slope"
+    ),
     _SLOPE,
     _SLOPE.transcribed(r"$\lambda_1 = 3x^2/2y$.", " + 1", ""),
     Identity(
         "affine.triple",
         f"{NR}, §5.4, Algorithm 3",
-        r"A step gives $f^3 l_1 l_2 \bar{v}_2 \bar{v}_3$, for $P$ and for $\psi(P)$: Miller's value times "
-        r"an element of $\mathbb{F}_p$.",
+        r"A step gives $f^3 l_1 l_2 \bar{v}_2 \bar{v}_3$, for $P$ and for $\psi(P)$: Miller's "
+        r"value times an element of $\mathbb{F}_p$.",
         Case(precomputed.tripling_step, "affine.triple", _ROW, "f, g"),
     ),
     _PSI,
@@ -349,13 +380,16 @@ CLAIMS: list[Claim] = [
     Identity(
         "affine.triple.psi.line",
         f"{NR}, §5.4",
-        r"For $\psi(P)$ the lines multiply to $(-i\lambda_1 x + in_1 - y)(-i\lambda_2 x + in_2 - y)$.",
+        r"For $\psi(P)$ the lines multiply to $(-i\lambda_1 x + in_1 - y)(-i\lambda_2 x + in_2 - "
+        r"y)$.",
         Case("w = (-i*m1*xU + i*n1 - yU)*(-i*m2*xU + i*n2 - yU)", "affine.triple", "", "w=g_lines"),
     ),
     _VERTICAL,
     _VERTICAL.transcribed("$v = x_U^2 - x_{23} + x_{2p3} x_U$.", "+ x23", "- x23"),
     _LAST,
-    _LAST.transcribed(r"With the row read as $(x, y, x_2, \lambda_1)$.", "slope=m1, x2=x2", "slope=x2, x2=m1"),
+    _LAST.transcribed(
+        r"With the row read as $(x, y, x_2, \lambda_1)$.", "slope=m1, x2=x2", "slope=x2, x2=m1"
+    ),
     Identity(
         "affine.triple.cost",
         f"{NR}, §5.4",
@@ -371,15 +405,27 @@ CLAIMS: list[Claim] = [
         "orders 2^e and 3^e for three primes, multiples of the basis included",
     ),
     *(
-        Experiment(f"tables.{name}", f"{NR}, §6.2, Table 3", statement, run, "the four primes", True)
+        Experiment(
+            f"tables.{name}", f"{NR}, §6.2, Table 3", statement, run, "the four primes", True
+        )
         for name, statement, run in (
             ("iso", "Dual chains store $5e_2$ and $4e_3$ elements.", figures.dual_memory),
-            ("pairing", "The line tables hold $6(e_2 - 1)$ and $6(e_3 - 1) + 4$ elements.", figures.pairing_memory),
-            ("dlog.two", r"The 2-power logarithm tables hold $2 \cdot 2^w e_2/w$ elements.", partial(figures.log_memory, 2)),
+            (
+                "pairing",
+                "The line tables hold $6(e_2 - 1)$ and $6(e_3 - 1) + 4$ elements.",
+                figures.pairing_memory,
+            ),
+            (
+                "dlog.two",
+                r"The 2-power logarithm tables hold $2 \cdot 2^w e_2/w$ elements.",
+                partial(figures.log_memory, 2),
+            ),
             (
                 "dlog.three",
-                r"The 3-power tables hold $4 \cdot 3^w \lceil e_3/w \rceil$ elements, or $2 \cdot 3^w e_3/w$ if "
-                "$w$ divides $e_3$. Three of the paper's entries match a floor in place of the ceiling.",
+                r"The 3-power tables hold $4 \cdot 3^w \lceil e_3/w \rceil$ elements, or $2 \cdot "
+                r"3^w e_3/w$ if "
+                "$w$ divides $e_3$. Three of the paper's entries match a floor in place of the "
+                "ceiling.",
                 partial(figures.log_memory, 3),
             ),
         )

@@ -17,7 +17,7 @@ DEFAULT_DEGREES = (3, 5, 7, 9)
 def _theorem(a: Any, x: Any, *xK: Any) -> Any:
     coefficient, twist = odd.odd_curve(a, *xK)
     X, Z = odd.odd_point(x, 1, *odd.sums_and_differences(*(v for xT in xK for v in (xT, 1))))
-    return X, twist * Z, coefficient, twist, 1 / twist**2
+    return X / 4 ** len(xK), Z / 4 ** len(xK), twist, coefficient, twist, 1 / twist**2
 
 
 def fixed_degree(n: int) -> Identity:
@@ -29,7 +29,13 @@ def fixed_degree(n: int) -> Identity:
         _SOURCE,
         f"In degree {n}, equations (5) and (6) are Vélu's isogeny $X(x)$, moved and scaled by "
         r"$\phi = \pi^2 (X - X(0))$, and its codomain becomes $\pi^2 y^2 = x^3 + a'x^2 + x$.",
-        Case(_theorem, f"velu:{n}", "xK1=xK", "image, one, quadratic, unit, linear", options={"xK": n // 2}),
+        Case(
+            _theorem,
+            f"velu:{n}",
+            "xK1=xK",
+            "top, bottom, one, quadratic, unit, linear",
+            options={"xK": n // 2},
+        ),
         heavy=n > 7,
     )
 
@@ -83,21 +89,22 @@ _LEMMAS = (
     "odd.lemma.infinity",
 )
 _STEPS = (
-    r"Let $G$ be the kernel, of odd order $\ell$, and $H = \pi^2 f(x) \phi'^2 - (\phi^3 + a'\phi^2 + "
-    r"\phi)$. The map lands on the stated curve exactly if $H = 0$. Scaling $y$ reduces any $B$ to 1.",
+    r"Let $G$ be the kernel, of odd order $\ell$, and $H = \pi^2 f(x) \phi'^2 - (\phi^3 + "
+    r"a'\phi^2 + \phi)$. The map lands on the stated curve exactly if $H = 0$. Scaling $y$ "
+    r"reduces any $B$ to 1.",
     r"By mont.xadd, $\phi(x(Q))$ is the product of $x(Q + T)$ over $T \in G$, so it is invariant "
     r"under $G$. By odd.lemma.derivation so is $y\phi' = D\phi/2$, and hence so is $H$.",
-    r"By odd.lemma.factor_at_infinity $\phi = \pi^2 x + O(1)$, so by odd.lemma.infinity $H = O(x^2)$: "
-    r"a pole of order at most 4 at $O$, so at each point of $G$. It has no other pole, so at most "
-    r"$4\ell$ in all.",
-    r"Multiplying the expansions of odd.lemma.factor_at_origin gives $\phi = \pi^{-2} x (1 + 2\sigma x) "
-    r"+ O(x^3)$. By odd.lemma.origin $x^3$ divides $H$: a zero of order at least 6 at $(0, 0)$, so at "
-    r"each point of its coset. That is $6\ell > 4\ell$ zeros, so $H = 0$.",
-    r"As $(0, 0) \notin G$, no $x_i x_j$ is 1, and nothing cancels in $\phi$. So the map has degree "
-    r"$\ell$ and kernel $G$, and is separable.",
-    r"The map pulls $dx/y$ back to $dx/y$, which has no pole. On a singular cubic $dx/y$ has a pole "
-    r"on the normalisation, which a separable map would pull back. So $a'^2 \ne 4$. All this holds "
-    r"in every characteristic but 2.",
+    r"By odd.lemma.factor_at_infinity $\phi = \pi^2 x + O(1)$, so by odd.lemma.infinity $H = "
+    r"O(x^2)$: a pole of order at most 4 at $O$, so at each point of $G$. It has no other pole, "
+    r"so at most $4\ell$ in all.",
+    r"Multiplying the expansions of odd.lemma.factor_at_origin gives $\phi = \pi^{-2} x (1 + "
+    r"2\sigma x) + O(x^3)$. By odd.lemma.origin $x^3$ divides $H$: a zero of order at least 6 at "
+    r"$(0, 0)$, so at each point of its coset. That is $6\ell > 4\ell$ zeros, so $H = 0$.",
+    r"As $(0, 0) \notin G$, no $x_i x_j$ is 1, and nothing cancels in $\phi$. So the map has "
+    r"degree $\ell$ and kernel $G$, and is separable.",
+    r"The map pulls $dx/y$ back to $dx/y$, which has no pole. On a singular cubic $dx/y$ has a "
+    r"pole on the normalisation, which a separable map would pull back. So $a'^2 \ne 4$. All this "
+    r"holds in every characteristic but 2.",
 )
 
 CLAIMS: list[Claim] = [
@@ -133,7 +140,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "odd.lemma.origin",
         f"{_SOURCE}, our proof",
-        r"If $\phi = \pi^{-2} x (1 + 2\sigma x) + O(x^3)$ and $a' = (6\sigma + a)\pi^2$, then $x^3$ "
+        r"If $\phi = \pi^{-2} x (1 + 2\sigma x) + O(x^3)$ and $a' = (6\sigma + a)\pi^2$, then "
+        r"$x^3$ "
         "divides $H$.",
         Case(_residual_at_origin, "free:a,pi,sigma,c", "", "0, 0, 0"),
     ),
@@ -164,7 +172,8 @@ CLAIMS: list[Claim] = [
     Argument(
         "odd.translates",
         "Costello–Hisil, Remark 2, equation (8)",
-        r"$\phi(Q) = (x_Q \prod x_{Q+T},\ y_Q \prod x_T y_{Q+T}/y_T)$, over the non-zero $T \in G$.",
+        r"$\phi(Q) = (x_Q \prod x_{Q+T},\ y_Q \prod x_T y_{Q+T}/y_T)$, over the non-zero $T \in "
+        r"G$.",
         ("odd.map", "odd.translates.values"),
         (
             "The abscissa is mont.xadd, applied to each pair of opposite points.",
@@ -187,7 +196,8 @@ CLAIMS: list[Claim] = [
         r"The image of a point $(\alpha, 0)$ with $\alpha \ne 0$ gives $a'$ through equation (10).",
         ("odd.map", "mont.a_from_alpha"),
         (
-            r"An isogeny of odd degree is injective on the 2-torsion, and $\phi(0) = 0$. So the image "
+            r"An isogeny of odd degree is injective on the 2-torsion, and $\phi(0) = 0$. So the "
+            r"image "
             "has order 2 and is not $(0, 0)$, and mont.a_from_alpha applies to it.",
         ),
     ),

@@ -12,7 +12,9 @@ _DERIVED = "sage-sidh derive"
 
 def _ell_step(ell: int, last: bool) -> Case:
     lines = len(precomputed.double_and_add(ell)) - last
-    row = (f"row{3 * k + j + 1}={name}{k + 1}" for k in range(lines) for j, name in enumerate("mnx"))
+    row = (
+        f"row{3 * k + j + 1}={name}{k + 1}" for k in range(lines) for j, name in enumerate("mnx")
+    )
     outputs = "f_last, g_last" if last else "f, g"
     options = {"row": 3 * lines, "ell": ell}
     return Case(precomputed.ell_step, f"affine.ell:{ell}", ", ".join(row), outputs, options=options)
@@ -27,8 +29,9 @@ CLAIMS: list[Claim] = [
     Identity(
         "miller.ell",
         "Naehrig–Renes, Remark 1, extended",
-        r"A step multiplies $f^\ell$ by each double-and-add line over its vertical, squared once for each "
-        r"later doubling, for $P$ and $\psi(P)$ and up to $\mathbb{F}_p$. Shown for $\ell = 5$ and 7. The "
+        r"A step multiplies $f^\ell$ by each double-and-add line over its vertical, squared once "
+        r"for each later doubling, for $P$ and $\psi(P)$ and up to $\mathbb{F}_p$. Shown for "
+        r"$\ell = 5$ and 7. The "
         "lines are those of affine.tangent and affine.chord.",
         *(_ell_step(ell, last) for ell in (5, 7) for last in (False, True)),
     ),
@@ -48,8 +51,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "mont.multiples",
         "the specifications",
-        r"The division polynomials that specify $x([n]P)$ for $n > 4$ follow the group law: adding $P$ to "
-        r"the $n$-th gives the $(n+1)$-th. Shown up to $n + 1 = 7$.",
+        r"The division polynomials that specify $x([n]P)$ for $n > 4$ follow the group law: "
+        r"adding $P$ to the $n$-th gives the $(n+1)$-th. Shown up to $n + 1 = 7$.",
         *(Case("u = xN; v = yN", f"next_multiple:{n}", "", "u=x, v=y") for n in range(1, 7)),
     ),
     Identity(
@@ -131,8 +134,8 @@ CLAIMS: list[Claim] = [
     Experiment(
         "compiled.formulas",
         "the compiler",
-        "Each compiled formula returns what its traced program returns in Sage's field, and divides by "
-        "zero where that does.",
+        "Each compiled formula returns what its traced program returns in Sage's field, and "
+        "divides by zero where that does.",
         compiled.agreement,
         "every formula, in every way that the package compiles it, at random and extreme inputs",
     ),

@@ -34,7 +34,12 @@ _ROOT = Identity(
     "entangled.decompress_y.root",
     f"{PDJ}, Algorithm 3.1, line 14",
     r"When $\alpha^2 \ne z$ the root is $-\beta - \alpha i$.",
-    Case("beta = d/(2*alpha); y = -beta - alpha*i; w = y^2", "fp2", "d=2*re*im, alpha=im, a=r", "w=z^2"),
+    Case(
+        "beta = d/(2*alpha); y = -beta - alpha*i; w = y^2",
+        "fp2",
+        "d=2*re*im, alpha=im, a=r",
+        "w=z^2",
+    ),
     Case(roots.root_if_nonresidue, "fp2", "b=2*re*im, alpha=im", "-z"),
 )
 _COMPLETE = Identity(
@@ -48,22 +53,27 @@ _COMPLETE = Identity(
 _SOUNDNESS = Experiment(
     "validate.soundness",
     f"{PDJ}, §6",
-    r"Altered scalars pass for at most half of all $t$, and for at most one $t$ if $\beta$ or $\delta$ "
+    r"Altered scalars pass for at most half of all $t$, and for at most one $t$ if $\beta$ or "
+    r"$\delta$ "
     "is odd.",
     partial(residues.forgeries, unconditional=False),
     "every alteration modulo 8",
     exhaustive=True,
 )
 _STEP = Case(montgomery.xdbladd, "xdbladd", "a24=(a+2)/4", "X2, Z2, X, Z")
-_LADDER = Identity("mont.xdbladd", f"{PDJ}, Algorithm B.1", "The step gives $x([2]P)$ and $x(P + Q)$.", _STEP)
-_CONSTANT = Identity("mont.xdbladd.constant", f"{PDJ}, Algorithm B.1, input", "Its constant is $(a + 2)/4$.", _STEP)
+_LADDER = Identity(
+    "mont.xdbladd", f"{PDJ}, Algorithm B.1", "The step gives $x([2]P)$ and $x(P + Q)$.", _STEP
+)
+_CONSTANT = Identity(
+    "mont.xdbladd.constant", f"{PDJ}, Algorithm B.1, input", "Its constant is $(a + 2)/4$.", _STEP
+)
 
 CLAIMS: list[Claim] = [
     Experiment(
         "entangled.basis",
         f"{PDJ}, Theorem 1",
-        "If $x_1 = -a/(1 + t^2)$ is a non-square on the curve, it and $x_2 = -x_1 - a$ give a basis of "
-        "the 2-power torsion.",
+        "If $x_1 = -a/(1 + t^2)$ is a non-square on the curve, it and $x_2 = -x_1 - a$ give a "
+        "basis of the 2-power torsion.",
         descent.entangled,
         "every t with t^2 outside GF(p), on every curve of the class with a ≠ 0, for p = 23",
         exhaustive=True,
@@ -77,7 +87,8 @@ CLAIMS: list[Claim] = [
         f"{PDJ}, §2, equations (1) and (2)",
         "$x(S_2 - S_1) = f(x_1)(u_0 r + 1)^2/(x_2 - x_1)^2$.",
         Case(
-            "u = ((y2 + y1)/(x2 - x1))^2 - a - x1 - x2; w = (x1^3 + a*x1^2 + x1)*(u0*r + 1)^2/(x2 - x1)^2",
+            "u = ((y2 + y1)/(x2 - x1))^2 - a - x1 - x2; w = (x1^3 + a*x1^2 + x1)*(u0*r + 1)^2/(x2 "
+            "- x1)^2",
             "entangled",
             "",
             "u=x, w=x",
@@ -90,7 +101,9 @@ CLAIMS: list[Claim] = [
         Case(elligator.entangled_difference, "entangled", "", "X, Z"),
     ),
     _VALUE,
-    _VALUE.transcribed(r"$t = x \cdot (x + a) \cdot x + 1$.", "x * ((x + a) * x + 1)", "x * (x + a) * x + 1"),
+    _VALUE.transcribed(
+        r"$t = x \cdot (x + a) \cdot x + 1$.", "x * ((x + a) * x + 1)", "x * (x + a) * x + 1"
+    ),
     _ROOT,
     _ROOT.transcribed(r"The root is $-\beta - ai$, with $a$ from the curve.", "alpha*i", "a*i"),
     Identity(
@@ -102,8 +115,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "decompress.two",
         f"{PDJ}, Algorithm 3.3",
-        "Each branch gives a unit multiple of the kernel generator, where its inverse exists. For an even "
-        "secret it does: see decompress.scalar.units.",
+        "Each branch gives a unit multiple of the kernel generator, where its inverse exists. For "
+        "an even secret it does: see decompress.scalar.units.",
         Case(
             "t1 = b0/a0; t2 = a1/a0; t3 = b1/a0; u = 1 + k*t2; K = (S1 + (t1 + k*t3)/u*S2)*u*a0",
             _SCALARS,
@@ -120,7 +133,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "entangled.cost",
         f"{PDJ}, §3.1, equations (3) and (5)",
-        r"The itemised costs sum to $(2e_2 + 4e_3 + 23)m$, and with an inversion of $150m$ the ratio for "
+        r"The itemised costs sum to $(2e_2 + 4e_3 + 23)m$, and with an inversion of $150m$ the "
+        r"ratio for "
         "p751 is $624 + 1/3$.",
         Case(
             "power = (e2 - 2) + 2*e3; m = 3 + 9 + 2 + power + 1 + power + 1 + 1 + 4 + 6; "
@@ -133,8 +147,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "elligator.base_point",
         f"{PDJ}, Algorithms 4.1, 5.2 and B.5",
-        "$f(-x - a) = Ur^2 f(x)$ for $x = -av$, so for a non-square $U$ one of the two is on the curve. "
-        "Its order is not guaranteed: compression tests it.",
+        "$f(-x - a) = Ur^2 f(x)$ for $x = -av$, so for a non-square $U$ one of the two is on the "
+        "curve. Its order is not guaranteed: compression tests it.",
         Case(
             "x = -a/(1 + U*r^2); w = -x - a; q = (w^3 + a*w^2 + w)/(x^3 + a*x^2 + x)",
             "free:a,U,r",
@@ -165,23 +179,29 @@ CLAIMS: list[Claim] = [
     Experiment(
         "compress.cofactor",
         f"{PDJ}, §5",
-        r"Leaving the cofactor in $S$ gives $\hat{h} = h^{2^{-e_2}}$, a common factor that cancels.",
+        r"Leaving the cofactor in $S$ gives $\hat{h} = h^{2^{-e_2}}$, a common factor that "
+        r"cancels.",
         partial(pairings.reverse_exponents, cleared=False),
         "81 points of a curve over GF(71^2)",
     ),
     Identity(
         "decompress.three",
         f"{PDJ}, §5, equation (7)",
-        "$S_1 + (1 + k a_1/a_0)^{-1}(b_0 + k b_1)/a_0 \\cdot S_2$ generates the kernel, where the inverse "
-        "exists. For a secret that 3 divides it does: see decompress.scalar.units.",
+        "$S_1 + (1 + k a_1/a_0)^{-1}(b_0 + k b_1)/a_0 \\cdot S_2$ generates the kernel, where the "
+        "inverse exists. For a secret that 3 divides it does: see decompress.scalar.units.",
         Case("u = 1 + k*a1/a0; K = (S1 + (b0/a0 + k*b1/a0)/u*S2)*u*a0", _SCALARS, "", _KERNEL),
     ),
     _COMPLETE,
-    _COMPLETE.transcribed(r"The point is $(x, \sqrt{rr})$ for any $z \ne 0$.", "X * inverse, root * inverse**2", "X, root"),
+    _COMPLETE.transcribed(
+        r"The point is $(x, \sqrt{rr})$ for any $z \ne 0$.",
+        "X * inverse, root * inverse**2",
+        "X, root",
+    ),
     Identity(
         "validate.combined",
         f"{PDJ}, §6, equations (8), (9) and (10)",
-        "An honest ciphertext satisfies equation (9), and equation (10) where $a_0 + ta_1$ is a unit.",
+        "An honest ciphertext satisfies equation (9), and equation (10) where $a_0 + ta_1$ is a "
+        "unit.",
         Case(
             "u = a0 + k*a1; L = u*S1 + (b0 + k*b1)*S2; K = u*(S1 + (b0 + k*b1)/u*S2)",
             _SCALARS,
@@ -191,7 +211,8 @@ CLAIMS: list[Claim] = [
     ),
     _SOUNDNESS,
     _SOUNDNESS.transcribed(
-        "Altered scalars pass with probability at most $2^{-e_2}$.", partial(residues.forgeries, unconditional=True)
+        "Altered scalars pass with probability at most $2^{-e_2}$.",
+        partial(residues.forgeries, unconditional=True),
     ),
     _LADDER,
     _LADDER.transcribed("With line 11 as $A_{24} + t_2$.", "a24 * cross", "a24 + cross"),
@@ -208,8 +229,10 @@ CLAIMS: list[Claim] = [
     Experiment(
         "entangled.generate",
         f"{PDJ}, Algorithms B.3 and B.4",
-        "The table that the character of $a$ selects gives a non-square $x$, and the search gives a basis. "
-        r"Line 18 of B.3 divides by zero when $t \in \mathbb{F}_p$ is a non-residue; see fp2.sqrt.branches.",
+        "The table that the character of $a$ selects gives a non-square $x$, and the search gives "
+        "a basis. "
+        r"Line 18 of B.3 divides by zero when $t \in \mathbb{F}_p$ is a non-residue; see "
+        r"fp2.sqrt.branches.",
         descent.generated_bases,
         "every curve of the class with a ≠ 0, for p = 47",
         exhaustive=True,

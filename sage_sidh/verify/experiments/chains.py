@@ -17,9 +17,11 @@ from sage_sidh.verify.series import derivative
 def three_point_ladder() -> Iterator[Instance]:
     P, Q = generators(431)
     view, R = SageCurve.of(P), P
-    triple = [view.abscissa(S) for S in (P, Q, P - Q)]
+    xP, xQ, xD = (view.abscissa(S) for S in (P, Q, P - Q))
     for m in range(432):
-        yield Instance(view.element(view.field.div(*view.line.ladder3(*triple, m))), R.x(), {"m": m})
+        yield Instance(
+            view.element(view.field.div(*view.line.ladder3(xP, xQ, xD, m))), R.x(), {"m": m}
+        )
         R += Q
 
 

@@ -18,14 +18,26 @@ from sage_sidh.program.trace import trace
 from sage_sidh.verify.claims import Instance
 
 #: Sizes for the arguments that are no single field element.
-_SIZES = {"d": 3, "n": 11, "ell": 5, "row": 9, "points": 4, "kernel": 4, "values": 5, "abscissas": 2}
+_SIZES = {
+    "d": 3,
+    "n": 11,
+    "ell": 5,
+    "row": 9,
+    "points": 4,
+    "kernel": 4,
+    "values": 5,
+    "abscissas": 2,
+}
 
 #: The package also compiles some formulas with constants, or over the prime field.
 _SPECIALISED: list[tuple[Callable[..., Any], dict[str, Any]]] = [
     *((function, {}) for function in (operator.add, operator.sub, operator.mul, operator.truediv)),
     *((affine.tangent, {"a2": a2, "a4": a4}) for a2, a4 in ((0, 1), (0, -11), (6, 1))),
     *((affine.chord, {"a2": a2, "real": real}) for a2, real in ((0, True), (0, False), (6, False))),
-    *((montgomery.curve_value, {"a": a, "real": real}) for a, real in ((0, True), (6, True), (6, False))),
+    *(
+        (montgomery.curve_value, {"a": a, "real": real})
+        for a, real in ((0, True), (6, True), (6, False))
+    ),
     (affine.tangent, {"a2": 0, "a4": 1, "real": True}),
     (affine.tangent, {"a4": 1}),
     (affine.tripling_row, {"real": True}),
@@ -34,7 +46,7 @@ _SPECIALISED: list[tuple[Callable[..., Any], dict[str, Any]]] = [
 
 
 def all_formulas() -> Iterator[Callable[..., Any]]:
-    """Yield every public function of :mod:`sage_sidh.formulas` that computes with field elements."""
+    """Yield every public function of :mod:`sage_sidh.formulas` that takes field elements."""
     for info in pkgutil.iter_modules(formulas.__path__, f"{formulas.__name__}."):
         module = import_module(info.name)
         for name, function in inspect.getmembers(module, inspect.isfunction):

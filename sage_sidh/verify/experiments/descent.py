@@ -19,7 +19,9 @@ SCOPE = f"every point of y^2 = x^3 + 6x^2 + x over GF({_P}^2)"
 def _tangents(p: int) -> dict[tuple[int, int], Any]:
     """Return the tangent at one point of each subgroup of order 3, by its coordinates."""
     P, Q = ((p + 1) // 3 * R for R in generators(p))
-    return {(j, k): Curve(6).tangent((j * P + k * Q).xy()) for j, k in ((1, 0), (0, 1), (1, 1), (1, 2))}
+    return {
+        (j, k): Curve(6).tangent((j * P + k * Q).xy()) for j, k in ((1, 0), (0, 1), (1, 1), (1, 2))
+    }
 
 
 def _character(p: int, line: Any, R: Any) -> Any:
@@ -46,8 +48,8 @@ def three() -> Iterator[Instance]:
 def _cube_but_no_triple(line: Any, R: Any) -> str:
     return (
         f"{preamble(_P)}R = E{R.xy()}\n"
-        f"value = R.y() - ({line.slope})*R.x() - ({line.intercept})  # the tangent at a point of order 3\n"
-        f"value^(({_P}^2 - 1)//3) != 1 or R.is_divisible_by(3)\n"
+        f"value = R.y() - ({line.slope})*R.x() - ({line.intercept})  # the tangent at a point of "
+        f"order 3\nvalue^(({_P}^2 - 1)//3) != 1 or R.is_divisible_by(3)\n"
     )
 
 

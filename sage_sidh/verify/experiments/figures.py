@@ -32,7 +32,9 @@ def _elements(tables: Iterable[Table]) -> int:
 def is_prime(b: int) -> Iterator[Instance]:
     p = 2**372 * 3**b - 1
     inputs = {"p": f"2^372*3^{b}-1", "least factor, if below 10^6": ZZ(p).trial_division(10**6) % p}
-    yield Instance(bool(prove_prime(p)), True, inputs, lambda: f"(2^372*3^{b} - 1).is_pseudoprime()\n")
+    yield Instance(
+        bool(prove_prime(p)), True, inputs, lambda: f"(2^372*3^{b} - 1).is_pseudoprime()\n"
+    )
 
 
 def logarithm_columns() -> Iterator[Instance]:
@@ -63,9 +65,13 @@ def dual_memory() -> Iterator[Instance | Count]:
             dual = chain.even_dual() if ell == 2 else chain.odd_dual(low)
             stored = 2 * sum(len(constants) for _, constants in dual)
             # The paper counts a lone 2-isogeny as half a 4-isogeny: 5 elements, where it needs 4.
-            formula = 5 * torsion.exponent - torsion.exponent % 2 if ell == 2 else 4 * torsion.exponent
+            formula = (
+                5 * torsion.exponent - torsion.exponent % 2 if ell == 2 else 4 * torsion.exponent
+            )
             yield Instance(stored, formula, {"prime": name, "ell": ell})
-            yield _beside(f"{name}, degree {ell}^e", claimed, (5 if ell == 2 else 4) * torsion.exponent)
+            yield _beside(
+                f"{name}, degree {ell}^e", claimed, (5 if ell == 2 else 4) * torsion.exponent
+            )
 
 
 def pairing_memory() -> Iterator[Instance | Count]:

@@ -15,7 +15,7 @@ from sage_sidh.verify.experiments.toys import parameters
 
 def square_roots() -> Iterator[Instance]:
     for p in (7, 11, 23, 43):
-        field, elements = Field(p), list(product(range(p), repeat=2))
+        field, elements = Field(p), list(product(range(p), range(p)))
         square = {(a, b): ((a * a - b * b) % p, 2 * a * b % p) for a, b in elements}
         squares = set(square.values())
         for z in elements:

@@ -10,7 +10,8 @@ parameters = cache(Parameters)
 
 def preamble(p: int) -> str:
     """Return Sage code that defines the field and the starting curve."""
-    return f"F = GF({p}^2, 'i', modulus=[1, 0, 1]); i = F.gen(); E = EllipticCurve(F, [0, 6, 0, 1, 0])\n"
+    field = f"F = GF({p}^2, 'i', modulus=[1, 0, 1]); i = F.gen()"
+    return f"{field}; E = EllipticCurve(F, [0, 6, 0, 1, 0])\n"
 
 
 @cache

@@ -59,7 +59,9 @@ FAMILIES = {
     "iso": Family(isogenies.isogeny, "the same for an odd degree N", _ODD),
     "iso4.origin": Family(isogenies.from_origin, "the 4-isogeny whose kernel has x = 1"),
     "velu": Family(isogenies.velu, "Vélu's isogeny of odd degree N, up to scaling", _ODD),
-    "product": Family(isogenies.product, "x * prod ((x*xk - 1)/(x - xk))^2, k = 1 .. N", range(1, 9)),
+    "product": Family(
+        isogenies.product, "x * prod ((x*xk - 1)/(x - xk))^2, k = 1 .. N", range(1, 9)
+    ),
     "dual2": Family(partial(isogenies.dual, n=2), "[2]P, given the image of P under a 2-isogeny"),
     "dual3": Family(isogenies.dual_three, "[3]P, given the images of P and of S of order 3"),
     "dual4": Family(partial(isogenies.dual, n=4), "[4]P, given the image of P under a 4-isogeny"),
@@ -68,7 +70,9 @@ FAMILIES = {
     "miller.last2": Family(pairings.last_double, "the Miller step from a point of order 2"),
     "miller.last3": Family(pairings.last_triple, "the Miller step from a point of order 3"),
     "affine.double": Family(pairings.affine_double, "a table-driven doubling step"),
-    "affine.triple": Family(pairings.affine_triple, "a table-driven tripling step, for P and psi(P)"),
+    "affine.triple": Family(
+        pairings.affine_triple, "a table-driven tripling step, for P and psi(P)"
+    ),
     "affine.ell": Family(pairings.affine_ell, "a table-driven step that multiplies by N", _ODD),
     "cyclo.square": Family(partial(fields.cyclotomic_power, n=2), "z^2 for z of norm 1"),
     "cyclo.cube": Family(partial(fields.cyclotomic_power, n=3), "z^3 for z of norm 1"),
@@ -117,5 +121,7 @@ def overview() -> list[dict[str, Any]]:
         results = [f"({':'.join(group)})" for group in setting.groups]
         results += [symbol for symbol in setting.results if symbol not in grouped]
         label = f"{name}:N" if numbers else name
-        entries.append({"name": label, "title": title, "in": list(setting.given)[1:], "out": results})
+        entries.append(
+            {"name": label, "title": title, "in": list(setting.given)[1:], "out": results}
+        )
     return entries

@@ -93,15 +93,25 @@ def from_origin(s: Setting) -> None:
 
 
 def velu(s: Setting, n: int) -> None:
-    # Leaving the scale to the formula keeps the degrees low. The result `linear` then pins it.
-    isogeny = _kernel(s, n, "a")
-    x, origin = s.symbol("x"), isogeny.x(0)
+    # Everything here keeps the degrees low. The map is a pair of polynomials, its value at 0 is
+    # simplified under a lemma, and the scale is left to the formula: the result `linear` pins it.
+    isogeny, x = _kernel(s, n, "a"), s.symbol("x")
     _outside(s, isogeny, x)
+    origin, top, bottom = 0, x, 1
+    for xT, v, u in isogeny.terms:
+        term = 2 * (1 / xT - xT)
+        s.lemma(term - (u / xT - v) / xT, "the value of a term of Vélu's sum at 0")
+        square = (x - xT) ** 2
+        origin, top, bottom = (
+            origin + term,
+            top * square + (v * (x - xT) + u) * bottom,
+            bottom * square,
+        )
     constant, linear, quadratic = isogeny.codomain_at(origin)
     s.lemma(constant, "(0, 0) goes to a point of order 2")
-    s.projective(image=isogeny.x(x) - origin, one=1)
+    s.projective(top=top - origin * bottom, one=1)
     s.projective(quadratic=quadratic, unit=1)
-    s.result(linear=linear)
+    s.result(bottom=bottom, linear=linear)
 
 
 def product(s: Setting, d: int) -> None:

@@ -64,7 +64,9 @@ def projective_triple(s: Setting) -> None:
     s.require(x3, "[3]P ≠ (0, 0)")
     s.require(c0, "[3]P ≠ (0, 0)")
     s.require(x3 * U[0] - 1, "U + (0, 0) ≠ ±[3]P")
-    s.ratio_result(f**3 * (parabola(x, y) / (x - x3)) / (c0 / x3), "f", "top", "bottom", required=False)
+    s.ratio_result(
+        f**3 * (parabola(x, y) / (x - x3)) / (c0 / x3), "f", "top", "bottom", required=False
+    )
 
 
 def last_double(s: Setting) -> None:
@@ -115,7 +117,9 @@ def affine_triple(s: Setting) -> None:
         tangent = curve.tangent(P)
         chord = curve.chord(P, tangent.total)
         last = _cleared([tangent], U) * (U[0] - P[0])
-        s.result(**{name: value**3 * _cleared([tangent, chord], U), f"{name}_last": value**3 * last})
+        s.result(
+            **{name: value**3 * _cleared([tangent, chord], U), f"{name}_last": value**3 * last}
+        )
         s.result(**{f"{name}_lines": tangent.at(U) * chord.at(U)})
         s.result(**{f"{name}_verticals": (U[0] - tangent.total[0]) * (U[0] - chord.total[0])})
         if name == "f":

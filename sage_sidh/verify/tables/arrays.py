@@ -1,0 +1,231 @@
+"""The arrays and integer constants of a C, Rust or JSON file, with the line of every word."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from sage_sidh.errors import InputError
+from sage_sidh.files import read_text
+from sage_sidh.params.generic import JSON_FORMAT_VERSION
+from sage_sidh.program.c_source import CSource
+from sage_sidh.program.syntax import (
+    Unsupported,
+    field_of,
+    integer_literal,
+    line_of,
+    parse_source,
+    parts_of,
+    text_of,
+    unsupported,
+)
+
+_MAX_DIMENSIONS = 8
+_MAX_PADDING = 2**20
+_BITS = {"int": 32, "unsigned int": 32, "unsigned": 32}
+
+
+@dataclass
+class Array:
+    """The words of an array in a row. ``trouble`` says why it could not be read, if so."""
+
+    name: str
+    line: int
+    words: list[int] = field(default_factory=list)
+    dimensions: list[int] = field(default_factory=list)
+    #: The line of a word, by its position.
+    line_at: Callable[[int], int] = int
+    #: The width of the declared type, if that is known.
+    bits: int | None = None
+    #: Whether C fills the array up with zeros to a length that this file does not give.
+    is_open: bool = False
+    trouble: str = ""
+
+
+@dataclass
+class Source:
+    """A file's arrays, and for each constant the lines and values of its definitions."""
+
+    path: Path
+    arrays: list[Array] = field(default_factory=list)
+    constants: dict[str, list[tuple[int, int]]] = field(default_factory=dict)
+
+
+def _flatten(
+    node: Any, language: str, sizes: list[int | None], array: Array, nodes: list[Any]
+) -> list[int]:
+    """Append the words of nested lists, and return the dimensions. C pads short lists with 0."""
+    if not sizes:
+        if node.type not in ("number_literal", "integer_literal", "unary_expression"):
+            raise unsupported(node)
+        array.words.append(int(integer_literal(text_of(node), language)))
+        nodes.append(node)
+        return []
+    if node.type not in ("initializer_list", "array_expression") or field_of(node, "length"):
+        raise unsupported(node)
+    start, members = len(array.words), parts_of(node)
+    shapes = [_flatten(member, language, sizes[1:], array, nodes) for member in members]
+    inner = shapes[0] if shapes else [size or 0 for size in sizes[1:]]
+    length = len(members) if sizes[0] is None else sizes[0]
+    if any(shape != inner for shape in shapes) or len(members) > length:
+        raise Unsupported(f"the list on line {line_of(node)} has the wrong length")
+    missing = (length - len(members)) * (len(array.words) - start) // max(1, len(members))
+    if len(members) < length and (language != "c" or not members or missing > _MAX_PADDING):
+        raise Unsupported(f"the list on line {line_of(node)} is too short")
+    array.words += [0] * missing
+    nodes += nodes[-1:] * missing
+    return [length, *inner]
+
+
+def _read(array: Array, value: Any, language: str, sizes: list[int | None]) -> Array:
+    nodes: list[Any] = []
+    try:
+        if value.has_error or len(sizes) > _MAX_DIMENSIONS:
+            raise Unsupported("it is not valid syntax, or has too many dimensions")
+        array.dimensions = _flatten(value, language, sizes, array, nodes)
+    except Unsupported as error:
+        array.trouble = str(error)
+    array.line_at = lambda k: line_of(nodes[min(k, len(nodes) - 1)]) if nodes else array.line
+    return array
+
+
+def _type_bits(name: str) -> int | None:
+    match = re.fullmatch(r"u?int(\d+)_t|[ui](\d+)", name)
+    return int(match[1] or match[2]) if match else _BITS.get(name)
+
+
+def _c_arrays(root: Any, source: CSource) -> Iterator[Array]:
+    def size(node: Any) -> int | None:
+        try:
+            return source.integer(text_of(node)) if node else None
+        except Unsupported:
+            return None
+
+    for node in root.named_children:
+        is_broken = node.has_error and node.type != "function_definition"
+        if is_broken and re.search(r"=\s*\{", text_of(node)):
+            name = re.search(r"(\w+)\s*\[", text_of(node))
+            yield Array(name[1] if name else "?", line_of(node), trouble="it is not valid syntax")
+            continue
+        for declarator in node.children_by_field_name("declarator"):
+            value, inner = field_of(declarator, "value"), field_of(declarator, "declarator")
+            lengths: list[Any] = []
+            while value and inner.type == "array_declarator":
+                lengths.insert(0, field_of(inner, "size"))
+                inner = field_of(inner, "declarator")
+            if lengths:
+                sizes = list(map(size, lengths))
+                array = Array(
+                    text_of(inner), line_of(inner), bits=_type_bits(text_of(field_of(node, "type")))
+                )
+                array.is_open = bool(lengths[0]) and sizes[0] is None
+                yield _read(array, value, "c", sizes)
+
+
+def _read_c(path: Path, text: str) -> Source:
+    source = CSource(text)
+    found, plain = Source(path), source.text
+    for name, definitions in source.definitions.items():
+        if all(not d.body or d.body.startswith("__attribute__") for d in definitions):
+            plain = re.sub(rf"\b{name}\b", "", plain) if name in plain else plain
+        for line, body, _ in definitions:
+            try:
+                found.constants.setdefault(name, []).append((line, source.integer(body, False)))
+            except Unsupported:
+                continue
+    found.arrays += _c_arrays(parse_source(plain, "c"), source)
+    return found
+
+
+def _read_rust(path: Path, text: str) -> Source:
+    found = Source(path)
+    for node in parts_of(parse_source(text, "rust")):
+        kind, value = field_of(node, "type"), field_of(node, "value")
+        if node.type not in ("const_item", "static_item") or node.has_error or not value:
+            if node.has_error or re.search(r"\b(const|static)\b.*\[", text_of(node)):
+                found.arrays.append(Array("?", line_of(node), trouble="it is no plain constant"))
+            continue
+        array, sizes = Array(text_of(field_of(node, "name")), line_of(node)), []
+        try:
+            while kind.type == "array_type":
+                sizes.append(integer_literal(text_of(field_of(kind, "length") or kind), "rust"))
+                kind = field_of(kind, "element")
+            if sizes:
+                array.bits = _type_bits(text_of(kind))
+                found.arrays.append(_read(array, value, "rust", [*sizes]))
+            else:
+                is_text = value.type == "string_literal"
+                digits = re.sub(r'["\\\s]', "", text_of(value))
+                number = integer_literal("0x" * is_text + digits, "rust")
+                found.constants.setdefault(array.name, []).append((array.line, number))
+        except Unsupported as error:
+            array.trouble = str(error)
+            found.arrays.append(array)
+    return found
+
+
+def _json_line(text: str, name: str, word: int | None = None) -> int:
+    """Return the line of a key, or of one word of the table with that key."""
+    key = re.search(rf'"{re.escape(name)}"\s*:', text)
+    position = key.start() if key else 0
+    if word is not None:
+        numbers = re.compile(r"-?\w+").finditer(
+            text, text.find("[", text.find('"words"', position))
+        )
+        position = next((match.start() for match in islice(numbers, word, None)), position)
+    return text.count("\n", 0, position) + 1
+
+
+def _json_array(array: Array, words: Any) -> Array:
+    level = [words]
+    while level and all(isinstance(row, list) and len(row) == len(level[0]) for row in level):
+        array.dimensions.append(len(level[0]))
+        level = [item for row in level for item in row]
+    try:
+        if not array.dimensions or not all(type(word) in (str, int) for word in level):
+            raise ValueError
+        array.words = [int(word, 0) if isinstance(word, str) else word for word in level]
+    except ValueError:
+        array.trouble = "its words are not a rectangular array of integers"
+    return array
+
+
+def _read_json(path: Path, text: str) -> Source:
+    found = Source(path)
+    try:
+        document = json.loads(text)
+        if document["format_version"] != JSON_FORMAT_VERSION:
+            raise InputError(f"{path} has a format_version that this release does not know")
+        prefix = document["name"]
+        constants = document["constants"] | {"MODULUS_HEX": int(document["prime"], 0)}
+        for name, value in constants.items():
+            line = _json_line(text, "prime" if name == "MODULUS_HEX" else name)
+            found.constants[f"{prefix}_{name}".upper()] = [
+                (line, value if type(value) is int else -1)
+            ]
+        for name, table in document["tables"].items():
+            array = Array(name, _json_line(text, name), line_at=partial(_json_line, text, name))
+            found.arrays.append(_json_array(array, table["words"]))
+    except InputError:
+        raise
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path} is not valid JSON: line {error.lineno}: {error.msg}") from None
+    except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
+        raise InputError(f"{path} is not a parameter file of this package") from None
+    return found
+
+
+_READERS = {".c": _read_c, ".h": _read_c, ".inc": _read_c, ".rs": _read_rust, ".json": _read_json}
+
+
+def read_source(path: Path) -> Source:
+    """Return the contents of a file, whose suffix says its language."""
+    if path.suffix.lower() not in _READERS:
+        raise InputError(
+            f"{path} does not end in {', '.join(_READERS)}, so its language is not known"
+        )
+    return _READERS[path.suffix.lower()](path, read_text(path))
