@@ -24,9 +24,12 @@ def _environment(package: str) -> Any:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     def comment(text: str, prefix: str) -> str:
-        return fill(
-            text, 100, initial_indent=prefix, subsequent_indent=prefix, break_on_hyphens=False
+        # No-break spaces keep a formula on one line.
+        glued = re.sub(r" (->|>=|\.\.|mod|[-+*=]) ", "\xa0\\1\xa0", text)
+        lines = fill(
+            glued, 100, initial_indent=prefix, subsequent_indent=prefix, break_on_hyphens=False
         )
+        return lines.replace("\xa0", " ")
 
     environment = Environment(
         loader=PackageLoader(package),

@@ -28,7 +28,7 @@ class Parameters:
 
     INPUT:
 
-    - ``prime`` -- a preset such as ``"p434"``, an expression such as ``"4*3^5*5^2-1"``, or an
+    - ``prime`` -- a preset such as ``"p434"``, an expression such as ``"4*3^2*5-1"``, or an
       integer
     - ``windows`` -- for each prime `\ell`, the window of its logarithm tables
     - ``entangled_length``, ``elligator_length`` -- entries in the Elligator tables for bases of

@@ -1,0 +1,16 @@
+import os
+
+import sage.all
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup():
+    sage.all.set_random_seed(0)
+
+
+def pytest_configure():
+    # Tools that were installed beside this Python, such as gp, need no activated environment.
+    os.environ["PATH"] += os.pathsep + os.path.join(sage.all.SAGE_LOCAL or "", "bin")
