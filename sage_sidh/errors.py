@@ -27,10 +27,11 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     """Return the error for a name that is not among ``known``, with the nearest ones."""
     from difflib import get_close_matches
 
+    known = list(known)
     names = {candidate.lower(): candidate for candidate in known}
     near = [names[match] for match in get_close_matches(name.lower()[:80], names, n=4, cutoff=0.5)]
     if near:
         hint = f"did you mean {', '.join(near)}?"
     else:
-        hint = f"there are {', '.join(list(names.values())[:12])}" + ", ..." * (len(names) > 12)
+        hint = f"there are {', '.join(known[:12])}" + ", ..." * (len(known) > 12)
     return InputError(f"unknown {what} {quote(name)}" + (f"; {hint}" if names else ""))

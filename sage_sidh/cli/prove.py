@@ -39,6 +39,7 @@ def _list(as_json: bool) -> None:
     "--source", "sources", type=PATH, multiple=True, help="Another file with callees or types."
 )
 @click.option("--define", multiple=True, metavar="NAME=N", help="An integer macro of the build.")
+@click.option("--undefine", multiple=True, metavar="NAME", help="A macro that the build lacks.")
 @click.option("--assume", multiple=True, metavar="SYMBOL=EXPR", help="A precondition, such as Z=1.")
 @click.option(
     "--model", metavar="plus|minus", help="Fix whether an even isogeny sends 1 to 1 or -1."
@@ -52,6 +53,7 @@ def _list(as_json: bool) -> None:
 def prove(
     file: Path | None,
     define: tuple[str, ...],
+    undefine: tuple[str, ...],
     root: Path | None,
     show_list: bool,
     as_json: bool,
@@ -69,10 +71,10 @@ def prove(
     is_manifest = file is not None and file.suffix.lower() == ".toml"
     if file is None or not (is_manifest or options["spec"]):
         raise InputError("give a file and its --spec, or a .toml manifest, or --list")
-    if (any(options.values()) or define) if is_manifest else root:
-        raise InputError(
-            "a manifest names its own specifications and functions, and only it takes --root"
-        )
+    if is_manifest and (any(options.values()) or define or undefine):
+        raise InputError("with a manifest, the options of a function go in its [[function]] table")
+    if root and not is_manifest:
+        raise InputError("--root goes with a manifest")
     protect(filter(None, [html]), force)
     certify = bool(html or certificates)
     with progress_bar("proving") as progress:
@@ -90,7 +92,8 @@ def prove(
                 progress=progress,
             )
         else:
-            defines = {name: number(value) for name, value in pairs(define, "NAME=N").items()}
+            values = {name: number(value) for name, value in pairs(define, "NAME=N").items()}
+            defines = dict.fromkeys(undefine) | values
             report = Report(
                 [run(file, defines=defines, time_limit=time_limit, certificate=certify, **options)]
             )

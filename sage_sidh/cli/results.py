@@ -47,7 +47,8 @@ def print_result(result: Any) -> None:
     from sage_sidh.verify.summary import facts
 
     click.echo(f"{result.id}: {click.style(result.verdict, bold=True)}")
-    for label, text in facts(result):
+    stated = [("Statement", result.statement)] if result.details else []
+    for label, text in [*stated, *facts(result)]:
         click.echo(f"  {label + ':':16}{text}")
     example = result.finding.counterexample
     if example and example.snippet:

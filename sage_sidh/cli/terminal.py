@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -80,12 +80,14 @@ def span(text: str) -> tuple[int, int]:
     return number(ends[0]), number(ends[-1])
 
 
-def protect(
-    paths: Iterable[Path], force: bool, is_ours: Callable[[str], bool] = is_generated
-) -> None:
-    """Refuse to go on if one of ``paths`` holds something that this package did not write."""
+def protect(paths: Iterable[Path], force: bool) -> None:
+    """Refuse to go on if one of ``paths`` holds anything but an earlier report, plot or script."""
+
+    def is_replaceable(head: str) -> bool:
+        return is_generated(head) and "sage-sidh params" not in head
+
     for path in () if force else paths:
-        guard(path, is_ours, "a file of this kind that sage-sidh wrote")
+        guard(path, is_replaceable, "a file of this kind that sage-sidh wrote")
 
 
 def save(contents: Mapping[Path, Any], force: bool) -> None:

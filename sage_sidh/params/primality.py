@@ -122,5 +122,6 @@ def prove_prime(n: int, hints: Iterable[int] = ()) -> Proof | None:
         return proof
     from cypari2 import Pari
 
-    certificate = Pari(sizemax=2**32).primecert(int(n))
+    # This is Sage's own limit on the stack, so a Sage session keeps its setting.
+    certificate = Pari(sizemax=2**30).primecert(int(n))
     return Proof(pari_certificate=str(certificate)) if certificate != 0 else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
+from math import prod
 from typing import Any
 
 from sage_sidh.program.c_source import CSource, c_expression
@@ -11,13 +12,13 @@ from sage_sidh.program.machine import (
     Address,
     Array,
     Constant,
-    Integer,
     Place,
     Pointer,
     Struct,
 )
 from sage_sidh.program.reader import Function, Reader, Return
 from sage_sidh.program.syntax import (
+    Integer,
     Unsupported,
     field_of,
     integer_literal,
@@ -46,6 +47,13 @@ def _require_no_effects(*nodes: Any) -> None:
         raise Unsupported("the result may depend on the order in which operands are evaluated")
 
 
+def _factors(node: Any) -> list[Any]:
+    is_product = node.type == "binary_expression" and text_of(field_of(node, "operator")) == "*"
+    if is_product or node.type == "parenthesized_expression":
+        return [factor for part in parts_of(node) for factor in _factors(part)]
+    return [node]
+
+
 def _inner(declarator: Any) -> Any:
     return field_of(declarator, "declarator") or parts_of(declarator)[0]
 
@@ -60,7 +68,7 @@ class CReader(Reader):
     """Reads the functions of ``files``, a mapping from names to texts."""
 
     def __init__(
-        self, library: Library, files: Mapping[str, str], defines: Mapping[str, int]
+        self, library: Library, files: Mapping[str, str], defines: Mapping[str, int | None]
     ) -> None:
         super().__init__(library)
         self.first_file = next(iter(files))
@@ -72,9 +80,8 @@ class CReader(Reader):
     def _index(self, node: Any, file: str) -> None:
         declarators = node.children_by_field_name("declarator")
         if node.type == "function_definition":
-            self.functions.setdefault(_declared_name(declarators[0]), []).append(
-                Function(node, file)
-            )
+            function = Function(node, file, "", self.sources[file].conditions_at(line_of(node)))
+            self.functions.setdefault(_declared_name(declarators[0]), []).append(function)
             return
         specifier = node if node.type == "struct_specifier" else field_of(node, "type")
         if specifier and specifier.type == "struct_specifier" and field_of(specifier, "body"):
@@ -144,10 +151,7 @@ class CReader(Reader):
             return super().bind(
                 name, kind, self._decayed(value) if isinstance(kind, Pointer) else value
             )
-        element = self.machine.operand(value, kind)
-        if isinstance(element, int):
-            raise Unsupported(f"{name} is given an integer where an element is needed")
-        return element
+        return self.machine.operand(value, kind)
 
     def body(self, function: Function) -> Any:
         source, node = self.sources[function.file], function.node
@@ -155,13 +159,21 @@ class CReader(Reader):
             if line_of(node) <= line <= node.end_point[0] + 1:
                 with self.at(node):
                     raise Unsupported(
-                        f"the directive on line {line} is not decided; define its macros"
+                        f"the directive on line {line} is undecided; define or undefine its macros"
                     )
         for name in (part for part in _descendants(node) if part.type in _NAMES):
-            if self._definitions(text_of(name)):
+            if self._definitions(text_of(name)) and text_of(name) != self.library.element_words:
                 with self.at(name):
+                    self._require_visible(text_of(name), function.file, line_of(name))
                     self._macro(text_of(name))
         return self.evaluate(field_of(node, "body"))
+
+    def _require_visible(self, name: str, file: str, line: int) -> None:
+        """Refuse a macro that is defined only later, or in another translation unit."""
+        for other, source in self.sources.items():
+            for start, _, _ in source.definitions.get(name, ()):
+                if start > line if other == file else start and other.lower().endswith(".c"):
+                    raise Unsupported(f"the macro {name} of {other}:{start} does not reach here")
 
     def _definitions(self, name: str) -> list[CSource]:
         return [source for source in self.sources.values() if name in source.definitions]
@@ -213,12 +225,12 @@ class CReader(Reader):
             value = field_of(declarator, "value")
             if value and value.type != "initializer_list":
                 self._assign(variable, self.evaluate(value))
-            elif value and text_of(value).strip("{}0 \t\n"):
+            elif value and text_of(value).strip("{}0, \t\n"):
                 raise unsupported(value)
             for leaf in (
                 self.machine.leaves(variable) if value and value.type == "initializer_list" else ()
             ):
-                self.machine.store(leaf, Constant(0) if leaf.type in ELEMENTS else 0)
+                self.machine.store(leaf, Constant(0, leaf.type) if leaf.type in ELEMENTS else 0)
 
     def _assign(self, target: Any, value: Any) -> Any:
         if not isinstance(target, Place) or self._is_array(target.type):
@@ -249,6 +261,10 @@ class CReader(Reader):
 
     _on_while_statement = _on_for_statement
 
+    def _on_do_statement(self, node: Any) -> None:
+        self._run(field_of(node, "body"))
+        self._on_while_statement(node)
+
     def _on_return_statement(self, node: Any) -> None:
         values = [self.machine.load(self.evaluate(part)) for part in parts_of(node)]
         if values and isinstance(values[0], Place):
@@ -259,12 +275,12 @@ class CReader(Reader):
     def _on_identifier(self, node: Any) -> Any:
         name = text_of(node)
         if self._definitions(name):
+            if name in self.scope:
+                raise Unsupported(f"{name} is both a variable and a macro")
             return self._macro(name)
         if name not in self.scope and name in self.library.constants:
             self.machine.trusted[name] = None
-            return Constant(self.library.constants[name])
-        if name not in self.scope and name in self.library.integers:
-            return self.library.integers[name]
+            return Constant(*self.library.constants[name])
         return self.variable(node)
 
     def _on_number_literal(self, node: Any) -> int:
@@ -335,7 +351,8 @@ class CReader(Reader):
             return int(self._holds(left) and self._holds(right))
         if text_of(sign) == "||":
             return int(self._holds(left) or self._holds(right))
-        _require_no_effects(left, right)
+        if "number_literal" not in (left.type, right.type):
+            _require_no_effects(left, right)
         return self._combine(
             text_of(sign), self._decayed(self.evaluate(left)), self.evaluate(right)
         )
@@ -373,22 +390,49 @@ class CReader(Reader):
         return [self.machine.load(self.evaluate(node)) for node in nodes]
 
     def _on_call_expression(self, node: Any) -> Any:
-        name, machine = text_of(field_of(node, "function")), self.machine
+        name = text_of(field_of(node, "function"))
         if name in self.scope:
             raise unsupported(node)
         if name == "assert":
             return self._assert(node)
         if name in self.library.primitives:
-            return machine.apply(name, self.library.primitives[name], self._arguments(node))
-        if name in self.library.block_copies and len(arguments := self._arguments(node)) == 3:
-            return machine.block_copy(
-                name, *(arguments[k] for k in self.library.block_copies[name])
-            )
+            return self.primitive(name, self._arguments(node))
+        if name in self.library.block_copies or (name == "memcpy" and name not in self.functions):
+            return self._block_copy(name, parts_of(field_of(node, "arguments")))
         if name not in self.functions:
             raise Unsupported(
                 f"{name} is neither a primitive of the library nor defined in the sources"
             )
         return self.call(self.function(name), self._arguments(node))
+
+    def _block_copy(self, name: str, nodes: list[Any]) -> None:
+        if len(nodes) != 3:
+            raise Unsupported(f"{name} takes 3 arguments")
+        _require_no_effects(*nodes)
+        source, target, length = (nodes[k] for k in self.library.block_copies.get(name, (1, 0, 2)))
+        factors = _factors(length)
+        if name in self.library.block_copies:
+            units = [node for node in factors if text_of(node) == self.library.element_words]
+        else:
+            units = [node for node in factors if node.type == "sizeof_expression"]
+        if len(units) != 1:
+            unit = self.library.element_words if name in self.library.block_copies else "sizeof"
+            raise Unsupported(f"the length of {name} must be a multiple of {unit}")
+        size = self._sizeof(units[0]) if units[0].type == "sizeof_expression" else 1
+        size *= prod(self.machine.integer(self.evaluate(k)) for k in factors if k != units[0])
+        self.machine.block_copy(name, self.evaluate(source), self.evaluate(target), size)
+
+    def _sizeof(self, node: Any) -> int:
+        """Return a size in elements of GF(p)."""
+        # Without its typedef, the parser takes a type's name for an expression.
+        name = text_of(node).removeprefix("sizeof").strip("() \t\n")
+        if name not in self.scope and name in self.machine.definitions:
+            return self.machine.size(self.machine.type_named(name))
+        place = self.evaluate(parts_of(node)[0])
+        # A parameter that is an array decays, and sizeof then measures a pointer.
+        if not isinstance(place, Place) or self.by_reference(place.type):
+            raise unsupported(node)
+        return self.machine.size(place.type)
 
     def _assert(self, node: Any) -> None:
         """Make an assertion part of what has to be proved."""
@@ -404,8 +448,8 @@ class CReader(Reader):
             self.machine.store(label, value)
             self.machine.assertions.append(label.register)
             return
-        if name:
-            raise Unsupported(f"{name} is not a predicate of the library")
+        if any(part.type == "call_expression" for part in _descendants(claim)):
+            raise Unsupported("an assertion may only call one predicate of the library, unnegated")
         _require_no_effects(claim)
         if not self._holds(claim):
             raise Unsupported("the assertion fails")

@@ -31,6 +31,8 @@ _COMMENT_OR_STRING = re.compile(
     r'/\*.*?(?:\*/|\Z)|//(?:\\\n|[^\n])*|"(?:\\.|[^"\\\n])*"', re.DOTALL
 )
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
+_GUARD = re.compile(r"\A\s*#\s*ifndef\s+(\w+)\s*#\s*define\s+\1[ \t]*\n")
+_HARMLESS_PRAGMA = re.compile(r"\s*(GCC\s+|clang\s+)?(unroll|nounroll|loop|diagnostic|once)\b")
 _MAX_EXPANSIONS = 200
 
 
@@ -47,6 +49,8 @@ class _Branch(NamedTuple):
 
     live: bool | None
     taken: bool | None
+    #: The directives of this branch and of the earlier ones.
+    text: str = ""
 
 
 def _lines_only(text: str) -> str:
@@ -62,18 +66,27 @@ def c_expression(text: str) -> Any:
 
 
 class CSource:
-    """``text`` is what may be compiled. ``given`` holds macros that the build defines."""
+    """``text`` is what may be compiled. ``given`` has the build's macros, ``None`` if unset."""
 
-    def __init__(self, source: str, given: Mapping[str, int] | None = None) -> None:
+    def __init__(self, source: str, given: Mapping[str, int | None] | None = None) -> None:
+        given = {"__cplusplus": None, **(given or {})}
         self.definitions = {
-            name: [Definition(0, str(v), True)] for name, v in (given or {}).items()
+            name: [Definition(0, str(v), True)] for name, v in given.items() if v is not None
         }
+        self._unset = given.keys() - self.definitions.keys()
+        #: From which line on which undecided conditions hold.
+        self._conditions: list[tuple[int, frozenset[str]]] = [(0, frozenset())]
         #: The lines of all directives but the conditions that are decided.
         self.undecided: list[int] = []
         plain = _COMMENT_OR_STRING.sub(
             lambda m: m[0] if m[0][0] == '"' else _lines_only(m[0]), source
         )
+        self._unset |= set(_GUARD.findall(plain))
         self.text = "".join(self._live_pieces(plain))
+
+    def conditions_at(self, line: int) -> frozenset[str]:
+        """Return the undecided conditions that surround a line."""
+        return next(texts for start, texts in reversed(self._conditions) if start <= line)
 
     def _live_pieces(self, text: str) -> Iterator[str]:
         branches: list[_Branch] = []
@@ -88,7 +101,9 @@ class CSource:
                 branches.append(_Branch(False, is_dead))
             if word.startswith(("if", "el", "endif")):
                 self._conditional(branches, word, rest, line)
-            elif not is_dead:
+                unsure = frozenset(branch.text for branch in branches if branch.live is None)
+                self._conditions.append((line, unsure))
+            elif not is_dead and not (word == "pragma" and _HARMLESS_PRAGMA.match(rest)):
                 self.undecided.append(line)
                 self._define(word, rest, Definition(line, "", all(b.live for b in branches)))
             position, line = match.end(), line + match[0].count("\n")
@@ -99,7 +114,8 @@ class CSource:
     def _conditional(self, branches: list[_Branch], word: str, rest: str, line: int) -> None:
         if not branches:
             raise InputError(f"line {line}: #{word} has no #if")
-        taken = branches.pop().taken
+        _, taken, text = branches.pop()
+        text = " ".join(f"{text} #{word} {rest}".split())
         if word == "endif":
             self.undecided += [line] * (taken is None)
             return
@@ -116,7 +132,7 @@ class CSource:
             live: bool | None = False
         else:
             live = taken = holds if taken is False else None
-        branches.append(_Branch(live, taken))
+        branches.append(_Branch(live, taken, text))
         self.undecided += [line] * (live is None)
 
     def _define(self, word: str, rest: str, definition: Definition) -> None:
@@ -134,6 +150,8 @@ class CSource:
             return len(definitions) == 1 and (definitions[0].certain or not only_certain)
 
         def expand(match: re.Match[str]) -> str:
+            if match[1] in self._unset and match[1] not in self.definitions:
+                return "0"
             if match[1]:
                 is_defined = usable(match[1]) and self.definitions[match[1]][0].body != "?"
                 return "1" if is_defined else "_unknown_"

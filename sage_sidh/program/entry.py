@@ -13,15 +13,24 @@ from sage_sidh.errors import InputError, quote
 from sage_sidh.program.c_reader import CReader
 from sage_sidh.program.library import Library
 from sage_sidh.program.listing import Listing, Register
-from sage_sidh.program.machine import ELEMENTS, Address, Array, Integer, Place, Pointer
+from sage_sidh.program.machine import ELEMENTS, Address, Array, Place, Pointer
 from sage_sidh.program.reader import Reader
 from sage_sidh.program.rust_reader import RustReader
-from sage_sidh.program.syntax import Unsupported, integer_literal
+from sage_sidh.program.syntax import Integer, Unsupported, integer_literal
 
 READERS = {"c": CReader, "rust": RustReader}
 
 #: ``return`` is a keyword, so the readers see the returned value under this name.
 _RETURNED = "returned_"
+
+
+class Argument(NamedTuple):
+    """Memory that could overlap another argument of the same ``kind``."""
+
+    name: str
+    kind: Any
+    #: Its integers and pointers that have values. Branches were decided by them.
+    scalars: set[str]
 
 
 class Call(NamedTuple):
@@ -32,8 +41,8 @@ class Call(NamedTuple):
     inputs: dict[int, Register]
     outputs: dict[int, Register]
     assertions: list[Register]
-    #: The memory behind each argument that could overlap another, with its name and its type.
-    pointers: dict[str, tuple[str, Any]]
+    #: By the name of their memory.
+    pointers: dict[str, Argument]
     #: The library's primitives that were used.
     trusted: list[str]
 
@@ -78,7 +87,8 @@ class _Frame:
         try:
             place = reader.place_named(re.sub(r"\breturn\b", _RETURNED, text))
         except Unsupported as error:
-            raise InputError(f"{quote(text)} names nothing in {self.name}: {error}") from None
+            cause = str(error).replace(_RETURNED, "the returned value")
+            raise InputError(f"{quote(text)} names nothing in {self.name}: {cause}") from None
         reader.current.pop()
         place = place.place if isinstance(place, Address) else place
         if not isinstance(place, Place) or not (
@@ -134,7 +144,7 @@ def read_call(
     functions: Sequence[str],
     inputs: Sequence[tuple[str, str]],
     outputs: Sequence[str],
-    defines: Mapping[str, int],
+    defines: Mapping[str, int | None],
 ) -> Call:
     """Run one function, or a codomain function and its evaluation function, on named inputs."""
     try:
@@ -179,16 +189,23 @@ def _run(
         if place.type not in ELEMENTS:
             raise InputError(f"the output {quote(text)} is not a field element")
         results[position] = place.register
-    pointers = {
-        place.within[0].name if place.within else place.name: (
-            name,
-            (frame.name, place.type, bool(place.within)),
-        )
-        for frame in frames
-        for name, place in frame.memory.items()
-        if isinstance(reader, CReader) and (place.within or reader.by_reference(place.type))
-    }
     machine = reader.machine
+    trusted = [
+        f"{name} (not its definition at {place})" if place else name
+        for name, place in machine.trusted.items()
+    ]
     return Call(
-        machine.listing, cells, results, machine.assertions, pointers, list(machine.trusted)
+        machine.listing, cells, results, machine.assertions, _pointers(reader, frames), trusted
     )
+
+
+def _pointers(reader: Reader, frames: list[_Frame]) -> dict[str, Argument]:
+    found = {}
+    for frame in frames if isinstance(reader, CReader) else ():
+        for name, place in frame.memory.items():
+            if place.within or reader.by_reference(place.type):
+                root = place.within[0].name if place.within else place.name
+                scalars = (key for key in reader.machine.scalars if key.startswith(f"{root}["))
+                kind = frame.name, place.type, bool(place.within)
+                found[root] = Argument(name, kind, {key.removeprefix(root) for key in scalars})
+    return found

@@ -18,12 +18,13 @@ from typing import Any, NamedTuple
 from sage_sidh.errors import InputError, quote, unknown
 from sage_sidh.files import read_text
 from sage_sidh.program.expression import Expression, parse
+from sage_sidh.program.syntax import Integer, integer_type
 
 FORMAT_VERSION = 1
 SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
 
 _MAX_TOML_BYTES = 2**20
-_TABLES = ("types", "constants", "integers", "fp2", "fp", "predicates", "block_copies")
+_TABLES = ("types", "constants", "fp_constants", "fp2", "fp", "predicates", "block_copies")
 
 
 class Primitive(NamedTuple):
@@ -33,6 +34,8 @@ class Primitive(NamedTuple):
     parameters: tuple[str, ...]
     target: str | None
     value: Expression
+    #: The type of each parameter that is an integer. The others are field elements.
+    integers: Mapping[str, Integer]
 
 
 class Library(NamedTuple):
@@ -42,8 +45,10 @@ class Library(NamedTuple):
     #: Whether an element is a C array, which a call passes by reference.
     elements_are_arrays: bool
     types: Mapping[str, Any]
-    constants: Mapping[str, int]
-    integers: Mapping[str, int]
+    #: The value of each constant, and whether it is an ``fp`` or an ``fp2``.
+    constants: Mapping[str, tuple[int, str]]
+    #: The macro that gives the words of an element of GF(p), in which block copies are counted.
+    element_words: str
     primitives: Mapping[str, Primitive]
     predicates: Mapping[str, Primitive]
     #: Functions that copy memory, with the positions of source, destination and length.
@@ -81,30 +86,31 @@ def read_toml_file(path: Path, keys: Mapping[str, Any]) -> dict[str, Any]:
     return read_toml(read_text(path, _MAX_TOML_BYTES), str(path), keys)
 
 
-def _signature(text: str) -> tuple[str, tuple[str, ...]]:
-    match = re.fullmatch(r"\s*(\w+)\s*\(([\w\s,]*)\)\s*", text)
-    parameters = tuple(re.findall(r"\w+", match[2])) if match else ()
-    if not match or len(set(parameters)) < len(parameters):
-        raise InputError(f"{quote(text)} is not a signature such as add(a, b, c)")
-    return match[1], parameters
+def _signature(text: str) -> tuple[str, tuple[str, ...], dict[str, Integer]]:
+    match = re.fullmatch(r"\s*(\w+)\s*\(([\w\s,:]*)\)\s*", text)
+    pairs = re.findall(r"(\w+)(?:\s*:\s*(\w+))?", match[2]) if match else []
+    integers = {name: kind for name, word in pairs if (kind := integer_type(word))}
+    if not match or len(dict(pairs)) < len(pairs) or len(integers) != text.count(":"):
+        raise InputError(f"{quote(text)} is not a signature such as scale(a, b, n: u32)")
+    return match[1], tuple(dict(pairs)), integers
 
 
 def _primitives(table: Mapping[str, Any], kind: str) -> dict[str, Primitive]:
     primitives = {}
     for signature, body in table.items():
-        name, parameters = _signature(signature)
+        name, parameters, integers = _signature(signature)
         target, equals, value = str(body).rpartition("=")
         expression = parse(value)
         strangers = {n.rstrip("'") for n in expression.names} - {*parameters, "i"}
         if strangers or (equals and target.strip() not in parameters):
             raise InputError(f"the meaning of {name} uses a name that is not one of its parameters")
-        primitives[name] = Primitive(kind, parameters, target.strip() or None, expression)
+        primitives[name] = Primitive(kind, parameters, target.strip() or None, expression, integers)
     return primitives
 
 
 def load_library(library: str | Path) -> Library:
     """Return a shipped library by name, or the one in a ``.toml`` file."""
-    keys = {"elements_are_arrays": bool, **dict.fromkeys(_TABLES, dict)}
+    keys = {"elements_are_arrays": bool, "element_words": str, **dict.fromkeys(_TABLES, dict)}
     name = str(library)
     if name.lower().endswith(".toml"):
         document = read_toml_file(Path(library), keys)
@@ -118,11 +124,16 @@ def load_library(library: str | Path) -> Library:
     else:
         raise unknown("library", name, SHIPPED)
     tables = {key: document.get(key, {}) for key in _TABLES}
-    if not all(type(v) is int for key in ("constants", "integers") for v in tables[key].values()):
-        raise InputError(f"{name}: constants and integers must have integer values")
+    constants = {
+        constant: (value, kind)
+        for key, kind in (("constants", "fp2"), ("fp_constants", "fp"))
+        for constant, value in tables[key].items()
+    }
+    if not all(type(value) is int for value, _ in constants.values()):
+        raise InputError(f"{name}: constants must have integer values")
     copies = {}
     for signature, order in tables["block_copies"].items():
-        function, parameters = _signature(signature)
+        function, parameters, _ = _signature(signature)
         if (
             not isinstance(order, list)
             or len(order) != 3
@@ -134,8 +145,8 @@ def load_library(library: str | Path) -> Library:
         name,
         document.get("elements_are_arrays", False),
         tables["types"],
-        tables["constants"],
-        tables["integers"],
+        constants,
+        document.get("element_words", ""),
         _primitives(tables["fp2"], "fp2") | _primitives(tables["fp"], "fp"),
         _primitives(tables["predicates"], "fp2"),
         copies,

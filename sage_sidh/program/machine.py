@@ -10,26 +10,19 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 from sage_sidh.errors import quote
 from sage_sidh.program.library import Library, Primitive
 from sage_sidh.program.listing import PARTS, Instruction, Listing, Register
 from sage_sidh.program.model import MAX_STEPS
-from sage_sidh.program.syntax import Unsigned, Unsupported
+from sage_sidh.program.syntax import Integer, Typed, Unsupported, integer_type
 from sage_sidh.program.text import emit_expression
 
 MAX_CALL_DEPTH = 20
 _MAX_TYPE_DEPTH = 20
 
 ELEMENTS = ("fp", "fp2")
-
-
-class Integer(NamedTuple):
-    """An integer type, by the values that it certainly holds."""
-
-    least: int
-    greatest: int
 
 
 @dataclass(frozen=True)
@@ -84,17 +77,7 @@ class Constant:
     """A field element that the library names."""
 
     value: int
-
-
-def integer_type(name: str) -> Integer | None:
-    """Return the integer type of a C or Rust name."""
-    if name in ("bool", "_Bool"):
-        return Integer(0, 1)
-    words = r"(?:(?:un)?signed|int|long|short|char| )+"
-    if not re.fullmatch(rf"{words}|u?int\d+_t|s?size_t|[ui](?:\d+|size)", name):
-        return None
-    greatest = 127 if re.search("char|[a-z]8", name) else 2**15 - 1
-    return Integer(0 if name[0] == "u" or name in ("size_t", "char") else -greatest, greatest)
+    type: str
 
 
 class Machine:
@@ -109,7 +92,8 @@ class Machine:
         self.scalars: dict[str, Any] = {}
         #: For each assertion, a register that must be zero.
         self.assertions: list[Register] = []
-        self.trusted: dict[str, None] = {}
+        #: The primitives that were used, each with the place of a definition that was not read.
+        self.trusted: dict[str, str | None] = {}
         self.origin = ""
         self._serial = count(1)
         self._type_depth = self._work = 0
@@ -207,16 +191,13 @@ class Machine:
     def store(self, target: Place, value: Any) -> None:
         """Assign a value, copying every leaf of an aggregate."""
         if isinstance(target.type, Integer):
-            number = self.integer(value)
-            if not target.type.least <= number <= target.type.greatest:
-                raise Unsupported(f"{number} may not fit in {target.register}")
-            self.scalars[target.name] = int(number) if target.type.least else Unsigned(number)
+            self.scalars[target.name] = Typed(self.integer(value), target.type)
         elif isinstance(target.type, Pointer):
             address = self.load(value)
             if not isinstance(address, Address) or address.place.type != target.type.target:
                 raise Unsupported(f"{target.register} is given a pointer to another type")
             self.scalars[target.name] = Address(address.place)
-        elif isinstance(value, Constant) and target.type in ELEMENTS:
+        elif isinstance(value, Constant) and target.type == value.type:
             self.emit("copy", target, value.value)
         elif not isinstance(value, Place) or value.type != target.type:
             raise Unsupported(f"{target.register} is given a value of another type")
@@ -244,20 +225,17 @@ class Machine:
         return copy
 
     def operand(self, value: Any, kind: str) -> Any:
-        """Return the element, of ``fp`` or ``fp2``, or the integer that an argument stands for."""
+        """Return the element, of ``fp`` or ``fp2``, that an argument stands for."""
         value = self.load(value)
         is_cast = isinstance(value, Address) and value.is_cast
         value = value.place if isinstance(value, Address) else value
-        if isinstance(value, Constant):
-            return value
         if isinstance(value, Place) and kind == "fp" and value.type == "fp2" and is_cast:
             return self.member(value, PARTS[0])
         if isinstance(value, Place) and kind == "fp2" and value.part == 0 and value.within:
             return value.within[0]
-        if isinstance(value, Place) and value.type != kind:
-            raise Unsupported(
-                f"{value.register} is not an element of the field that is needed here"
-            )
+        if not isinstance(value, Place | Constant) or value.type != kind:
+            name = value.register if isinstance(value, Place) else "an argument"
+            raise Unsupported(f"{name} is not an element of the field that is needed here")
         return value
 
     def source(self, value: Any) -> Register | int:
@@ -272,7 +250,10 @@ class Machine:
             raise Unsupported(f"{name} takes {len(primitive.parameters)} arguments")
         self.trusted[name] = None
         operands = {
-            k: self.operand(v, primitive.kind) for k, v in zip(primitive.parameters, arguments)
+            k: Typed(self.integer(v), primitive.integers[k])
+            if k in primitive.integers
+            else self.operand(v, primitive.kind)
+            for k, v in zip(primitive.parameters, arguments)
         }
 
         def read(parameter: str) -> Register | int:
@@ -291,13 +272,19 @@ class Machine:
         self.emit("copy", target, value)
         return None if primitive.target else target
 
-    def block_copy(self, name: str, source: Any, target: Any, length: Any) -> None:
+    def size(self, kind: Any) -> int:
+        """Return how many elements of GF(p) a type holds, if it holds nothing else."""
+        leaves = [leaf.type for leaf in self.leaves(Place("%", kind))]
+        if not all(leaf in ELEMENTS for leaf in leaves):
+            raise Unsupported("only field elements can be copied as a block")
+        return len(leaves) + leaves.count("fp2")
+
+    def block_copy(self, name: str, source: Any, target: Any, size: int) -> None:
         """Record a copy of memory, which must be of two whole objects of one type."""
         self.trusted[name] = None
         places = [getattr(self.load(value), "place", value) for value in (target, source)]
         if not isinstance(places[0], Place):
             raise Unsupported(f"{name} writes to a constant")
-        sizes = [{"fp": 1, "fp2": 2}.get(leaf.type, 2**31) for leaf in self.leaves(places[0])]
-        if sum(sizes) != self.integer(length):
+        if self.size(places[0].type) != size:
             raise Unsupported(f"{name} does not copy exactly one object")
         self.store(*places)

@@ -68,7 +68,8 @@ def statements(listing: Listing, limit: int = 400) -> str:
     return "\n".join(lines + ["..."] * (len(listing) > limit))
 
 
-def _variants(instruction: Instruction, registers: Sequence[Register]) -> Iterator[Instruction]:
+def variants(instruction: Instruction, registers: Sequence[Register]) -> Iterator[Instruction]:
+    """Yield the instruction with another operator, constant, or one of ``registers``."""
     op, target, sources, _ = instruction
     yield from (instruction._replace(op=rival) for rival in _RIVALS.get(op, ()))
     if op in ("sub", "div", "join"):
@@ -123,7 +124,7 @@ def mutations(listing: Listing, extra: Sequence[Register] = ()) -> Iterator[tupl
         # A token in a loop is executed more than once.
         repeats = [k for k, shape in enumerate(shapes) if shape == shapes[position]]
         groups = [[position]] + [repeats] * (len(repeats) > 1 and repeats[0] == position)
-        for variant, places in product(_variants(instruction, registers), groups):
+        for variant, places in product(variants(instruction, registers), groups):
             changed = Listing(listing)
             for k in places:
                 changed[k] = _changed_alike(instruction, variant, listing[k])

@@ -18,6 +18,8 @@ class Function(NamedTuple):
     node: Any
     file: str
     owner: str = ""
+    #: The undecided conditions of the build under which it is compiled.
+    conditions: frozenset[str] = frozenset()
 
 
 class Return(Exception):
@@ -108,6 +110,7 @@ class Reader(ABC):
             raise Unsupported(f"the call gives {len(arguments)} arguments for {len(parameters)}")
         if len(self.current) >= MAX_CALL_DEPTH:
             raise Unsupported(f"calls are nested deeper than the limit of {MAX_CALL_DEPTH}")
+        self.require_compiled(function)
         variables = {
             name: self.bind(name, kind, value) for (name, kind), value in zip(parameters, arguments)
         }
@@ -119,6 +122,21 @@ class Reader(ABC):
             value = returned.value
         self.current.pop()
         self.scope, self.machine.origin = outer, origin
+        return value
+
+    def require_compiled(self, item: Function) -> None:
+        """Refuse a definition that a build of the first function might replace by another."""
+        if self.current and (unsure := item.conditions - self.current[0].conditions):
+            raise Unsupported(
+                f"the definition on line {line_of(item.node)} holds only under {min(unsure)[:60]}"
+            )
+
+    def primitive(self, name: str, arguments: Sequence[Any]) -> Any:
+        """Record a primitive, noting any definition of it that the sources have."""
+        value = self.machine.apply(name, self.library.primitives[name], arguments)
+        for key, (definition, *_) in self.functions.items():
+            if key.rpartition("::")[2] == name:
+                self.machine.trusted[name] = f"{definition.file}:{line_of(definition.node)}"
         return value
 
     def by_reference(self, kind: Any) -> bool:

@@ -45,7 +45,7 @@ class Recorder:
         if isinstance(value, Wire):
             return value
         if not hasattr(value, "denominator"):
-            raise InputError(f"a formula may use integer constants only, not {value!r}")
+            raise InputError(f"constants must be rational, not the {type(value).__name__} {value}")
         # Sage makes these methods, and Python attributes.
         top, bottom = (
             operator.index(part() if callable(part) else part)

@@ -14,14 +14,16 @@ from sage_sidh.program.machine import (
     Place,
     Pointer,
     Struct,
-    integer_type,
 )
+from sage_sidh.program.model import MAX_STEPS
 from sage_sidh.program.reader import Function, Reader, Return
 from sage_sidh.program.syntax import (
+    Typed,
     Unsupported,
     field_of,
     integer_literal,
     integer_operation,
+    integer_type,
     parse_source,
     parts_of,
     text_of,
@@ -48,34 +50,34 @@ class RustReader(Reader):
     """Reads the functions of ``files``, a mapping from names to texts."""
 
     def __init__(
-        self, library: Library, files: Mapping[str, str], defines: Mapping[str, int]
+        self, library: Library, files: Mapping[str, str], defines: Mapping[str, int | None]
     ) -> None:
         super().__init__(library)
         self.first_file = next(iter(files))
-        self.defines = defines
+        self.defines = {name: value for name, value in defines.items() if value is not None}
         self.constants: dict[str, list[Function]] = {}
         #: The attribute that may rewrite a function, by the function's position.
         self.rewritten: dict[tuple[str, int], str] = {}
         for file, text in files.items():
-            self._index(parse_source(text, "rust"), file, "")
+            self._index(parse_source(text, "rust"), file, "", frozenset())
 
-    def _index(self, parent: Any, file: str, owner: str) -> None:
+    def _index(self, parent: Any, file: str, owner: str, outer: frozenset[str]) -> None:
         attributes: list[str] = []
         for node in parts_of(parent):
             name = text_of(field_of(node, "name")) if field_of(node, "name") else ""
             if node.type == "attribute_item":
                 attributes.append(text_of(node))
                 continue
+            conditions = outer | {text for text in attributes if re.match(r"#\[\s*cfg\b", text)}
             if node.type == "impl_item" and field_of(node, "body"):
-                self._index(
-                    field_of(node, "body"), file, _base_name(text_of(field_of(node, "type")))
-                )
+                implemented = _base_name(text_of(field_of(node, "type")))
+                self._index(field_of(node, "body"), file, implemented, conditions)
             elif node.type == "struct_item" and name not in self.library.types:
                 self.machine.definitions[name] = partial(self._struct, name, node)
             elif node.type in ("function_item", "const_item"):
                 table = self.functions if node.type == "function_item" else self.constants
                 table.setdefault(f"{owner}::{name}" if owner else name, []).append(
-                    Function(node, file, owner)
+                    Function(node, file, owner, conditions)
                 )
                 for attribute in (text for text in attributes if not _HARMLESS.match(text)):
                     self.rewritten[file, node.start_byte] = attribute
@@ -147,12 +149,15 @@ class RustReader(Reader):
 
     def body(self, function: Function) -> Any:
         block = field_of(function.node, "body")
-        value, tail = self.evaluate(block), parts_of(block)[-1:]
+        value = self.evaluate(block)
+        self._note_returned(parts_of(block)[-1:])
+        return value
+
+    def _note_returned(self, tail: Sequence[Any]) -> None:
         members = parts_of(tail[0]) if tail and tail[0].type == "tuple_expression" else []
         self.returned_names = {
             text_of(m): k for k, m in enumerate(members) if m.type == "identifier"
         }
-        return value
 
     def place_named(self, text: str) -> Any:
         root = parse_source(f"const _: T = ({text});", "rust")
@@ -169,11 +174,13 @@ class RustReader(Reader):
     def _kind(self, value: Any) -> Any:
         if isinstance(value, Address):
             return Pointer(value.place.type)
-        if isinstance(value, Place):
+        if isinstance(value, Place | Constant):
             return value.type
         if value is None:
             raise Unsupported("an expression without a value is used as one")
-        return "fp2" if isinstance(value, Constant) else integer_type("isize")
+        if isinstance(value, Typed):
+            return value.kind
+        return integer_type("bool" if isinstance(value, bool) else "isize")
 
     def _owned(self, value: Any, name: str = "%") -> Any:
         """Return a new variable that holds a value as it is now."""
@@ -228,9 +235,17 @@ class RustReader(Reader):
         if pattern.type == "tuple_pattern":
             for member, part in self._members(pattern, value):
                 self._let(member, part)
+        elif pattern.type == "struct_pattern":
+            whole = self._owned(value)
+            for member in parts_of(pattern)[1:]:
+                if member.type != "field_pattern" or re.match(r"ref\b", text_of(member)):
+                    raise unsupported(member)
+                name = field_of(member, "name")
+                part = self.machine.member(whole, text_of(name))
+                self._let(field_of(member, "pattern") or name, part)
         elif pattern.type == "mut_pattern":
             self._let(parts_of(pattern)[-1], value)
-        elif pattern.type == "identifier":
+        elif pattern.type in ("identifier", "shorthand_field_identifier"):
             name = text_of(pattern)
             self.scope[name] = None if value is None else self._owned(value, name)
         elif pattern.type != "_":
@@ -239,13 +254,23 @@ class RustReader(Reader):
     def _on_let_declaration(self, node: Any) -> None:
         if field_of(node, "alternative"):
             raise unsupported(node)
-        value = field_of(node, "value")
-        self._let(field_of(node, "pattern"), self.evaluate(value) if value else None)
+        value, declared = field_of(node, "value"), field_of(node, "type")
+        held = self.evaluate(value) if value else None
+        if declared and re.search(r"\b[ui](8|16)\b", text_of(declared)):
+            # Narrow integers can wrap, so their type must stay with them.
+            held = super().bind("%", self._type(declared), held)
+        self._let(field_of(node, "pattern"), held)
+
+    def _on_type_cast_expression(self, node: Any) -> int:
+        kind = integer_type(text_of(field_of(node, "type")))
+        if not kind:
+            raise unsupported(node)
+        return Typed(self.machine.integer(self.evaluate(field_of(node, "value"))), kind)
 
     def _assign(self, target: Any, value: Any) -> None:
         name = text_of(target)
         if target.type == "tuple_expression":
-            for member, part in self._members(target, value):
+            for member, part in self._members(target, self._owned(value)):
                 self._assign(member, part)
         elif name in self.scope and self.scope[name] is None:
             next(names for names in self.scope.maps if name in names)[name] = self._owned(
@@ -271,9 +296,7 @@ class RustReader(Reader):
         if isinstance(left, int) and isinstance(right, int):
             value = integer_operation(sign, left, right)
             return machine.store(target, value) if target else value
-        kinds = {
-            self._kind(value) for value in (left, right) if not isinstance(value, Constant)
-        } or {"fp2"}
+        kinds = {self._kind(left), self._kind(right)}
         if sign not in _OPERATIONS or len(kinds) > 1 or not kinds <= set(ELEMENTS):
             raise Unsupported(
                 f"{sign} is read only between two elements of one field, or two integers"
@@ -345,9 +368,12 @@ class RustReader(Reader):
         if len(self.constants.get(name, ())) != 1 or len(self.current) > 20:
             raise Unsupported(f"{text_of(node)} is not a variable or a known constant")
         (item,) = self.constants[name]
+        self.require_compiled(item)
         outer, self.scope = self.scope, type(self.scope)()
         self.current.append(item)
         value = self.evaluate(field_of(item.node, "value"))
+        if kind := integer_type(text_of(field_of(item.node, "type"))):
+            value = super().bind("%", kind, value)
         self.current.pop()
         self.scope = outer
         return value
@@ -370,7 +396,7 @@ class RustReader(Reader):
         owner, name = self._path(node)
         if self.library.types.get(owner) in ELEMENTS and name in self.library.constants:
             self.machine.trusted[name] = None
-            return Constant(self.library.constants[name])
+            return Constant(self.library.constants[name][0], self.library.types[owner])
         return self._constant(f"{owner}::{name}", node)
 
     def _on_field_expression(self, node: Any) -> Place:
@@ -422,15 +448,25 @@ class RustReader(Reader):
             parts_of(branch)[0] if branch.type == "else_clause" else branch
         )
 
-    def _range(self, node: Any) -> range:
+    def _range(self, node: Any) -> Sequence[Any]:
         if node.type == "parenthesized_expression":
             return self._range(parts_of(node)[0])
-        if node.type == "call_expression" and re.search(r"\.\s*rev\s*\(\s*\)$", text_of(node)):
-            return self._range(field_of(field_of(node, "function"), "value"))[::-1]
+        method = re.search(r"\.\s*(rev|iter|iter_mut)\s*\(\s*\)$", text_of(node))
+        if node.type == "call_expression" and method:
+            receiver = field_of(field_of(node, "function"), "value")
+            if method[1] == "rev":
+                return self._range(receiver)[::-1]
+            array = self._followed(self.evaluate(receiver))
+            if not isinstance(array.type, Array) or not array.type.length:
+                raise Unsupported(f"the length of {array.register} is not known")
+            return [Address(self.machine.element(array, k)) for k in range(array.type.length)]
         if node.type != "range_expression" or len(parts_of(node)) != 2:
             raise unsupported(node)
         first, end = map(self.machine.integer, self._in_order(parts_of(node)))
-        return range(first, end + any(child.type == "..=" for child in node.children))
+        end_is_in = any(child.type == "..=" for child in node.children)
+        kinds = [bound.kind for bound in (first, end) if isinstance(bound, Typed)]
+        values = range(first, end + end_is_in)[: 10 * MAX_STEPS + 1]
+        return [Typed(k, kinds[0]) for k in values] if kinds else values
 
     def _on_for_expression(self, node: Any) -> None:
         for value in self._range(field_of(node, "value")):
@@ -446,6 +482,7 @@ class RustReader(Reader):
 
     def _on_return_expression(self, node: Any) -> None:
         values = [self._owned(self.evaluate(part)) for part in parts_of(node)]
+        self._note_returned(parts_of(node))
         raise Return(values[0] if values else None)
 
     def _on_call_expression(self, node: Any) -> Any:
@@ -467,7 +504,7 @@ class RustReader(Reader):
         key = f"{owner}::{name}" if owner else name
         is_local = callee.type == "identifier" and key in self.functions
         if is_element and name in self.library.primitives and not is_local:
-            return self.machine.apply(name, self.library.primitives[name], arguments)
+            return self.primitive(name, arguments)
         if key in self.functions and (owner or is_local):
             return self.call(super().function(key), arguments)
         if callee.type == "field_expression" and name == "clone" and not nodes:

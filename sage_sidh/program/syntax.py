@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
@@ -19,8 +19,37 @@ class Unsupported(InputError):
     """Something in a source that the reader does not understand. The reader adds the line."""
 
 
-class Unsigned(int):
-    """An integer that would wrap below zero."""
+class Integer(NamedTuple):
+    """An integer type, by the values that it certainly holds."""
+
+    least: int
+    greatest: int
+
+
+class Typed(int):
+    """An integer that may wrap outside the range of its ``kind``."""
+
+    kind: Integer
+
+    def __new__(cls, value: int, kind: Integer) -> "Typed":
+        if not kind.least <= value <= kind.greatest:
+            raise Unsupported(f"{value} may not fit in its integer type")
+        number = super().__new__(cls, value)
+        number.kind = kind
+        return number
+
+
+def integer_type(name: str) -> Integer | None:
+    """Return the integer type of a C or Rust name."""
+    if name in ("bool", "_Bool"):
+        return Integer(0, 1)
+    words = r"(?:(?:un)?signed|int|long|short|char| )+"
+    if not re.fullmatch(rf"{words}|u?int\d+_t|s?size_t|[ui](?:\d+|size)", name):
+        return None
+    greatest = 127 if re.search("char|[a-z]8", name) else 2**15 - 1
+    greatest = _LARGEST_INTEGER if re.search("32|64|128|long", name) else greatest
+    is_unsigned = name[0] == "u" or "unsigned" in name or name in ("size_t", "char")
+    return Integer(0 if is_unsigned else -greatest, greatest)
 
 
 @cache
@@ -71,7 +100,8 @@ def integer_literal(text: str, language: str) -> int:
         value = int(sign + digits, base)
     except ValueError:
         raise Unsupported(f"{quote(text)} is not an integer") from None
-    return Unsigned(value) if "u" in ending.lower() else value
+    kind = integer_type(ending if language == "rust" else "u32" * ("u" in ending.lower()))
+    return Typed(value, kind) if kind else value
 
 
 def _truncated(a: int, b: int) -> int:
@@ -104,7 +134,10 @@ def integer_operation(sign: str, a: int, b: int) -> int:
         value = _INTEGER_OPERATORS[sign](a, b)
     except (KeyError, ValueError, ZeroDivisionError):
         raise Unsupported(f"cannot compute {a} {sign} {b}") from None
-    is_unsigned = isinstance(a, Unsigned) or isinstance(b, Unsigned)
-    if abs(value) > _LARGEST_INTEGER or (is_unsigned and min(a, b, value) < 0):
+    kinds = [number.kind for number in (a, b) if isinstance(number, Typed)]
+    least = max((kind.least for kind in kinds), default=-_LARGEST_INTEGER)
+    greatest = min((max(kind.greatest, 127) for kind in kinds), default=_LARGEST_INTEGER)
+    if min(a, b, value) < least or max(a, b, value) > greatest:
         raise Unsupported(f"{a} {sign} {b} may wrap around")
-    return Unsigned(value) if is_unsigned and not isinstance(value, bool) else int(value)
+    is_typed = kinds and not isinstance(value, bool)
+    return Typed(value, Integer(least, greatest)) if is_typed else int(value)

@@ -3,7 +3,8 @@ Reading a formula as papers and the Explicit-Formulas Database print it.
 
 Statements end at a line break, a comma or a semicolon. They assign with ``=``, ``:=`` or an arrow,
 to one register or to a bracketed tuple. Comments start with ``#``, ``//`` or ``%``, or stand
-between ``/*`` and ``*/``. Line numbers such as ``12:`` and LaTeX's layout marks are dropped.
+between ``/*`` and ``*/``; one that could as well be an integer division or a remainder is refused.
+Line numbers such as ``12:`` and LaTeX's layout marks are dropped.
 
 EXAMPLES::
 
@@ -25,8 +26,10 @@ from sage_sidh.program.listing import Instruction, Listing, Register
 MAX_SOURCE_BYTES = 4 * 2**20
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|(\Z))|(?:#|//|(?<![^\s,;])%)[^\n]*", re.DOTALL)
-_LAYOUT = re.compile(r"\\(?:begin|end)\{\w{1,20}\*?\}|\\\\|\\q?quad\b|\\[,;! ]|[$&]")
-_ASSIGNMENT = re.compile(r"([-+*/]?)(?::=|←|⟵|<-|\\leftarrow|\\gets|=)")
+_LAYOUT = re.compile(r"\\(?:begin|end)\{\w{1,20}\*?\}|\\\\|\\q?quad\b|\\[,;! ]|\$")
+_ARROW = r"(?::=|←|⟵|<-|\\leftarrow|\\gets|=)"
+_ASSIGNMENT = re.compile(rf"([-+*/]?){_ARROW}")
+_ALIGNMENT = re.compile(rf"&(?=\s*(?:{_ARROW}|$))|(^|[,;]|{_ARROW})[\s&]*&")
 _OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 
 
@@ -79,7 +82,8 @@ def _statement(listing: Listing, text: str, origin: str) -> None:
         sides = _ASSIGNMENT.split(text)
         targets = [target.strip() for target in _items(sides[0])]
         if len(sides) != 3 or not all(re.fullmatch(NAME, target) for target in targets):
-            raise InputError(f"{quote(text)} is not one assignment to a register")
+            hint = "; several go in brackets, as in (u, v) = (x, z)" * text.isidentifier()
+            raise InputError(f"{quote(text)} is not one assignment to a register{hint}")
         sign, values = sides[1], _items(sides[2])
     if len(values) != len(targets):
         raise InputError(f"{quote(text)} has {len(targets)} registers for {len(values)} values")
@@ -91,19 +95,56 @@ def _statement(listing: Listing, text: str, origin: str) -> None:
         listing.emit(Instruction(_OPERATIONS.get(sign, "copy"), target, sources, origin))
 
 
-def read_text_program(text: str) -> Listing:
-    """Return the listing of ``text``. Anything that is not understood is refused with its line."""
+def _without_comments(text: str) -> str:
+    names = {"p", *re.findall(NAME, normalise(_COMMENT.sub(" ", text)))}
+
+    def is_operation(comment: re.Match[str]) -> bool:
+        before = text[max(0, comment.start() - 200) : comment.start()]
+        if not (comment[0].startswith(("//", "%")) and re.search(r"[\w)][ \t]*\Z", before)):
+            return False
+        rest = re.split("[,;#]", comment[0].lstrip("/%"))[0]
+        # Prose, and costs such as 4M+2S, would also parse as products.
+        if re.search(r"\w\s+\w|\d[A-Za-z]", rest):
+            return False
+        try:
+            first = parse(rest).terms[0]
+        except InputError:
+            return False
+        return isinstance(first, int) or first in names
 
     def blank(comment: re.Match[str]) -> str:
-        if comment[1] is not None:
-            raise InputError(
-                f"line {text.count(chr(10), 0, comment.start()) + 1}: /* is not closed"
-            )
-        return " " + "\n" * comment[0].count("\n")
+        if comment[1] is None and not is_operation(comment):
+            return " " + "\n" * comment[0].count("\n")
+        fault = f"{quote(comment[0])} may be arithmetic or a comment; write / or #"
+        line = text.count("\n", 0, comment.start()) + 1
+        raise InputError(f"line {line}: {fault if comment[1] is None else '/* is not closed'}")
 
+    return _COMMENT.sub(blank, text)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each line with its number. A line goes on while a bracket is open."""
+    held: list[str] = []
+    depth = 0
+    for number, line in enumerate([*text.split("\n"), None], 1):
+        if line is not None:
+            line = normalise(_ALIGNMENT.sub(r"\1 ", _LAYOUT.sub(" ", line)))
+            held.append(re.sub(r"^\s*[0-9]+[:.]\s|\.\s*$", "", line))
+            depth += line.count("(") - line.count(")")
+        if depth <= 0 or line is None:
+            joined = re.sub(r"\breturn\b([^;]*,[^;]*)", _bracketed, " ".join(held))
+            yield number - len(held) + (line is not None), joined
+            held, depth = [], 0
+
+
+def _bracketed(returned: re.Match[str]) -> str:
+    return f"return ({returned[1]})" if len(list(_split(returned[1], ","))) > 1 else returned[0]
+
+
+def read_text_program(text: str) -> Listing:
+    """Return the listing of ``text``. Anything that is not understood is refused with its line."""
     listing, returned = Listing(), False
-    for number, line in enumerate(_COMMENT.sub(blank, text).split("\n"), 1):
-        line = re.sub(r"^\s*[0-9]+[:.]\s|\.\s*$", "", normalise(_LAYOUT.sub(" ", line)))
+    for number, line in _lines(_without_comments(text)):
         origin = f"line {number}"
         for statement in filter(None, map(str.strip, _split(line, ",;"))):
             try:

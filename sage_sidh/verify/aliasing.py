@@ -6,6 +6,7 @@ from itertools import islice, product
 from typing import Any
 
 from sage_sidh.errors import InputError
+from sage_sidh.program.entry import Argument
 from sage_sidh.program.listing import Listing, Register
 from sage_sidh.verify.limits import Deadline
 from sage_sidh.verify.problem import Problem
@@ -18,16 +19,14 @@ def _root(register: Register) -> str:
     return register.name.replace("[", ".").partition(".")[0]
 
 
-def _placements(
-    problem: Problem, pointers: Mapping[str, tuple[str, Any]]
-) -> Iterator[dict[str, str]]:
+def _placements(problem: Problem, pointers: Mapping[str, Argument]) -> Iterator[dict[str, str]]:
     """Yield each way of putting write-only arguments onto distinct read-only ones."""
     written = {_root(step.target) for step in problem.listing} & set(pointers)
     given = {_root(register) for register in problem.inputs} & set(pointers)
     outputs = [root for root in pointers if root in written - given]
     inputs = [root for root in pointers if root in given - written]
     options = [
-        [None, *(k for k in inputs if pointers[k][1] == pointers[root][1])] for root in outputs
+        [None, *(k for k in inputs if pointers[k].kind == pointers[root].kind)] for root in outputs
     ]
     for choice in islice(product(*options), 1, _MAX_PLACEMENTS):
         placement = {root: target for root, target in zip(outputs, choice) if target}
@@ -53,7 +52,7 @@ def _overlaid(problem: Problem, placement: Mapping[str, str]) -> Problem:
 
 
 def aliasing(
-    problem: Problem, pointers: Mapping[str, tuple[str, Any]], deadline: Deadline
+    problem: Problem, pointers: Mapping[str, Argument], deadline: Deadline
 ) -> dict[str, list[str]]:
     """Return the placements of a proved function under ``right``, ``wrong`` and ``undecided``."""
     plain = problem.obligation()
@@ -68,6 +67,11 @@ def aliasing(
             verdict = "proved" if is_same else decide(obligation, deadline, True).verdict
         except InputError:
             verdict = "refuted"
-        label = " and ".join(f"{pointers[a][0]} = {pointers[b][0]}" for a, b in placement.items())
+        # An overwritten flag could have sent the function down another branch.
+        if any(pointers[a].scalars & pointers[b].scalars for a, b in placement.items()):
+            verdict = "undecided"
+        label = " and ".join(
+            f"{pointers[a].name} = {pointers[b].name}" for a, b in placement.items()
+        )
         found[{"proved": "right", "refuted": "wrong"}.get(verdict, verdict)].append(label)
     return found

@@ -62,7 +62,7 @@ def _part(obligation: Obligation, finding: Finding) -> dict[str, Any]:
     assert finding.witness
     return {
         "symbols": [steps[index].value for index in symbols.values()],
-        "paired": [int(name in obligation.conjugated_symbols) for name in symbols],
+        "paired": [int(steps[index].kind == "Fp2") for index in symbols.values()],
         "relations": [
             relation(symbol, wire.index, label) for symbol, wire, label in setting.relations
         ],

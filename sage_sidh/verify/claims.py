@@ -16,7 +16,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sage_sidh.program.cost import Cost, count, parse_cost
-from sage_sidh.program.expression import parse
+from sage_sidh.program.expression import Expression, parse
 from sage_sidh.program.listing import Listing, Register, from_program
 from sage_sidh.program.model import Program
 from sage_sidh.program.text import read_text_program
@@ -86,13 +86,17 @@ class Case:
         is_text = isinstance(self.formula, str)
         return read_text_program(self.code) if is_text else from_program(self._program)
 
-    def obligation(self, listing: Listing | None = None) -> Obligation:
-        """Return what must be shown, of the formula or of a changed ``listing`` of it."""
-        setting = specification(self.spec, self.assume, self.sign)
+    def output_bindings(self) -> dict[Register, Expression]:
+        """Return what each checked register must hold."""
         outputs = self.outputs if isinstance(self.outputs, str) else self.outputs()
         if not isinstance(self.formula, str):
             listed = enumerate(map(str.strip, outputs.split(",")))
             outputs = ",".join(f"return.{k}={value}" for k, value in listed if value != "_")
+        return bindings(outputs)
+
+    def obligation(self, listing: Listing | None = None) -> Obligation:
+        """Return what must be shown, of the formula or of a changed ``listing`` of it."""
+        setting = specification(self.spec, self.assume, self.sign)
         written: set[Register] = set()
         inputs = {}
         for instruction in self.listing:
@@ -101,7 +105,7 @@ class Case:
                     inputs[source] = parse(source.name)
             written.add(instruction.target)
         inputs.update(bindings(self.inputs))
-        return Obligation.of(listing or self.listing, setting, inputs, bindings(outputs))
+        return Obligation.of(listing or self.listing, setting, inputs, self.output_bindings())
 
     def count(self) -> Count:
         """Return the operations of the formula beside the paper's claim."""

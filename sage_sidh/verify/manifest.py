@@ -32,13 +32,15 @@ def _entry(table: dict[str, Any], what: str, manifest: Path, root: Path) -> dict
     for key in ("file", "spec", "out"):
         if key not in table:
             raise InputError(f"{what} has no {key}")
-    if not all(type(value) is int for value in table.get("defines", {}).values()):
-        raise InputError(f"{what}: defines must have integer values")
+    defines = {k: None if v is False else v for k, v in table.get("defines", {}).items()}
+    if not all(value is None or type(value) is int for value in defines.values()):
+        raise InputError(f"{what}: each of defines must be an integer, or false if it is unset")
     library = table.get("library", "") if "name" in table else ""
     renamed = {"name": "function", "in": "inputs", "out": "outputs"}
     return {
         **{renamed.get(key, key): value for key, value in table.items() if key != "file"},
         "id": table.get("id") or table.get("name") or Path(table["file"]).stem,
+        "defines": defines,
         "source": root / table["file"],
         "sources": [root / str(name) for name in table.get("sources", ())],
         "library": manifest.parent / library if library.lower().endswith(".toml") else library,

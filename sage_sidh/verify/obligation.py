@@ -116,7 +116,8 @@ class Obligation:
             got = {register: memory[register].index for register in outputs}
         except KeyError as missing:
             raise InputError(
-                f"the output {Register(missing.args[0].name)} is never written"
+                f"the output {Register(missing.args[0].name)} is never written, "
+                "or is copied from something that is not an input"
             ) from None
         formula = range(start, len(recorder.steps))
         names = setting.given | setting.results

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import chain, permutations
 
 from sage_sidh.errors import InputError
 from sage_sidh.program.expression import OPERATORS, Expression, parse
@@ -99,11 +99,10 @@ class Problem:
             raise InputError(
                 f"the outputs say nothing about the results {', '.join(setting.results)}"
             )
-        aliases = {
-            group: [*group, setting.quotients.get(group, group[0])] for group in setting.groups
-        }
-        return [
-            " : ".join(group)
-            for group, names in aliases.items()
-            if not any(matters([n]) for n in names)
+        covered = {name for name in setting.results if matters([name])}
+        for parts, whole in setting.quotients.items():
+            covered |= {*parts, whole} if whole in covered or covered >= {*parts} else set()
+        spoken_for = {*chain(*setting.groups), *setting.quotients.values()}
+        return [" : ".join(group) for group in setting.groups if covered.isdisjoint(group)] + [
+            name for name in setting.results if name not in covered | spoken_for
         ]

@@ -1,5 +1,6 @@
 """Proving a user's own formula, from text, Python, C or Rust."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,12 +21,12 @@ from sage_sidh.verify.certificate import certificate
 from sage_sidh.verify.claims import Count
 from sage_sidh.verify.diagnosis import causes, described, repairs
 from sage_sidh.verify.limits import DEFAULT_SECONDS, Deadline
-from sage_sidh.verify.problem import Problem, conventions
+from sage_sidh.verify.problem import CURVE_SYMBOLS, Problem, conventions
 from sage_sidh.verify.prover import decide, first_trial
 from sage_sidh.verify.results import Result
 from sage_sidh.verify.specs import specification
 
-Named = str | Mapping[str, str | None] | Sequence[str]
+Named = str | Mapping[str, object] | Sequence[str]
 
 _LANGUAGES = {".c": "c", ".h": "c", ".inc": "c", ".rs": "rust"}
 _MODELS = {"plus": 1, "+": 1, "+a": 1, "minus": -1, "-": -1, "-a": -1}
@@ -49,13 +50,19 @@ class _Formula(NamedTuple):
 def _items(named: Named) -> list[tuple[str, str]]:
     """Return names with their expressions, which are empty where a convention is to be found."""
     if isinstance(named, Mapping):
-        return [(name.strip(), str(value or "").strip()) for name, value in named.items()]
+        return [(k.strip(), "" if v is None else str(v).strip()) for k, v in named.items()]
     items = ",".join([named] if isinstance(named, str) else named).split(",")
     pairs = [item.partition("=") for item in items if item.strip()]
     for name, equals, value in pairs:
         if not name.strip() or (equals and not value.strip()):
             raise InputError(f"{quote(name + equals + value)} is not of the form NAME=EXPR")
     return [(name.strip(), value.strip()) for name, _, value in pairs]
+
+
+def _self_named(items: list[tuple[str, str]], symbols: Iterable[str]) -> list[tuple[str, str]]:
+    """Let a bare name that is a symbol stand for itself, unless it is a curve constant."""
+    plain = set(symbols) - CURVE_SYMBOLS
+    return [(name, value or name * (name in plain)) for name, value in items]
 
 
 def _registers(
@@ -178,7 +185,7 @@ def prove(
     eval_function: str | None = None,
     library: str | Path | None = None,
     sources: Iterable[str | Path] = (),
-    defines: Mapping[str, int] | None = None,
+    defines: Mapping[str, int | None] | None = None,
     assume: str | Sequence[str] = (),
     model: str | None = None,
     cost: str | None = None,
@@ -198,7 +205,8 @@ def prove(
       default to the symbols of their names, and its outputs may be a plain list of expressions.
     - ``function``, ``eval_function`` -- the C or Rust function, and one to run after it
     - ``library`` -- what the field primitives do: a shipped name or a ``.toml`` file
-    - ``sources``, ``defines`` -- more files that hold callees or types, and integer macros
+    - ``sources``, ``defines`` -- more files that hold callees or types, and integer macros;
+      ``None`` says that a macro is not defined
     - ``assume`` -- preconditions such as ``"Z=1"``
     - ``model`` -- ``"plus"`` or ``"minus"``, to fix the model of an even-degree codomain
     - ``cost`` -- the expected count, such as ``"4M+2S+4a"``
@@ -223,12 +231,16 @@ def prove(
     """
     deadline, given, returned = Deadline(time_limit), _items(inputs), _items(outputs)
     assumptions = (assume,) if isinstance(assume, str) else tuple(assume)
-    models = specification(spec, assumptions).models
+    setting = specification(spec, assumptions)
+    models, given = setting.models, _self_named(given, setting.given)
+    returned = returned if callable(source) else _self_named(returned, setting.results)
     if model is not None and (not models or model.strip().lower() not in _MODELS):
         raise InputError("a model is plus or minus, and only an even-degree codomain has one")
     signs = [_MODELS[model.strip().lower()]] if model else list(models) or [1]
     claimed = parse_cost(cost) if cost else None
 
+    if isinstance(source, str) and re.fullmatch(r"[^=\s]+\.\w+", source):
+        raise InputError(f"a string is read as a formula; for the file, pass Path({quote(source)})")
     language = _LANGUAGES.get(source.suffix.lower()) if isinstance(source, Path) else None
     if language and isinstance(source, Path):
         if not function or not library:
@@ -274,7 +286,8 @@ def prove(
             for side, names in ((problem.inputs, open_in), (problem.outputs, open_out))
             if names
         ]
-        result.details["convention"] = "; ".join(found) if result.verdict == "proved" else None
+        fits = result.verdict == "proved"
+        result.details["convention"] = "; ".join(found) if fits else "none of the known ones fits"
     result.source = str(source) if isinstance(source, Path) else ""
     result.code = statements(formula.listing)
     if claimed is not None:

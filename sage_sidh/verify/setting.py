@@ -46,7 +46,7 @@ class Setting:
         self.results: dict[str, Wire] = {}
         #: The sets of results that may share a non-zero factor.
         self.groups: list[tuple[str, ...]] = []
-        #: The name of the quotient of a projective pair.
+        #: The one name for a pair of results: its quotient, or the element with these parts.
         self.quotients: dict[tuple[str, ...], str] = {}
         self.scales: set[str] = set()
         #: What a user's outputs must determine, each under the names that it goes by.

@@ -73,7 +73,15 @@ def test_rust_program(prime, windows, tmp_path):
     generate(parameters, formats=["c", "rust"], name="t").write(tmp_path)
     (tmp_path / "main.rs").write_text((HERE / "pairings.rs").read_text())
     flags = [f"--cfg=shifted{ell}" for ell in windows if is_shifted(parameters, ell)]
-    run(tool("rustc"), "--edition=2021", "-Copt-level=1", "-Dwarnings", *flags, "main.rs", cwd=tmp_path)
+    run(
+        tool("rustc"),
+        "--edition=2021",
+        "-Copt-level=1",
+        "-Dwarnings",
+        *flags,
+        "main.rs",
+        cwd=tmp_path,
+    )
     for ell in windows:
         agrees_with_sage([tmp_path / "main", str(ell)], parameters, ell, tmp_path)
 
@@ -85,7 +93,7 @@ def test_two_headers_share_a_file_and_several_files_share_them(compiler, tmp_pat
     includes = "".join(f'#include "{name}.h"\n' for name in ("p182", "p5", "p251", "p182"))
     (tmp_path / "a.c").write_text(includes + "int low(void) { return (int)p5_modulus[0]; }\n")
     (tmp_path / "b.c").write_text(
-        includes + '#include <stdio.h>\nint low(void);\n'
+        includes + "#include <stdio.h>\nint low(void);\n"
         'int main(void) { return printf("%d %d", low(), P182_BITS) < 0; }\n'
     )
     run(tool(compiler[0]), compiler[1], *STRICT, "a.c", "b.c", "-o", "both", cwd=tmp_path)

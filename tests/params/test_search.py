@@ -90,7 +90,7 @@ def test_no_composite_is_proved():
     ("arguments", "method"),
     [
         ("2^a*3^b-1 --bits 434:434 --balance 2", "p+1"),
-        ("c*2^f-1 --range f=2:2 --range c=10^45:10^46 --limit 1", "primecert"),
+        ("c*2^f-1 --range f=2:2 --range c=10^45:10^45+100 --limit 1", "primecert"),
     ],
 )
 def test_certificates_run_in_gp_and_notice_tampering(arguments, method, tmp_path):
@@ -118,7 +118,7 @@ def test_filters_csv_and_plot(tmp_path):
         (["2^a*3^b-1"], "no bound"),
         (["c*2^f-1", "--bits", "10:20"], "needs a range"),
         (["2^a*3^b+1", "--bits", "10:20"], "minus one"),
-        (["2^a*3^b-1", "--bits", "20:10"], "20"),
+        (["2^a*3^b-1", "--bits", "20:10"], "must go up"),
         (["2^a*3^b-1", "--bits", "1:10^9"], "16000"),
         (["2^a-1", "--range", "z=1:2"], "'z'"),
         (["c*2^f-1", "--bits", "1:999", "--range", "c=1:10^30"], "candidates"),

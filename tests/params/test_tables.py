@@ -16,8 +16,12 @@ from sage_sidh.params.layout import derived_radix
 from sage_sidh.params.presets import PRESETS
 from sage_sidh.params.strategies import Strategy
 
-SMALL_SIKE = [n - 1 for a, b in product(range(3, 22), range(1, 12)) if is_prime((n := 2**a * 3**b) - 1)]
-SMALL_ODD = [n - 1 for i, j in product(range(1, 9), range(1, 8)) if is_prime((n := 4 * 3**i * 5**j) - 1)]
+SMALL_SIKE = [
+    n - 1 for a, b in product(range(3, 22), range(1, 12)) if is_prime((n := 2**a * 3**b) - 1)
+]
+SMALL_ODD = [
+    n - 1 for i, j in product(range(1, 9), range(1, 8)) if is_prime((n := 4 * 3**i * 5**j) - 1)
+]
 CSIDH_LIKE = "4*3*5*7*11*13*17*19*23*29*31*37*41*43*47*53*59*179-1"
 
 
@@ -75,7 +79,9 @@ def test_presets(name, tmp_path):
 
 @given(st.sampled_from(SMALL_SIKE), st.integers(1, 7), st.integers(1, 5))
 def test_any_window(tmp_path_factory, p, two, three):
-    output = generate(Parameters(p, {2: two, 3: three}), formats=["rust"], logs="signed,torus,unsigned")
+    output = generate(
+        Parameters(p, {2: two, 3: three}), formats=["rust"], logs="signed,torus,unsigned"
+    )
     report = check(output.write(tmp_path_factory.mktemp("windows")), p)
     assert report.ok, report
 
@@ -168,5 +174,6 @@ def test_plots_are_the_same_each_time():
 def test_a_prime_with_many_torsions_says_what_it_leaves_out(tmp_path):
     output = generate(CSIDH_LIKE, formats=["c"])
     assert "for 179: tables stop at the prime 127" in output.notes[1]
-    assert "ell59_lines" not in output.files["p81.h"] and "ell59_last_lines" in output.files["p81.h"]
+    (header,) = output.files.values()
+    assert "ell59_last_lines" in header and "ell179_basis_x" in header
     assert check(output.write(tmp_path), CSIDH_LIKE).ok

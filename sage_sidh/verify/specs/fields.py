@@ -20,6 +20,7 @@ def cyclotomic_power(s: Setting, n: int) -> None:
     s.define(z=join(re, im))
     re, im = complex_power(re, im, n)
     s.result(re=re, im=im, z=join(re, im))
+    s.quotients["re", "im"] = "z"
     s.required += [("re", "z"), ("im", "z")]
 
 

@@ -72,7 +72,7 @@ class PQCryptoFile(Examiner):
 
     def torus(self, table: Stored, entries: list[Any]) -> list[Any]:
         row = 2 ** (self.window(2) - 1)
-        if any(table.values[-row:]):
+        if 2 * table.values[-row:].count(0) < row:
             return entries
         table.remark("note", "its last row is zero; the library never reads it")
         return entries[:-row] + [0] * row

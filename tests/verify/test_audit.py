@@ -1,0 +1,114 @@
+"""The audit of the papers: verdicts, counterexamples, certificates and derivations."""
+
+import ast
+import re
+import shutil
+import subprocess
+
+import pytest
+import sage.all
+from sage.all import GF, EllipticCurve
+from sage.repl.preparse import preparse
+from support import COMMAND, ROOT, cli, gp_accepts, refusal
+
+from sage_sidh import audit, derive
+from sage_sidh.verify.paper_tables import paper_tables
+
+
+@pytest.fixture(scope="module")
+def report():
+    return audit(certificates=True, jobs=1)
+
+
+def test_every_verdict_is_the_expected_one(report):
+    assert report.ok and len(report) >= 180
+    verdicts = {result.id: result.verdict for result in report}
+    assert [verdicts[f"odd.degree.{n}"] for n in (3, 5, 7, 9)] == ["proved"] * 4
+    assert all((v == "refuted") == name.endswith(".as_transcribed") for name, v in verdicts.items())
+    proofs = [result for result in report if result.verdict == "proved"]
+    assert all(result.finding.witness and result.certificate for result in proofs)
+
+
+def test_each_counterexample_ends_in_false_in_sage(report):
+    refuted = [result for result in report if result.verdict == "refuted"]
+    assert len(refuted) >= 28
+    for result in refuted:
+        *statements, last = ast.parse(preparse(result.finding.counterexample.snippet)).body
+        namespace = dict(vars(sage.all))
+        exec(ast.unparse(ast.Module(statements, [])), namespace)
+        assert eval(ast.unparse(last), namespace) is False, result.id
+
+
+def scripts(report, folder, names=None):
+    for result in report:
+        if result.certificate and (names is None or result.id in names):
+            (folder / f"{result.id}.gp").write_text(result.certificate)
+            yield folder / f"{result.id}.gp"
+
+
+def test_certificates_run_in_gp_and_notice_a_changed_sign(report, tmp_path):
+    names = ["mont.xadd", "iso3.curve", "odd.degree.5", "miller.triple", "dual.four", "cyclo.cube"]
+    paths = list(scripts(report, tmp_path, names))
+    assert len(paths) == len(names)
+    for path in paths:
+        assert gp_accepts(path), path.name
+        head, mark, formula = path.read_text().partition("\\\\ The formula.")
+        path.write_text(head + mark + formula.replace(" - ", " + ", 1))
+        assert not gp_accepts(path), path.name
+
+
+@pytest.mark.exhaustive
+def test_every_certificate_runs_in_gp(report, tmp_path):
+    accepted = {path.name: gp_accepts(path) for path in scripts(report, tmp_path)}
+    assert len(accepted) >= 115 and [name for name in accepted if not accepted[name]] == []
+
+
+def test_the_page_is_whole_and_offline(report):
+    page = report.to_html()
+    assert page.count("<section") == len(report) and page.count("<math") > 150
+    assert not re.search(r"<script|<link|src=|href=\"[^#]|url\(", page)
+
+
+def test_a_slip_in_the_package_itself_fails_the_audit(tmp_path):
+    shutil.copytree(ROOT / "sage_sidh", tmp_path / "sage_sidh")
+    path = tmp_path / "sage_sidh" / "formulas" / "cyclotomic.py"
+    head, name, body = path.read_text().partition("def cyclotomic_cube")
+    docstring, end, code = body.partition('\n    """\n')
+    path.write_text(head + name + docstring + end + code.replace(" - ", " + ", 1))
+    done = subprocess.run([*COMMAND, "audit", "cyclo.cube"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 1 and done.stdout.startswith(b"cyclo.cube: refuted")
+
+
+def test_a_time_limit_gives_undecided():
+    outcome = cli("audit", "--degree", 19, "--time-limit", 0.5, "--json")
+    assert (outcome.status, outcome.json["claims"][0]["verdict"]) == (1, "undecided")
+
+
+def test_a_higher_degree_on_request():
+    assert [result.verdict for result in audit("odd.degree.11")] == ["proved"]
+
+
+def test_an_unknown_id_suggests_near_ones():
+    assert "did you mean miller.double" in refusal("audit", "miler.double")
+    assert "nothing*" in refusal("audit", "cyclo.cube", "nothing*")
+
+
+def test_derived_multiplication_is_sages():
+    E = EllipticCurve(GF(10007), [0, 5, 0, 1, 0])
+    P, formula = E.random_point(), derive("xmul", 5)["x([5]P)"]
+    assert formula(a=E.a2(), x=P.x()) == (5 * P).x()
+
+
+@pytest.mark.parametrize(
+    "name", ["odd-isogeny", "doubling-line", "tripling-parabola", "dual", "cyclotomic", "xmul"]
+)
+def test_derive_prints_text_and_latex(name):
+    text, latex = cli("derive", name), cli("derive", name, "--latex")
+    assert (text.status, latex.status) == (0, 0) and " = " in text.out and "\\begin" in latex.out
+
+
+def test_the_papers_tables_are_reproduced_or_explained():
+    figures = [figure for table in paper_tables() for figure in table.figures]
+    assert [f.label for f in figures if f.explanation == "UNEXPLAINED"] == []
+    assert {564, 330, 328} <= {f.ours for f in figures if f.ours == f.printed}
+    assert sum(abs(figure.gap) <= 0.05 for figure in figures) > 60
