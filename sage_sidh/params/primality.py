@@ -122,6 +122,8 @@ def prove_prime(n: int, hints: Iterable[int] = ()) -> Proof | None:
         return proof
     from cypari2 import Pari
 
-    # This is Sage's own limit on the stack, so a Sage session keeps its setting.
-    certificate = Pari(sizemax=2**30).primecert(int(n))
+    # These are Sage's own settings, so a Sage session keeps them.
+    pari = Pari(sizemax=2**30)
+    pari.default("debugmem", 0)
+    certificate = pari.primecert(int(n))
     return Proof(pari_certificate=str(certificate)) if certificate != 0 else None

@@ -113,8 +113,9 @@ class _Search:
         low, size = self.space.low, 64
         while low <= self.space.high and sum(p < low - 1 for p in self.primes) < (self.limit or 1):
             high = self.space.next_interval(low, size) if self.limit else self.space.high
+            seen = self.batches_seen
             yield low, high
-            low, size = high + 1, min(2 * size, 10**5)
+            low, size = high + 1, min(2 * size, 10**5) if self.batches_seen > seen else size
 
     def cover(
         self, low: int, high: int, jobs: int | None, scheduler: str | None, progress: Progress

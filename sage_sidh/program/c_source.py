@@ -57,6 +57,11 @@ def _lines_only(text: str) -> str:
     return " " + "\n" * text.count("\n")
 
 
+def without_comments(text: str) -> str:
+    """Return a source with its comments blanked and its lines kept."""
+    return _COMMENT_OR_STRING.sub(lambda m: m[0] if m[0][0] == '"' else _lines_only(m[0]), text)
+
+
 def c_expression(text: str) -> Any:
     """Return the syntax tree of one C expression."""
     root = parse_source(f"int _ = ({text});", "c")
@@ -78,9 +83,7 @@ class CSource:
         self._conditions: list[tuple[int, frozenset[str]]] = [(0, frozenset())]
         #: The lines of all directives but the conditions that are decided.
         self.undecided: list[int] = []
-        plain = _COMMENT_OR_STRING.sub(
-            lambda m: m[0] if m[0][0] == '"' else _lines_only(m[0]), source
-        )
+        plain = without_comments(source)
         self._unset |= set(_GUARD.findall(plain))
         self.text = "".join(self._live_pieces(plain))
 

@@ -12,7 +12,7 @@ from typing import Any
 from sage_sidh.errors import InputError
 from sage_sidh.files import read_text
 from sage_sidh.params.generic import JSON_FORMAT_VERSION
-from sage_sidh.program.c_source import CSource
+from sage_sidh.program.c_source import CSource, without_comments
 from sage_sidh.program.syntax import (
     Unsupported,
     field_of,
@@ -21,11 +21,10 @@ from sage_sidh.program.syntax import (
     parse_source,
     parts_of,
     text_of,
-    unsupported,
 )
+from sage_sidh.verify.tables.initialisers import Initialiser, flatten, set_aside
 
 _MAX_DIMENSIONS = 8
-_MAX_PADDING = 2**20
 _BITS = {"int": 32, "unsigned int": 32, "unsigned": 32}
 
 
@@ -55,41 +54,22 @@ class Source:
     constants: dict[str, list[tuple[int, int]]] = field(default_factory=dict)
 
 
-def _flatten(
-    node: Any, language: str, sizes: list[int | None], array: Array, nodes: list[Any]
-) -> list[int]:
-    """Append the words of nested lists, and return the dimensions. C pads short lists with 0."""
-    if not sizes:
-        if node.type not in ("number_literal", "integer_literal", "unary_expression"):
-            raise unsupported(node)
-        array.words.append(int(integer_literal(text_of(node), language)))
-        nodes.append(node)
-        return []
-    if node.type not in ("initializer_list", "array_expression") or field_of(node, "length"):
-        raise unsupported(node)
-    start, members = len(array.words), parts_of(node)
-    shapes = [_flatten(member, language, sizes[1:], array, nodes) for member in members]
-    inner = shapes[0] if shapes else [size or 0 for size in sizes[1:]]
-    length = len(members) if sizes[0] is None else sizes[0]
-    if any(shape != inner for shape in shapes) or len(members) > length:
-        raise Unsupported(f"the list on line {line_of(node)} has the wrong length")
-    missing = (length - len(members)) * (len(array.words) - start) // max(1, len(members))
-    if len(members) < length and (language != "c" or not members or missing > _MAX_PADDING):
-        raise Unsupported(f"the list on line {line_of(node)} is too short")
-    array.words += [0] * missing
-    nodes += nodes[-1:] * missing
-    return [length, *inner]
-
-
-def _read(array: Array, value: Any, language: str, sizes: list[int | None]) -> Array:
-    nodes: list[Any] = []
+def _read(array: Array, initialiser: Initialiser | None, sizes: list[int | None]) -> Array:
+    gaps: list[range] = []
     try:
-        if value.has_error or len(sizes) > _MAX_DIMENSIONS:
-            raise Unsupported("it is not valid syntax, or has too many dimensions")
-        array.dimensions = _flatten(value, language, sizes, array, nodes)
+        if initialiser is None or len(sizes) > _MAX_DIMENSIONS:
+            raise Unsupported("it is not a plain list of numbers, or has too many dimensions")
+        may_pad = initialiser.language == "c"
+        array.dimensions = flatten(initialiser.lists(), sizes, may_pad, array.words, gaps)
     except Unsupported as error:
         array.trouble = str(error)
-    array.line_at = lambda k: line_of(nodes[min(k, len(nodes) - 1)]) if nodes else array.line
+        return array
+
+    def line_at(word: int) -> int:
+        padding = sum(min(len(gap), word + 1 - gap.start) for gap in gaps if gap.start <= word)
+        return initialiser.line_of(word - padding)
+
+    array.line_at = line_at
     return array
 
 
@@ -98,16 +78,18 @@ def _type_bits(name: str) -> int | None:
     return int(match[1] or match[2]) if match else _BITS.get(name)
 
 
-def _c_arrays(root: Any, source: CSource) -> Iterator[Array]:
+def _c_arrays(text: str, source: CSource) -> Iterator[Array]:
+    outline, initialisers = set_aside(text, "c")
+
     def size(node: Any) -> int | None:
         try:
             return source.integer(text_of(node)) if node else None
         except Unsupported:
             return None
 
-    for node in root.named_children:
+    for node in parse_source(outline, "c").named_children:
         is_broken = node.has_error and node.type != "function_definition"
-        if is_broken and re.search(r"=\s*\{", text_of(node)):
+        if is_broken and re.search(r"\]\s*\w*\s*=", text_of(node)):
             name = re.search(r"(\w+)\s*\[", text_of(node))
             yield Array(name[1] if name else "?", line_of(node), trouble="it is not valid syntax")
             continue
@@ -123,7 +105,7 @@ def _c_arrays(root: Any, source: CSource) -> Iterator[Array]:
                     text_of(inner), line_of(inner), bits=_type_bits(text_of(field_of(node, "type")))
                 )
                 array.is_open = bool(lengths[0]) and sizes[0] is None
-                yield _read(array, value, "c", sizes)
+                yield _read(array, initialisers.get(text_of(value)), sizes)
 
 
 def _read_c(path: Path, text: str) -> Source:
@@ -137,13 +119,14 @@ def _read_c(path: Path, text: str) -> Source:
                 found.constants.setdefault(name, []).append((line, source.integer(body, False)))
             except Unsupported:
                 continue
-    found.arrays += _c_arrays(parse_source(plain, "c"), source)
+    found.arrays += _c_arrays(plain, source)
     return found
 
 
 def _read_rust(path: Path, text: str) -> Source:
     found = Source(path)
-    for node in parts_of(parse_source(text, "rust")):
+    outline, initialisers = set_aside(without_comments(text), "rust")
+    for node in parts_of(parse_source(outline, "rust")):
         kind, value = field_of(node, "type"), field_of(node, "value")
         if node.type not in ("const_item", "static_item") or node.has_error or not value:
             if node.has_error or re.search(r"\b(const|static)\b.*\[", text_of(node)):
@@ -156,7 +139,7 @@ def _read_rust(path: Path, text: str) -> Source:
                 kind = field_of(kind, "element")
             if sizes:
                 array.bits = _type_bits(text_of(kind))
-                found.arrays.append(_read(array, value, "rust", [*sizes]))
+                found.arrays.append(_read(array, initialisers.get(text_of(value)), [*sizes]))
             else:
                 is_text = value.type == "string_literal"
                 digits = re.sub(r'["\\\s]', "", text_of(value))

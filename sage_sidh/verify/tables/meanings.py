@@ -12,6 +12,7 @@ from typing import Any
 
 from sage.all import ZZ
 
+from sage_sidh.params.field import Field
 from sage_sidh.params.prime import Prime
 from sage_sidh.params.sage_objects import SageField
 from sage_sidh.verify.tables.stored import Stored
@@ -36,8 +37,9 @@ class Points:
     def _lift(self, curve: Any, x: Any) -> Any:
         """Return a point of full order with this abscissa, or ``None``."""
         _, a2, _, a4, a6 = curve.a_invariants()
-        value = ((x + a2) * x + a4) * x + a6
-        point = curve(x, value.sqrt()) if value.is_square() else None
+        value, field = self.sage.pair(((x + a2) * x + a4) * x + a6), Field(self.sage.p)
+        # Sage's own square root is slow in these fields. Its curve still checks ours.
+        point = curve(x, self.sage.element(field.root(value))) if field.is_square(value) else None
         return point if point and self._has_order(point) else None
 
     def _independent(self, P: Any, Q: Any) -> bool:
