@@ -25,18 +25,18 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --on
 override PRIME := $(value PRIME)
 export PRIME
 
-.PHONY: help setup params audit test test-all test-install test-upstream lint docs bench clean
+.PHONY: help setup params audit test test-exhaustive test-install test-upstream lint docs bench clean
 .NOTPARALLEL:
 
 help:  ## list these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 18
 
 setup: $(READY)  ## install Sage and sage-sidh
 
 $(READY): pyproject.toml
 	@"$(PYTHON)" -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed")'
 ifeq ($(OWN_SAGE),)
-	@echo "Installing SageMath into $(VENV): about 4 GB and a few minutes, the first time only."
+	@test -d $(VENV) || echo "Installing SageMath into $(VENV): about 4 GB and a few minutes, the first time only."
 	@"$(PYTHON)" -m venv $(VENV)
 else
 	@echo "Using the SageMath in $(OWN_SAGE), from $(VENV)."
@@ -67,7 +67,7 @@ test: $(VENV)/.with-test  ## run the doctests and the tests
 	$(BIN)/python -m sage.doctest -p 0 --initial doctests sage_sidh
 	$(BIN)/python -m pytest -n auto --dist worksteal
 
-test-all: test  ## also all 800 known answers, every mutant and every certificate
+test-exhaustive: $(VENV)/.with-test  ## all 800 known answers, every mutant and every certificate
 	$(BIN)/python -m pytest -n auto --dist worksteal -m exhaustive
 
 test-install: $(VENV)/.with-test  ## install from a wheel, an sdist and git, and use each

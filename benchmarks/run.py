@@ -80,7 +80,9 @@ def main():
         for jobs in (commands(Path(folder)), functions()):
             for job, *pair in jobs:
                 ours, theirs = map(seconds, pair)
-                print(f"{job:38}{shown(ours):>10}{shown(theirs):>10}{theirs / ours:8.1f}", flush=True)
+                print(
+                    f"{job:38}{shown(ours):>10}{shown(theirs):>10}{theirs / ours:8.1f}", flush=True
+                )
 
 
 if __name__ == "__main__":

@@ -1,12 +1,18 @@
 """Time each command and public function on primes from 27 to 4005 bits."""
 
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from timing import SAGE_SIDH, command, shown
 
-PRIMES = {"27 bits": "2^15*3^8-1", "546 bits": "2^273*3^172-1", "p751": "p751", "4005 bits": "2^2006*3^1261-1"}
+PRIMES = {
+    "27 bits": "2^15*3^8-1",
+    "546 bits": "2^273*3^172-1",
+    "p751": "p751",
+    "4005 bits": "2^2006*3^1261-1",
+}
 
 
 def commands(prime, folder):
@@ -58,12 +64,14 @@ def main():
         with TemporaryDirectory() as folder:
             for job, words in commands(prime, Path(folder)):
                 start, megabytes = perf_counter(), command(*SAGE_SIDH, *words)()
-                rows.setdefault(job, []).append(f"{shown(perf_counter() - start)}, {megabytes:.0f} MB")
+                rows.setdefault(job, []).append(
+                    f"{shown(perf_counter() - start)}, {megabytes:.0f} MB"
+                )
     import sage.all  # noqa: F401
 
     for prime in PRIMES.values():
         marks = [(job, perf_counter()) for job in functions(prime)] + [("", perf_counter())]
-        for (job, start), (_, end) in zip(marks, marks[1:]):
+        for (job, start), (_, end) in pairwise(marks):
             rows.setdefault(job, []).append(shown(end - start))
     for job, cells in {"first call": PRIMES, **rows}.items():
         print(f"{job:28}" + "".join(f"{cell:>18}" for cell in cells))

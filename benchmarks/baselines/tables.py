@@ -34,7 +34,9 @@ def rational(curve, square):
 def strategy(leaves, down, across):
     best = {1: (0, [])}
     for n in range(2, leaves + 1):
-        cost, k = min((best[n - k][0] + best[k][0] + k * down + (n - k) * across, k) for k in range(1, n))
+        cost, k = min(
+            (best[n - k][0] + best[k][0] + k * down + (n - k) * across, k) for k in range(1, n)
+        )
         best[n] = cost, [k, *best[n - k][1], *best[k][1]]
     return best[leaves][1]
 
@@ -74,7 +76,9 @@ def has_order_3b(P):
 
 plain2 = [first_point(E6, (x + i for x in count()), three, is_above(k)) for k in (False, True)]
 plain3 = [first_point(E6, rational(E6, k), 2 ** (a - 1), has_order_3b) for k in (True, False)]
-doubles = [first_point(E6, rational(E6, k), three, lambda P: 2 ** (a - 2) * P) for k in (False, True)]
+doubles = [
+    first_point(E6, rational(E6, k), three, lambda P: 2 ** (a - 2) * P) for k in (False, True)
+]
 P2, Q2 = (min(D.division_points(2)) for D in doubles)
 P3 = first_point(E0, rational(E0, True), two, has_order_3b)
 Q3 = E0(-P3.x(), i * P3.y())

@@ -102,7 +102,14 @@ def test_every_layout_decodes_to_the_same_values(prime, word, radix, montgomery)
 
 @pytest.mark.parametrize(
     ("bits", "word", "layout"),
-    [(251, 64, (51, 5)), (383, 64, (55, 7)), (505, 64, (57, 9)), (251, 32, (29, 9)), (383, 32, (28, 14)), (505, 32, (29, 18))],
+    [
+        (251, 64, (51, 5)),
+        (383, 64, (55, 7)),
+        (505, 64, (57, 9)),
+        (251, 32, (29, 9)),
+        (383, 32, (28, 14)),
+        (505, 32, (29, 18)),
+    ],
 )
 def test_the_derived_radix_is_that_of_sqisign(bits, word, layout):
     assert derived_radix(bits, word) == layout

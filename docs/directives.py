@@ -1,0 +1,83 @@
+"""Directives that take parts of the manual from the package, so that they cannot drift."""
+
+import re
+
+import click
+from docutils.statemachine import StringList
+from sphinx.util.docutils import SphinxDirective
+
+from sage_sidh import audit
+from sage_sidh.cli.main import cli
+from sage_sidh.params.presets import PRESETS
+from sage_sidh.verify.catalogue import SECTIONS
+from sage_sidh.verify.specs import overview
+
+
+def heading(text):
+    return [text, "-" * len(text), ""]
+
+
+def table(header, rows):
+    yield from [".. list-table::", "   :header-rows: 1", "   :widths: auto", ""]
+    for row in (header, *rows):
+        yield from (f"   {' *'[k == 0]} - {cell}" for k, cell in enumerate(row))
+    yield ""
+
+
+def escaped(text):
+    """Return text with mathematics between dollar signs as reStructuredText."""
+    pieces = enumerate(text.split("$"))
+    return "".join(
+        rf"\ :math:`{piece}`\ " if k % 2 else re.sub(r"([*|_`])", r"\\\1", piece)
+        for k, piece in pieces
+    )
+
+
+def commands():
+    for name, command in cli.commands.items():
+        context = click.Context(command, info_name=f"sage-sidh {name}", terminal_width=90)
+        yield from [*heading(name), ".. code-block:: text", ""]
+        yield from (f"   {line}" for line in command.get_help(context).splitlines())
+        yield ""
+
+
+def catalogue():
+    results = {result.id: result for result in audit(jobs=1)}
+    for title, claims in SECTIONS.items():
+        yield from heading(title)
+        for claim in claims:
+            result = results[claim.id]
+            costs = [
+                f"Counted {c.counted}, claimed {c.claimed}."
+                for c in result.counts
+                if c.matches is False
+            ]
+            yield f"``{claim.id}``: {result.verdict}"
+            yield f"   {escaped(claim.statement)} {' '.join(costs)} *{escaped(claim.source)}*"
+            yield ""
+
+
+def specifications():
+    rows = (
+        [f"``{s['name']}``", escaped(s["title"]), " ".join(s["in"]), " ".join(s["out"])]
+        for s in overview()
+    )
+    yield from table(["Name", "Result", "Given", "Returned"], rows)
+
+
+def presets():
+    rows = ([f"``{p.name}``", f"``{p.expression}``", p.source] for p in PRESETS.values())
+    yield from table(["Preset", "Prime", "Source"], rows)
+
+
+class FromPackage(SphinxDirective):
+    required_arguments = 1
+
+    def run(self):
+        parts = {f.__name__: f for f in (commands, catalogue, specifications, presets)}
+        lines = StringList(list(parts[self.arguments[0]]()), self.env.docname)
+        return self.parse_text_to_nodes(lines, allow_section_headings=True)
+
+
+def setup(app):
+    app.add_directive("from-package", FromPackage)

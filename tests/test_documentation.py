@@ -1,0 +1,82 @@
+"""The manual's commands run, and everything public has an example."""
+
+import inspect
+import pkgutil
+import re
+import shlex
+import shutil
+from glob import glob
+from importlib import import_module
+
+import pytest
+from support import ROOT, cli
+
+import sage_sidh
+from sage_sidh import formulas, protocol
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.rst"))]
+COMMANDS = {page.name: re.findall(r"(?m)^ *\$ sage-sidh (.*)", page.read_text()) for page in PAGES}
+
+
+@pytest.mark.parametrize("page", [page for page in COMMANDS if COMMANDS[page]])
+def test_commands_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for command in COMMANDS[page]:
+        words = shlex.split(command, comments=True)
+        expanded = [path for word in words for path in glob(word) or [word]]
+        assert cli(*expanded).status == 0, command
+
+
+def test_the_make_targets_that_pages_name_exist():
+    named = {
+        target
+        for page in PAGES
+        for target in re.findall(r"(?:`|  |\n)make ([a-z-]+)", page.read_text())
+    }
+    assert (
+        {"params", "test"}
+        <= named
+        <= set(re.findall(r"(?m)^([a-z-]+):", (ROOT / "Makefile").read_text()))
+    )
+
+
+def public_objects():
+    for package in (sage_sidh, protocol):
+        yield from (getattr(package, name) for name in package.__all__)
+    for path in re.findall(r"autoclass:: ([\w.]+)", (ROOT / "docs" / "api.rst").read_text()):
+        yield pkgutil.resolve_name(path)
+    for module in pkgutil.iter_modules(formulas.__path__, f"{formulas.__name__}."):
+        members = inspect.getmembers(import_module(module.name), inspect.isfunction)
+        yield from (f for name, f in members if name[0] != "_" and f.__module__ == module.name)
+
+
+def test_everything_public_has_an_example():
+    objects = list(public_objects())
+    for owner in list(filter(inspect.isclass, objects)):
+        methods = inspect.getmembers(owner, inspect.isfunction)
+        objects += [f for name, f in methods if name[0] != "_" and "sage_sidh" in f.__module__]
+    assert len(objects) > 120
+    assert [item.__qualname__ for item in objects if "sage: " not in (item.__doc__ or "")] == []
+
+
+def test_the_doctester_finds_the_examples():
+    """It passes silently over examples that it does not recognise."""
+    from sage.doctest.control import DocTestDefaults
+    from sage.doctest.sources import FileDocTestSource
+
+    def found(path):
+        doctests, _ = FileDocTestSource(str(path), DocTestDefaults()).create_doctests({})
+        return sum(
+            "sig_on_count" not in example.source for test in doctests for example in test.examples
+        )
+
+    paths = [*(ROOT / "doctests").glob("*.rst"), *(ROOT / "sage_sidh").rglob("*.py")]
+    written = {path: len(re.findall(r"(?m)^ *sage: ", path.read_text())) for path in paths}
+    assert {path: found(path) for path in paths} == written and sum(written.values()) > 600
+
+
+def test_results_show_as_tables_and_formulas_in_a_notebook():
+    assert "<td>cyclo.cube</td><td>proved</td>" in sage_sidh.audit("cyclo.cube")._repr_html_()
+    assert "<td>2^7-1</td>" in sage_sidh.find_primes("2^a-1", (7, 7))._repr_html_()
+    assert r"\frac" in sage_sidh.derive("xmul")._repr_latex_()
