@@ -15,7 +15,10 @@ import sage_sidh
 from sage_sidh import formulas, protocol
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.rst"))]
-COMMANDS = {page.name: re.findall(r"(?m)^ *\$ sage-sidh (.*)", page.read_text()) for page in PAGES}
+COMMANDS = {
+    page.name: re.findall(r"(?m)^ *\$ sage-sidh (.*)", page.read_text().replace("\\\n", ""))
+    for page in PAGES
+}
 
 
 @pytest.mark.parametrize("page", [page for page in COMMANDS if COMMANDS[page]])
