@@ -1,6 +1,7 @@
 """``sage-sidh params``."""
 
 import re
+from decimal import Decimal
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -14,8 +15,8 @@ _UNITS = {"k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2*
 
 
 def _bytes(text: str) -> int:
-    match = re.fullmatch(r"\s*(\d{1,12})\s*([kmg]i?)?b?\s*", text.lower())
-    return int(match[1]) * _UNITS.get(match[2], 1) if match else number(text)
+    match = re.fullmatch(r"\s*(\d{1,12}(?:\.\d+)?)\s*([kmg]i?)?b?\s*", text.lower())
+    return int(Decimal(match[1]) * _UNITS.get(match[2], 1)) if match else number(text)
 
 
 @click.command()
@@ -97,6 +98,6 @@ def params(
         from sage_sidh.verify.check import check
 
         sources = [path for path in paths if path.suffix != ".svg"]
-        report = check(sources, parameters.prime.expression, progress=progress)
+        report = check(sources, parameters, progress=progress)
     click.echo(indent(repr(report), "  "))
     return 0 if report.ok else 1

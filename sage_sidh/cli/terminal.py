@@ -75,7 +75,7 @@ def number(text: str) -> int:
 def span(text: str) -> tuple[int, int]:
     """Return the ends of ``LOW:HIGH``, or of a single value."""
     ends = re.split(r":|\.\.", text)
-    if len(ends) > 2 or not all(map(str.strip, ends)):
+    if len(ends) > 2 or not all(map(str.strip, ends)) or re.fullmatch(r"\d+-\d+", text):
         raise InputError(f"{quote(text)} is not of the form LOW:HIGH")
     return number(ends[0]), number(ends[-1])
 

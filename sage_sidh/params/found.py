@@ -54,6 +54,9 @@ class FoundPrime:
     def __repr__(self) -> str:
         return self.shape.expression(self.values)
 
+    def __index__(self) -> int:
+        return self.p
+
     def record(self) -> dict[str, Any]:
         r"""
         Return the prime's row of the table. ``torsion`` holds the true exponents in `p + 1`, which

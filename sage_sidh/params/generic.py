@@ -19,7 +19,8 @@ EXTENSIONS = {"c": "h", "rust": "rs", "json": "json"}
 JSON_FORMAT_VERSION = 1
 
 
-def _constants(parameters: Parameters, layout: Layout) -> list[tuple[str, int, str]]:
+def constants_of(parameters: Parameters, layout: Layout) -> list[tuple[str, int, str]]:
+    """Return the name, the value and the description of each constant."""
     prime = parameters.prime
     constants = [
         ("BITS", prime.bits, "Bits of p."),
@@ -101,7 +102,7 @@ def generic_files(
     context = {
         **heading,
         "layout": layout,
-        "constants": _constants(parameters, layout),
+        "constants": constants_of(parameters, layout),
         "tables": tables,
         "array": array,
         "notes": notes,

@@ -16,6 +16,7 @@ from sage_sidh.params.checkpoint import Checkpoint
 from sage_sidh.params.found import Footprint, FoundPrime, PrimeList
 from sage_sidh.params.layout import Layout
 from sage_sidh.params.primality import prove_prime
+from sage_sidh.params.prime import MAX_PRIME_BITS
 from sage_sidh.params.shape import read_shape
 from sage_sidh.params.sieve import survivors
 from sage_sidh.params.space import Run, Space
@@ -145,6 +146,12 @@ class _Search:
                 progress(f"{len(self.primes)} primes", done, total or 0)
 
 
+def _ends(span: object, what: str) -> tuple[int, int]:
+    if not isinstance(span, tuple | list) or len(span) != 2:
+        raise InputError(f"{what} must be a pair: the first value and the last")
+    return index(span[0]), index(span[1])
+
+
 def find_primes(
     shape: str,
     bits: tuple[int, int] | None = None,
@@ -201,8 +208,13 @@ def find_primes(
         return None if value is None else index(value)
 
     parsed, limit, balance = read_shape(shape), integer(limit), integer(balance)
-    spans = {name: (index(first), index(last)) for name, (first, last) in (ranges or {}).items()}
-    bits = (index(bits[0]), index(bits[1])) if bits else None
+    spans = {name: _ends(span, f"the range of {name}") for name, span in (ranges or {}).items()}
+    bits = None if bits is None else _ends(bits, "bits")
+    # A filter on size also bounds the search. A key is six elements of GF(p).
+    caps = [] if max_limbs is None else [index(max_limbs * word)]
+    caps += [] if max_key_bytes is None else [index(max_key_bytes) // 6 * 8]
+    if caps and not bits:
+        bits = 1, max(1, min(*caps, MAX_PRIME_BITS))
     space = Space(parsed, bits, balance, spans)
     if limit is not None and limit < 1:
         raise InputError("the limit must be at least 1")

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import SupportsIndex
 
-from sage_sidh.params.prime import read_prime
+from sage_sidh.params.parameters import Parameters
+from sage_sidh.params.prime import Prime, read_prime
 from sage_sidh.params.sage_objects import SageField, already_proved
 from sage_sidh.progress import Progress, silent
 from sage_sidh.rendering import table_html
-from sage_sidh.verify.tables.arrays import read_source
+from sage_sidh.verify.tables.arrays import Source, read_source
 from sage_sidh.verify.tables.own_files import OwnFile, prefix_of
-from sage_sidh.verify.tables.pqcrypto_files import PQCryptoFile
-from sage_sidh.verify.tables.stored import Location, Remark, Stored
+from sage_sidh.verify.tables.pqcrypto_files import PQCryptoFile, visible_macros
+from sage_sidh.verify.tables.stored import Remark, Stored
 
 FORMAT_VERSION = 1
 
@@ -92,20 +93,28 @@ def _enrol(examiner: OwnFile | PQCryptoFile, report: CheckReport) -> None:
     file = str(examiner.source.path)
     for array in examiner.source.arrays:
         role = examiner.role(array.name)
-        trouble = (
-            examiner.trouble or array.trouble or "it is defined twice" * (role in examiner.tables)
-        )
-        if trouble:
+        if trouble := array.trouble or "it is defined twice" * (role in examiner.tables):
             report.remarks.append(
-                Remark("unreadable", (Location(file, array.line, array.name),), trouble)
+                Remark("unreadable", examiner.at(array.line, array.name), trouble)
             )
         else:
             examiner.tables[role] = Stored(file, array, examiner.layout, examiner.sage)
 
 
+def _sources(paths: list[Path], prime: Prime, progress: Progress) -> list[Source]:
+    """Read the headers first, because their macros give the lengths of the others' arrays."""
+    found: dict[Path, Source] = {}
+    for is_header in (True, False):
+        macros = visible_macros(prime, found.values())
+        for path in (path for path in paths if (path.suffix.lower() == ".h") == is_header):
+            progress("reading", len(found), len(paths))
+            found[path] = read_source(path, macros)
+    return [found[path] for path in paths]
+
+
 def check(
     files: Iterable[str | Path] | str | Path,
-    prime: str | SupportsIndex,
+    prime: Parameters | str | SupportsIndex,
     *,
     progress: Progress = silent,
 ) -> CheckReport:
@@ -129,18 +138,22 @@ def check(
         ...p182.h:...: p182_ell3_lines: unreadable: cannot read '0x0 * 0x...'
         FAILED: 1 finding; ... are right
     """
-    proved = read_prime(prime)
+    proved = prime.prime if isinstance(prime, Parameters) else read_prime(prime)
     paths = list(dict.fromkeys(map(Path, [files] if isinstance(files, str | Path) else files)))
     sage, report = SageField(proved.value), CheckReport(len(paths))
     examiners: list[OwnFile | PQCryptoFile] = []
-    for done, path in enumerate(paths):
-        progress("reading", done, len(paths))
-        source = read_source(path)
+    for source in _sources(paths, proved, progress):
         prefix = prefix_of(source)
-        examiners.append(
+        examiner = (
             OwnFile(proved, sage, source, prefix) if prefix else PQCryptoFile(proved, sage, source)
         )
-        _enrol(examiners[-1], report)
+        if examiner.trouble:
+            report.remarks.append(
+                Remark("unreadable", examiner.at(1, "the file"), examiner.trouble)
+            )
+        else:
+            _enrol(examiner, report)
+            examiners.append(examiner)
     library = [examiner for examiner in examiners if isinstance(examiner, PQCryptoFile)]
     for member in library:
         member.others = [other for other in library if other is not member]
@@ -152,10 +165,9 @@ def check(
             report.arrays += table.is_sound
             report.remarks += table.remarks
     for examiner in examiners:
-        checked, remarks = examiner.constant_remarks()
-        report.constants += checked - len(remarks)
+        right, remarks = examiner.file_remarks()
+        report.constants += right
         report.remarks += remarks
-        if not checked and not remarks and not examiner.source.arrays:
-            place = Location(str(examiner.source.path), 1, "the file")
-            report.remarks.append(Remark("note", (place,), "it holds no table"))
+        if not right and not remarks and not examiner.source.arrays:
+            report.remarks.append(Remark("note", examiner.at(1, "the file"), "it holds no table"))
     return report

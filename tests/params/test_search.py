@@ -128,6 +128,16 @@ def test_bad_searches(arguments, cause):
     assert cause in refusal("primes", *arguments)
 
 
+def test_a_list_of_bit_lengths_is_not_taken_for_its_first_two():
+    with pytest.raises(InputError, match="pair"):
+        find_primes("2^a*3^b-1", bits=[60, 61, 62])
+
+
+def test_a_filter_on_size_ends_a_search_that_cannot_reach_its_limit():
+    found = find_primes("2^a-1", limit=99, max_key_bytes=6 * 16, jobs=1)
+    assert [prime.values["a"] for prime in found] == [2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127]
+
+
 @pytest.fixture(scope="module")
 def whole_list():
     return cli(*LONG_SEARCH).json

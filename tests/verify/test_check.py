@@ -101,6 +101,12 @@ def test_an_unreduced_element_is_wrong(tmp_path):
         (r"T_ELL3_EXPONENT 48", "T_ELL3_EXPONENT 47", "ELL3_EXPONENT"),
         (r"t_elligator_v\[", "t_mystery[", "t_mystery"),
         (r"(t_one.*\n +)0x\w+", r"\1ONE", "t_one"),
+        (r"static const uint64_t t_ell3_lines[^;]*;", "", "ell3_lines: missing"),
+        (r"#define T_ELL2_EXPONENT 71", "", "ELL2_EXPONENT: missing"),
+        (r"#define T_BITS 148", r"#ifdef X\n#define T_BITS 147\n#else\n\g<0>\n#endif", "T_BITS"),
+        (r"uint64_t t_ell3_lines", "unsigned short t_ell3_lines", "t_ell3_lines"),
+        (r"t_ell3_lines\[47\]", "t_ell3_lines[N]", "t_ell3_lines"),
+        (r"t_elligator_v\[20\]", "t_elligator_v[21]", "t_elligator_v[20]"),
     ],
 )
 def test_other_damage_is_named(pattern, replacement, named, tmp_path):
@@ -122,6 +128,39 @@ def test_pqcrypto_files_are_judged_together(tmp_path):
     assert check(paths, "p182").ok
     alone = cli("check", tmp_path / "P182_compressed_dlog_tables.c", "--prime", "p182")
     assert alone.status == 1 and "unjudged" in alone.out
+
+
+@pytest.mark.parametrize(
+    ("file", "pattern", "replacement", "named"),
+    [
+        ("compressed_constants.h", r"const uint64_t B_gen\[[^;]*;", "", "B_gen: missing"),
+        ("compressed_pair_tables.c", r"(?s).*", "", "T_tate3: missing"),
+        ("compressed_dlog_tables.c", r"(const \w+ ph3_T\[)[^]]*", r"\1MAX_Bob", "ph3_T"),
+        (
+            "compressed_dlog_tables.c",
+            r"const \w+ ph3_T\[[^;]*;",
+            r"#if W_3 == 4\n\g<0>\n#endif",
+            "missing",
+        ),
+        ("macros.h", r"NWORDS_FIELD 3", "NWORDS_FIELD 6", "NWORDS_FIELD"),
+        ("macros.h", r"CRYPTO_PUBLICKEYBYTES 138", "CRYPTO_PUBLICKEYBYTES 85", "CRYPTO_PUBLIC"),
+    ],
+    ids=range(6),
+)
+def test_damage_to_pqcrypto_files(file, pattern, replacement, named, tmp_path):
+    paths, path = generate("p182", "pqcrypto-sidh").write(tmp_path), tmp_path / f"P182_{file}"
+    path.write_text(re.sub(pattern, replacement, path.read_text(), count=1))
+    report = check(paths, "p182")
+    assert not report.ok and named in repr(report)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"shape": [3]', '"shape": [2]'), ('"fp2"', '"fp"'), (': "2^2*', ': "2^3*')]
+)
+def test_what_json_declares_is_checked(old, new, tmp_path):
+    file, text = generated(ODD, "json", 0)
+    (tmp_path / file).write_text(text.replace(old, new, 1))
+    assert [remark.kind for remark in check(tmp_path / file, ODD).remarks] == ["wrong"]
 
 
 def test_checking_nothing_or_another_prime_is_no_success(tmp_path):

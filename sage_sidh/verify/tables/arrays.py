@@ -2,17 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from sage_sidh.errors import InputError
+from sage_sidh.errors import InputError, quote
 from sage_sidh.files import read_text
 from sage_sidh.params.generic import JSON_FORMAT_VERSION
+from sage_sidh.params.layout import WORDS
+from sage_sidh.params.prime import integer_value
 from sage_sidh.program.c_source import CSource, without_comments
+from sage_sidh.program.expression import parse
 from sage_sidh.program.syntax import (
     Unsupported,
     field_of,
@@ -25,7 +28,9 @@ from sage_sidh.program.syntax import (
 from sage_sidh.verify.tables.initialisers import Initialiser, flatten, set_aside
 
 _MAX_DIMENSIONS = 8
-_BITS = {"int": 32, "unsigned int": 32, "unsigned": 32}
+_UNSIGNED = {"unsigned": 32, "unsigned int": 32}
+_UNSIGNED |= {name: bits for bits in WORDS for name in (f"uint{bits}_t", f"u{bits}")}
+_BITS = _UNSIGNED | {"int": 32, "int32_t": 32, "i32": 32}
 
 
 @dataclass
@@ -38,8 +43,9 @@ class Array:
     dimensions: list[int] = field(default_factory=list)
     #: The line of a word, by its position.
     line_at: Callable[[int], int] = int
-    #: The width of the declared type, if that is known.
+    #: The width of the declared type. JSON declares an entry type and a shape instead.
     bits: int | None = None
+    declared: tuple[Any, Any] | None = None
     #: Whether C fills the array up with zeros to a length that this file does not give.
     is_open: bool = False
     trouble: str = ""
@@ -54,13 +60,18 @@ class Source:
     constants: dict[str, list[tuple[int, int]]] = field(default_factory=dict)
 
 
-def _read(array: Array, initialiser: Initialiser | None, sizes: list[int | None]) -> Array:
+def _read(
+    array: Array, kind: str, initialiser: Initialiser | None, sizes: list[int | None]
+) -> Array:
     gaps: list[range] = []
+    array.bits = _BITS.get(" ".join(kind.split()))
     try:
         if initialiser is None or len(sizes) > _MAX_DIMENSIONS:
             raise Unsupported("it is not a plain list of numbers, or has too many dimensions")
         may_pad = initialiser.language == "c"
         array.dimensions = flatten(initialiser.lists(), sizes, may_pad, array.words, gaps)
+        if not array.bits or (kind in _UNSIGNED and min(array.words) < 0):
+            raise Unsupported(f"its type {quote(kind)} is not known to hold its numbers")
     except Unsupported as error:
         array.trouble = str(error)
         return array
@@ -71,11 +82,6 @@ def _read(array: Array, initialiser: Initialiser | None, sizes: list[int | None]
 
     array.line_at = line_at
     return array
-
-
-def _type_bits(name: str) -> int | None:
-    match = re.fullmatch(r"u?int(\d+)_t|[ui](\d+)", name)
-    return int(match[1] or match[2]) if match else _BITS.get(name)
 
 
 def _c_arrays(text: str, source: CSource) -> Iterator[Array]:
@@ -101,17 +107,16 @@ def _c_arrays(text: str, source: CSource) -> Iterator[Array]:
                 inner = field_of(inner, "declarator")
             if lengths:
                 sizes = list(map(size, lengths))
-                array = Array(
-                    text_of(inner), line_of(inner), bits=_type_bits(text_of(field_of(node, "type")))
-                )
-                array.is_open = bool(lengths[0]) and sizes[0] is None
-                yield _read(array, initialisers.get(text_of(value)), sizes)
+                array, kind = Array(text_of(inner), line_of(inner)), text_of(field_of(node, "type"))
+                array.is_open = any(n and k is None for n, k in zip(lengths, sizes))
+                yield _read(array, kind, initialisers.get(text_of(value)), sizes)
 
 
-def _read_c(path: Path, text: str) -> Source:
-    source = CSource(text)
+def _read_c(path: Path, text: str, macros: Mapping[str, int]) -> Source:
+    own = set(re.findall(r"#\s*define\s+(\w+)", text))
+    source = CSource(text, {name: value for name, value in macros.items() if name not in own})
     found, plain = Source(path), source.text
-    for name, definitions in source.definitions.items():
+    for name, definitions in ((k, v) for k, v in source.definitions.items() if k in own):
         if all(not d.body or d.body.startswith("__attribute__") for d in definitions):
             plain = re.sub(rf"\b{name}\b", "", plain) if name in plain else plain
         for line, body, _ in definitions:
@@ -138,8 +143,8 @@ def _read_rust(path: Path, text: str) -> Source:
                 sizes.append(integer_literal(text_of(field_of(kind, "length") or kind), "rust"))
                 kind = field_of(kind, "element")
             if sizes:
-                array.bits = _type_bits(text_of(kind))
-                found.arrays.append(_read(array, initialisers.get(text_of(value)), [*sizes]))
+                initialiser = initialisers.get(text_of(value))
+                found.arrays.append(_read(array, text_of(kind), initialiser, [*sizes]))
             else:
                 is_text = value.type == "string_literal"
                 digits = re.sub(r'["\\\s]', "", text_of(value))
@@ -185,13 +190,17 @@ def _read_json(path: Path, text: str) -> Source:
             raise InputError(f"{path} has a format_version that this release does not know")
         prefix = document["name"]
         constants = document["constants"] | {"MODULUS_HEX": int(document["prime"], 0)}
+        constants["EXPRESSION"] = integer_value(parse(document["expression"]))
         for name, value in constants.items():
-            line = _json_line(text, "prime" if name == "MODULUS_HEX" else name)
+            line = _json_line(
+                text, {"MODULUS_HEX": "prime", "EXPRESSION": "expression"}.get(name, name)
+            )
             found.constants[f"{prefix}_{name}".upper()] = [
                 (line, value if type(value) is int else -1)
             ]
         for name, table in document["tables"].items():
             array = Array(name, _json_line(text, name), line_at=partial(_json_line, text, name))
+            array.declared = table["entry"], tuple(table["shape"])
             found.arrays.append(_json_array(array, table["words"]))
     except InputError:
         raise
@@ -202,13 +211,10 @@ def _read_json(path: Path, text: str) -> Source:
     return found
 
 
-_READERS = {".c": _read_c, ".h": _read_c, ".inc": _read_c, ".rs": _read_rust, ".json": _read_json}
-
-
-def read_source(path: Path) -> Source:
-    """Return the contents of a file, whose suffix says its language."""
-    if path.suffix.lower() not in _READERS:
-        raise InputError(
-            f"{path} does not end in {', '.join(_READERS)}, so its language is not known"
-        )
-    return _READERS[path.suffix.lower()](path, read_text(path))
+def read_source(path: Path, macros: Mapping[str, int]) -> Source:
+    """Return the contents of a file, whose suffix says its language. C may use ``macros``."""
+    readers: dict[str, Callable[[Path, str], Source]] = {".rs": _read_rust, ".json": _read_json}
+    readers |= dict.fromkeys((".c", ".h", ".inc"), partial(_read_c, macros=macros))
+    if path.suffix.lower() not in readers:
+        raise InputError(f"{path} does not end in {', '.join(readers)}, so its language is unknown")
+    return readers[path.suffix.lower()](path, read_text(path))

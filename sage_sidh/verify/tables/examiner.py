@@ -10,8 +10,9 @@ from sage_sidh.params.logs import MAX_DIGIT_VALUES
 from sage_sidh.params.prime import Prime
 from sage_sidh.params.sage_objects import SageField
 from sage_sidh.verify.tables import meanings
+from sage_sidh.verify.tables.arrays import Source
 from sage_sidh.verify.tables.meanings import Logs, Points
-from sage_sidh.verify.tables.stored import Misshapen, Stored, Unjudged
+from sage_sidh.verify.tables.stored import Location, Misshapen, Stored, Unjudged
 
 
 class Examiner:
@@ -20,8 +21,8 @@ class Examiner:
     #: What the file's own author calls a role.
     names: dict[str, str] = {}  # noqa: RUF012
 
-    def __init__(self, prime: Prime, sage: SageField, layout: Layout) -> None:
-        self.prime, self.sage, self.layout = prime, sage, layout
+    def __init__(self, prime: Prime, sage: SageField, source: Source, layout: Layout) -> None:
+        self.prime, self.sage, self.source, self.layout = prime, sage, source, layout
         self.tables: dict[str, Stored] = {}
         self.others: Sequence[Examiner] = ()
         #: The window of each torsion, and the points that its strategy keeps.
@@ -31,6 +32,10 @@ class Examiner:
         self.points = cache(self._points)
         self._doublings = cache(lambda second: self.points(2).doublings(second))
         self._odd_lines = cache(lambda ell: self.points(ell).odd_lines())
+
+    def at(self, line: int, symbol: str) -> tuple[Location]:
+        """Return one place in the file, for a remark."""
+        return (Location(str(self.source.path), line, symbol),)
 
     def _points(self, ell: int) -> Points:
         return Points(self.prime, self.sage, ell, lambda role: self.find(f"ell{ell}_{role}"))

@@ -1,6 +1,7 @@
 """Examining the sources of Microsoft's PQCrypto-SIDH, or those of our target for it."""
 
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,11 +14,32 @@ from sage_sidh.params.prime import Prime
 from sage_sidh.params.sage_objects import SageField
 from sage_sidh.verify.tables.arrays import Source
 from sage_sidh.verify.tables.examiner import Examiner
-from sage_sidh.verify.tables.stored import Location, Remark, Stored
+from sage_sidh.verify.tables.stored import Remark, Stored
 
 _COMPRESSED = {name: role for names in RENAMED.values() for name, role in names.items()}
 _COMPRESSED["T_tate3"] = "ell3_all_lines"
 _LOG_TABLE = re.compile(r"ph([23])_T([12]?)")
+
+
+#: The arrays that come together, by the end of the name of their file.
+_TOGETHER = {name: set(arrays) for name, arrays in RENAMED.items()}
+_TOGETHER["compressed_constants.h"] |= {"XQB3", "B_gen_3_tors", "g_R_S_im", "threeinv"}
+_TOGETHER["compressed_constants.h"] |= {"Montgomery_RB1", "Montgomery_RB2"}
+_TOGETHER["compressed_pair_tables.c"].add("T_tate3")
+
+_FROM_THE_PRIME = {"NWORDS64_FIELD", "NWORDS64_ORDER", "MAX_Alice", "MAX_Bob"}
+_FROM_THE_PRIME |= {"OALICE_BITS", "OBOB_EXPON"}
+
+
+def visible_macros(prime: Prime, headers: Iterable[Source]) -> dict[str, int]:
+    """Return the macros that have one value in the headers, and those that the prime fixes."""
+    values: dict[str, set[int]] = {}
+    for name, definitions in (item for header in headers for item in header.constants.items()):
+        values.setdefault(name, set()).update(value for _, value in definitions)
+    fixed = macros(Parameters(prime), "p")["common"] if prime.is_sike_shaped else {}
+    return {name: value for name, value in fixed.items() if name in _FROM_THE_PRIME} | {
+        name: min(found) for name, found in values.items() if len(found) == 1
+    }
 
 
 class PQCryptoFile(Examiner):
@@ -26,15 +48,13 @@ class PQCryptoFile(Examiner):
     names = {role: name for name, role in _COMPRESSED.items()}  # noqa: RUF012
 
     def __init__(self, prime: Prime, sage: SageField, source: Source) -> None:
-        super().__init__(prime, sage, Layout.choose(prime.value))
-        self.source = source
+        super().__init__(prime, sage, source, Layout.choose(prime.value))
         self.trouble = (
-            "" if prime.is_sike_shaped else "it is not one of ours, nor is the prime 2^a*3^b-1"
+            "" if prime.is_sike_shaped else "it is not a file of ours, nor is the prime 2^a*3^b-1"
         )
         lengths = {array.name: len(array.words) for array in source.arrays}
-        self._roles = _COMPRESSED | (
-            {} if {"XQB3", "A_basis_zero"} & set(lengths) else RENAMED["constants.h"]
-        )
+        self._is_compressed = bool({"XQB3", "A_basis_zero"} & set(lengths))
+        self._roles = _COMPRESSED | ({} if self._is_compressed else RENAMED["constants.h"])
         self._modulus = next(
             (name.removesuffix("p1") for name in lengths if name.endswith("p1")), f"p{prime.bits}"
         )
@@ -141,10 +161,38 @@ class PQCryptoFile(Examiner):
         if exponent << last != (self.prime.value - 3) // 4:
             table.remark("wrong", "the chain does not reach (p - 3)/4")
 
-    def constant_remarks(self) -> tuple[int, list[Remark]]:
-        """Return how many macros were checked, and what is wrong with them."""
-        if self.trouble or not self.source.constants:
-            return 0, []
+    def file_remarks(self) -> tuple[int, list[Remark]]:
+        """Return how many macros are right, and what is wrong with them or is missing."""
+        right, remarks = self._macro_remarks() if self.source.constants else (0, [])
+        return right, [*remarks, *self._outline_remarks()]
+
+    def _outline_remarks(self) -> Iterator[Remark]:
+        present = {array.name for array in self.source.arrays}
+        absent = "ph3_T1 ph3_T2" if "ph3_T" in present else "ph3_T"
+        for ending, names in _TOGETHER.items():
+            if ending == ("constants.h" if self._is_compressed else "compressed_constants.h"):
+                continue
+            if ending.endswith("constants.h") and names & present:
+                names = names | {self._modulus + multiple for multiple in ("", "x2", "x4", "p1")}
+            is_named = ending.endswith(".c") and self.source.path.name.endswith(ending)
+            if names & present or is_named:
+                for name in sorted(names - present - set(absent.split())):
+                    yield Remark("missing", self.at(1, name), "the file does not have this array")
+        if unsized := [array for array in self.source.arrays if array.is_open]:
+            message = f"{len(unsized)} arrays from here on have their lengths in a missing header"
+            yield Remark("note", self.at(unsized[0].line, unsized[0].name), message)
+
+    def _variant(self, groups: Mapping[str, Mapping[str, int]], name: str, k: int) -> set[int]:
+        """
+        Return what the ``k``-th definition of a macro must be. Where builds differ, it must
+        belong to the same build as most of the ``k``-th definitions in its file.
+        """
+        own = {key: found[k][1] for key, found in self.source.constants.items() if found[k:]}
+        builds = [group for group in groups.values() if name in group]
+        votes = [sum(own.get(key) == value for key, value in build.items()) for build in builds]
+        return {builds[votes.index(max(votes))][name]} if builds else set()
+
+    def _macro_remarks(self) -> tuple[int, list[Remark]]:
         windows = {ell: width for ell in (2, 3) if (width := self._macro(f"W_{ell}"))}
         lengths = {
             "entangled_length": "TABLE_R_LEN",
@@ -154,23 +202,19 @@ class PQCryptoFile(Examiner):
         chosen = {option: self._macro(name) for option, name in lengths.items()}
         chosen["message_bytes"] = chosen["message_bytes"] or self._macro("CRYPTO_BYTES")
         try:
-            groups = macros(Parameters(self.prime, windows, **chosen), self._modulus).values()
+            groups = macros(Parameters(self.prime, windows, **chosen), self._modulus)
         except InputError as error:
-            return 0, [
-                Remark("wrong", (Location(str(self.source.path), 1, "the macros"),), str(error))
-            ]
-        checked, remarks = 0, []
+            return 0, [Remark("wrong", self.at(1, "the macros"), str(error))]
+        right, remarks = 0, []
         for name, definitions in self.source.constants.items():
-            allowed = {group[name] for group in groups if name in group}
-            for line, value in definitions if allowed else ():
-                checked += 1
-                if message := self._macro_fault(name, value, allowed):
-                    remarks.append(
-                        Remark("wrong", (Location(str(self.source.path), line, name),), message)
-                    )
-        return checked, remarks
+            for k, (line, value) in enumerate(definitions):
+                for wanted in self._variant(groups, name, k):
+                    message = self._macro_fault(name, value, wanted)
+                    remarks += [Remark("wrong", self.at(line, name), message)] * bool(message)
+                    right += not message
+        return right, remarks
 
-    def _macro_fault(self, name: str, value: int, allowed: set[int]) -> str:
+    def _macro_fault(self, name: str, value: int, wanted: int) -> str:
         if name.startswith("MAX_INT_POINTS"):
             ell = 2 if name.endswith("ALICE") else 3
             needed = max((file.depths.get(ell, 0) for file in (self, *self.others)), default=0)
@@ -180,4 +224,6 @@ class PQCryptoFile(Examiner):
             return f"the tables have the window {max(found - {value}, default=0)}" * (
                 found != {value}
             )
-        return f"it should be {' or '.join(map(str, sorted(allowed)))}" * (value not in allowed)
+        return f"to go with the prime and the macros beside it, it should be {wanted}" * (
+            value != wanted
+        )

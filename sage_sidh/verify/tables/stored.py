@@ -29,7 +29,7 @@ class Location(NamedTuple):
 class Remark(NamedTuple):
     """Something to report. Several locations are entries that disagree with each other."""
 
-    kind: Literal["wrong", "unreadable", "unjudged", "note"]
+    kind: Literal["wrong", "unreadable", "unjudged", "missing", "note"]
     locations: tuple[Location, ...]
     message: str
 
