@@ -54,15 +54,6 @@ class _Filter(NamedTuple):
         )
 
 
-def _has_smaller_cofactor(space: Space, exponents: tuple[int, ...], c: int, n: int) -> bool:
-    """Return whether moving one prime from the cofactor to its power stays within the search."""
-    return any(
-        space.run((*exponents[:k], exponents[k] + 1, *exponents[k + 1 :]), n, n)
-        for k, q in enumerate(space.bases)
-        if c % q == 0
-    )
-
-
 def _test(space: Space, wanted: _Filter, batch: list[Run]) -> list[FoundPrime]:
     labels, numbers = [], []
     for run in batch:
@@ -73,7 +64,10 @@ def _test(space: Space, wanted: _Filter, batch: list[Run]) -> list[FoundPrime]:
     hints = [base for base, _ in shape.factors if isinstance(base, int)]
     for k in survivors(numbers):
         (exponents, c), p = labels[k], int(numbers[k])
-        if not wanted.keeps(p) or _has_smaller_cofactor(space, exponents, c, p + 1):
+        while space.has_free_cofactor and (moved := space.raised(exponents, c, p + 1))[1] < c:
+            exponents, c = moved
+        # With a smaller cofactor, the same number comes up elsewhere in the search.
+        if not wanted.keeps(p) or space.raised(exponents, c, p + 1)[1] < c:
             continue
         if proof := prove_prime(p, [*hints, c]):
             values = {**dict(zip(shape.powers, exponents)), shape.cofactor or "": c}
@@ -215,12 +209,19 @@ def find_primes(
     caps += [] if max_key_bytes is None else [index(max_key_bytes) // 6 * 8]
     if caps and not bits:
         bits = 1, max(1, min(*caps, MAX_PRIME_BITS))
+    if caps and bits and min(caps) < bits[0]:
+        raise InputError(f"the filters on size allow {min(caps)} bits, fewer than {bits[0]}")
     space = Space(parsed, bits, balance, spans)
     if limit is not None and limit < 1:
         raise InputError("the limit must be at least 1")
     if not (bits or limit or set(spans) == set(parsed.unknowns)):
         raise InputError(
             "the search has no bound: give bit lengths, a limit, or a range for every unknown"
+        )
+    if limit and space.is_crowded():
+        raise InputError(
+            "too many sets of exponents have this size to take them in order; "
+            "give a balance or ranges, or no limit"
         )
     if parsed.cofactor and parsed.cofactor not in spans and not limit:
         raise InputError(f"the cofactor {parsed.cofactor} needs a range, or the search a limit")

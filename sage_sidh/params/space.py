@@ -12,7 +12,7 @@ EXAMPLES::
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
+from itertools import accumulate, islice
 from math import ceil, floor, inf, log2, prod
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ from sage_sidh.params.shape import Shape
 
 #: Floating-point logarithms only prune, with this much slack. Integers decide.
 _SLACK = 1e-6
+
+MAX_SETS_PER_BIT = 300_000
 
 
 class Run(NamedTuple):
@@ -60,6 +62,8 @@ class Space:
         self.cofactors = (1, 1)
         if shape.cofactor:
             self.cofactors = ranges.get(shape.cofactor, (1, 2**MAX_PRIME_BITS))
+        #: A free cofactor takes up any power, so the least exponents already give every candidate.
+        self.has_free_cofactor = shape.cofactor not in (None, *ranges) and balance is None
         if not bits and set(ranges) == set(shape.unknowns):
             largest = sum(min(e, 2**20) * log2(q) for q, (_, e) in zip(self.bases, self.exponents))
             if largest + log2(self.constant * self.cofactors[1]) > MAX_PRIME_BITS:
@@ -108,9 +112,21 @@ class Space:
 
     def runs(self, low: int, high: int) -> Iterator[Run]:
         """Yield all candidates with `low <= p + 1 <= high`."""
+        return filter(None, (self.run(e, low, high) for e in self._exponent_sets(low, high)))
+
+    def _exponent_sets(self, low: int, high: int) -> Iterator[tuple[int, ...]]:
+        if self.has_free_cofactor:
+            return iter([tuple(first for first, _ in self.exponents)])
         least = log2(low) - log2(self.constant * self.cofactors[1])
-        most = log2(high) - log2(self.constant * self.cofactors[0])
-        return filter(None, (self.run(e, low, high) for e in self._tuples(least, most, [])))
+        return self._tuples(least, log2(high) - log2(self.constant * self.cofactors[0]), [])
+
+    def raised(self, exponents: tuple[int, ...], c: int, n: int) -> tuple[tuple[int, ...], int]:
+        """Move one prime of `n = p + 1` from the cofactor to its power, if the search allows."""
+        for k, q in enumerate(self.bases):
+            higher = (*exponents[:k], exponents[k] + 1, *exponents[k + 1 :])
+            if c % q == 0 and self.run(higher, n, n):
+                return higher, c // q
+        return exponents, c
 
     def count(self, low: int, high: int, enough: int, patience: float = inf) -> int | None:
         """Count candidates, stopping once past ``enough``. Give up after ``patience`` runs."""
@@ -122,6 +138,10 @@ class Space:
             if seen > patience:
                 return None
         return total
+
+    def is_crowded(self) -> bool:
+        """Return whether too many sets of exponents have the least size to be put in order."""
+        return any(islice(self._exponent_sets(self.low, 2 * self.low), MAX_SETS_PER_BIT, None))
 
     def next_interval(self, low: int, size: int) -> int:
         """Return the end of an interval from ``low`` that has at most about ``size`` values."""

@@ -66,10 +66,6 @@ class Program:
                 live.update(self.steps[index].args)
         return sorted(live)
 
-    def replaced(self, index: int, step: Step) -> "Program":
-        """Return the program with one step changed."""
-        return Program((*self.steps[:index], step, *self.steps[index + 1 :]), self.outputs)
-
 
 class Algebra(NamedTuple):
     """What a ring must supply, beyond Python's operators, for a program to run in it."""

@@ -62,18 +62,6 @@ class Recorder:
             raise InputError("the parts of an element of GF(p^2) must lie in GF(p)")
         return self._append(op, args, _RESULT_KIND.get(op, widest))
 
-    def inline(self, program: Program, inputs: Mapping[str, Any]) -> dict[str, "Wire"]:
-        """Record the steps of ``program`` on the given inputs, and return its outputs."""
-        wires: list[Wire] = []
-        for step in program.steps:
-            if step.op == "input":
-                wires.append(self.wire(inputs[step.value]))
-            elif step.op == "const":
-                wires.append(self.wire(step.value))
-            else:
-                wires.append(self.apply(step.op, *(wires[index] for index in step.args)))
-        return {name: wires[index] for name, index in program.outputs}
-
     def finish(self, outputs: Mapping[str, Any]) -> Program:
         """Return what has been recorded, with the given outputs."""
         named = tuple((name, self.wire(value).index) for name, value in outputs.items())

@@ -51,6 +51,13 @@ def test_a_search_equals_a_plain_loop(constant, bases, cofactors, low, width, ba
     assert [(prime.p, prime.values.get("c", 1)) for prime in found] == expected
 
 
+@pytest.mark.parametrize("balance", [None, 3])
+def test_a_free_cofactor_is_as_small_as_it_can_be(balance):
+    found = find_primes("2^a*3^b*c-1", (9, 12), balance=balance, limit=150, jobs=1)
+    expected = plain_search(1, [2, 3], range(1, 2**10), 9, 12, balance)[:150]
+    assert [(prime.p, prime.values["c"]) for prime in found] == expected
+
+
 def test_larger_numbers_on_two_cores():
     found = find_primes("2^a*3^b-1", (200, 330), balance=60, jobs=2)
     assert [(prime.p, 1) for prime in found] == plain_search(1, [2, 3], [1], 200, 330, 60)
@@ -120,6 +127,7 @@ def test_filters_csv_and_plot(tmp_path):
         (["2^a*3^b+1", "--bits", "10:20"], "minus one"),
         (["2^a*3^b-1", "--bits", "20:10"], "must go up"),
         (["2^a*3^b-1", "--bits", "1:10^9"], "16000"),
+        (["2^a*3^b*5^c*7^d*11^e-1", "--bits", "9000:9999", "--limit", "1"], "too many sets"),
         (["2^a-1", "--range", "z=1:2"], "'z'"),
         (["c*2^f-1", "--bits", "1:999", "--range", "c=1:10^30"], "candidates"),
     ],
