@@ -55,7 +55,7 @@ _SINGLE = Experiment(
     f"{CJL}, §3.3",
     r"If the value of one 3-torsion tangent at $R$ is not a cube, then $R \notin [3]E$.",
     partial(descent.one_tangent, converse=False),
-    descent.SCOPE,
+    f"one tangent, at {descent.SCOPE} where it is finite and not 0",
     exhaustive=True,
 )
 _LINE = Identity(

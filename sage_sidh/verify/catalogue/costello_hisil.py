@@ -36,7 +36,8 @@ _X5 = Identity(
 _TRIPLE = Identity(
     "mont.xtpl.9m2s",
     f"{CH}, Appendix A, first tripling",
-    "The register program gives $x([3]P)$. Its undefined $C_1$ is $K_1 = A_{24} + C_{24}$.",
+    "The register program gives $x([3]P)$. We read $C_1$, which our text does not define, as "
+    "$K_1 = A_{24} + C_{24}$.",
     Case(multiples.xtpl_9m2s, "xtpl", _APPENDIX, "X, Z", "9M+2S+16a"),
 )
 _P751 = Experiment(
@@ -190,8 +191,8 @@ CLAIMS: list[Claim] = [
         "odd.simultaneous",
         f"{CH}, Algorithm 4",
         "SimultaneousOddIsogeny is Vélu's isogeny, shown in degrees 3 and 5, and treats its points "
-        "independently. The paper's total of $2((d+1)n + 3d - 4)$ additions leaves out the $2d$ of "
-        "line 2.",
+        "independently. The total in our text, $2((d+1)n + 3d - 4)$ additions, is ours without "
+        "the $2d$ of line 2.",
         Case(
             odd.odd_isogeny,
             "iso:5",

@@ -116,9 +116,10 @@ _VERTICAL = Identity(
 _LAST = Identity(
     "affine.triple.last",
     f"{NR}, §5.4, Algorithm 3, lines 14 to 20",
-    r"The last step multiplies by $\pm$ the tangent, given the row in the order $(x, y, "
-    r"\lambda_1, x_2)$.",
-    Case(precomputed.last_tripling_step, "affine.triple", "slope=m1, x2=x2", "-f_last, g_last"),
+    r"The last step multiplies $f^3$ by $\pm l (x_U - x) \overline{(x_U - x_2)}$, for the tangent "
+    r"$l$ and the row in the order $(x, y, \lambda_1, x_2)$. At order 3, $x_2 = x$, so this is $l$ "
+    r"times an element of $\mathbb{F}_p$.",
+    Case(precomputed.last_tripling_step, "affine.last3", "slope=m1, x2=x2", "-f, g"),
 )
 
 CLAIMS: list[Claim] = [
@@ -135,13 +136,15 @@ CLAIMS: list[Claim] = [
         f"{NR}, Proposition 3",
         r"The duals of the steps, in reverse, undo a chain: $\hat\phi \circ \phi = [\ell^e]$.",
         chains.duals,
-        "every kernel P + [k]Q of orders 2^4, 3^3, 2^3, 3^2 and 5^2",
+        "every kernel P + [k]Q of orders 2^4, 3^3, 2^3, 3^2 and 5^2, each at one point of order p "
+        "+ 1",
         exhaustive=True,
     ),
     Argument(
         "dual.odd",
         f"{NR}, Proposition 5",
-        r"For every odd prime degree, the dual is the same product over $\langle \phi(S) \rangle$.",
+        r"For independent $R$, $S$ of odd prime order and $\ker\phi = \langle R \rangle$, the "
+        r"abscissa of the dual is the same product over $\langle \phi(S) \rangle$.",
         ("odd.map", "odd.lemma.one", "dual.odd.three", "dual.chain"),
         (
             r"By odd.map the product over $\langle \phi(S) \rangle$ is an isogeny $\bar\phi$ of "
@@ -321,9 +324,9 @@ CLAIMS: list[Claim] = [
         "descent.tate",
         f"{NR}, §4.3",
         r"The tangent at $T$ of order 3, raised to $(p^2 - 1)/3$, is $\tau(T, U)$. It is 1 "
-        r"exactly if the 3-part of $U$, multiplied down to order 3, lies in $\langle T \rangle$.",
+        r"exactly if $[2^{e_2} 3^{e_3 - 1}]U \in \langle T \rangle$.",
         descent.tangent_is_pairing,
-        "144 points and the four subgroups of order 3 of a curve over GF(71^2)",
+        "143 points and the four subgroups of order 3 of a curve over GF(71^2)",
     ),
     Experiment(
         "descent.coordinates",
@@ -393,8 +396,8 @@ CLAIMS: list[Claim] = [
     Identity(
         "affine.triple.cost",
         f"{NR}, §5.4",
-        r"One step for $P$ and $\psi(P)$ at one point. The paper's $2s$ are two squarings in "
-        r"$\mathbb{F}_{p^2}$, as its total of $68m$ for two points shows.",
+        r"One step for $P$ and $\psi(P)$ at one point. We read the $2s$ of our text as two "
+        r"squarings in $\mathbb{F}_{p^2}$, as its total of $68m$ for two points shows.",
         Case(precomputed.tripling_step, "affine.triple", _ROW, "f, g", "8M+6m+2s+18ap"),
     ),
     Experiment(
@@ -402,17 +405,22 @@ CLAIMS: list[Claim] = [
         f"{NR}, §5.3 and §5.4",
         "The whole table-driven loops give Sage's reduced Tate pairings, for both basis points.",
         partial(pairings.table_loops, (2, 3)),
-        "orders 2^e and 3^e for three primes, multiples of the basis included",
+        "orders 2^e and 3^e for six small primes, multiples of the basis included",
     ),
     *(
         Experiment(
             f"tables.{name}", f"{NR}, §6.2, Table 3", statement, run, "the four primes", True
         )
         for name, statement, run in (
-            ("iso", "Dual chains store $5e_2$ and $4e_3$ elements.", figures.dual_memory),
+            (
+                "iso",
+                "Dual chains store $5e_2$ elements, one fewer if $e_2$ is odd, and $4e_3$.",
+                figures.dual_memory,
+            ),
             (
                 "pairing",
-                "The line tables hold $6(e_2 - 1)$ and $6(e_3 - 1) + 4$ elements.",
+                "Apart from the zero ordinate that ends each doubling table, the line tables hold "
+                "$6(e_2 - 1)$ and $6(e_3 - 1) + 4$ elements.",
                 figures.pairing_memory,
             ),
             (
@@ -424,7 +432,7 @@ CLAIMS: list[Claim] = [
                 "dlog.three",
                 r"The 3-power tables hold $4 \cdot 3^w \lceil e_3/w \rceil$ elements, or $2 \cdot "
                 r"3^w e_3/w$ if "
-                "$w$ divides $e_3$. Three of the paper's entries match a floor in place of the "
+                "$w$ divides $e_3$. Three entries in our text match a floor in place of the "
                 "ceiling.",
                 partial(figures.log_memory, 3),
             ),

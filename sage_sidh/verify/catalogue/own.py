@@ -137,6 +137,6 @@ CLAIMS: list[Claim] = [
         "Each compiled formula returns what its traced program returns in Sage's field, and "
         "divides by zero where that does.",
         compiled.agreement,
-        "every formula, in every way that the package compiles it, at random and extreme inputs",
+        "every formula, at a few sizes and fixed constants, on random and extreme inputs",
     ),
 ]

@@ -230,9 +230,8 @@ CLAIMS: list[Claim] = [
         "entangled.generate",
         f"{PDJ}, Algorithms B.3 and B.4",
         "The table that the character of $a$ selects gives a non-square $x$, and the search gives "
-        "a basis. "
-        r"Line 18 of B.3 divides by zero when $t \in \mathbb{F}_p$ is a non-residue; see "
-        r"fp2.sqrt.branches.",
+        "a basis. As it reads in our text, line 18 of B.3 divides by zero when "
+        r"$t \in \mathbb{F}_p$ is a non-residue; see fp2.sqrt.branches.",
         descent.generated_bases,
         "every curve of the class with a ≠ 0, for p = 47",
         exhaustive=True,

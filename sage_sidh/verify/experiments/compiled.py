@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from sage_sidh import formulas
-from sage_sidh.formulas import affine, field, montgomery, precomputed
+from sage_sidh.formulas import affine, field, montgomery, odd, precomputed
 from sage_sidh.params.field import Field
 from sage_sidh.params.sage_objects import SageField
 from sage_sidh.program.model import Algebra, Program, evaluate
@@ -41,7 +41,9 @@ _SPECIALISED: list[tuple[Callable[..., Any], dict[str, Any]]] = [
     (affine.tangent, {"a2": 0, "a4": 1, "real": True}),
     (affine.tangent, {"a4": 1}),
     (affine.tripling_row, {"real": True}),
-    (precomputed.ell_step, {"ell": 5, "row": 6}),
+    *((precomputed.ell_step, {"ell": ell, "row": row}) for ell, row in ((5, 6), (7, 12))),
+    *((odd.odd_point, {"kernel": kernel}) for kernel in (2, 6)),
+    *((odd.kernel_points, {"d": d}) for d in (1, 2)),
 ]
 
 

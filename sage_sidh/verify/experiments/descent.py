@@ -6,6 +6,8 @@ from typing import Any
 
 from sage.all import ZZ
 
+from sage_sidh.protocol.public_bases import PublicBases
+from sage_sidh.protocol.sage_curve import SageCurve
 from sage_sidh.protocol.sage_pieces import torsion_basis
 from sage_sidh.verify.claims import Instance
 from sage_sidh.verify.experiments.toys import coefficients, generators, grid, parameters, preamble
@@ -98,4 +100,7 @@ def entangled() -> Iterator[Instance]:
 def generated_bases() -> Iterator[Instance]:
     for a in coefficients(47):
         R, S = torsion_basis(parameters(47).curve(a), 2)
-        yield Instance(R.weil_pairing(S, ZZ(16)).multiplicative_order(), 16, {"a": a})
+        view = SageCurve.of(R)
+        start = PublicBases(view.parameters).entangled(view.a).points[0]
+        order = R.weil_pairing(S, ZZ(16)).multiplicative_order()
+        yield Instance((view.element(start[0]).is_square(), order), (False, 16), {"a": a})

@@ -69,9 +69,7 @@ def dual_memory() -> Iterator[Instance | Count]:
                 5 * torsion.exponent - torsion.exponent % 2 if ell == 2 else 4 * torsion.exponent
             )
             yield Instance(stored, formula, {"prime": name, "ell": ell})
-            yield _beside(
-                f"{name}, degree {ell}^e", claimed, (5 if ell == 2 else 4) * torsion.exponent
-            )
+            yield _beside(f"{name}, degree {ell}^e", claimed, stored)
 
 
 def pairing_memory() -> Iterator[Instance | Count]:

@@ -73,6 +73,7 @@ FAMILIES = {
     "affine.triple": Family(
         pairings.affine_triple, "a table-driven tripling step, for P and psi(P)"
     ),
+    "affine.last3": Family(pairings.affine_last_triple, "the last such step"),
     "affine.ell": Family(pairings.affine_ell, "a table-driven step that multiplies by N", _ODD),
     "cyclo.square": Family(partial(fields.cyclotomic_power, n=2), "z^2 for z of norm 1"),
     "cyclo.cube": Family(partial(fields.cyclotomic_power, n=3), "z^3 for z of norm 1"),

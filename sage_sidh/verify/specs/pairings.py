@@ -108,18 +108,31 @@ def affine_double(s: Setting) -> None:
     s.result(f=f**2 * _cleared([line], U))
 
 
-def affine_triple(s: Setting) -> None:
+def _real_point(s: Setting) -> tuple[Curve, Any, Any]:
     curve, x, y = Curve(0), s.symbol("x", "Fp"), s.bound("y", "Fp")
     s.relate("y", y**2 - curve.f(x), "P is a point of y² = x³ + x over GF(p)")
+    return curve, x, y
+
+
+def affine_last_triple(s: Setting) -> None:
+    curve, x, y = _real_point(s)
+    s.require(y, "[2]P ≠ O")
+    U, *running = _second_argument(s)
+    for name, value, P in zip("fg", running, ((x, y), (-x, times_i(y)))):
+        line = curve.tangent(P)
+        s.result(**{name: value**3 * _cleared([line], U) * (U[0] - P[0])})
+        if name == "f":
+            s.define(m1=line.slope, x2=line.total[0])
+
+
+def affine_triple(s: Setting) -> None:
+    curve, x, y = _real_point(s)
     finite_multiples(s, curve, x, 3)
     U, *running = _second_argument(s)
     for name, value, P in zip("fg", running, ((x, y), (-x, times_i(y)))):
         tangent = curve.tangent(P)
         chord = curve.chord(P, tangent.total)
-        last = _cleared([tangent], U) * (U[0] - P[0])
-        s.result(
-            **{name: value**3 * _cleared([tangent, chord], U), f"{name}_last": value**3 * last}
-        )
+        s.result(**{name: value**3 * _cleared([tangent, chord], U)})
         s.result(**{f"{name}_lines": tangent.at(U) * chord.at(U)})
         s.result(**{f"{name}_verticals": (U[0] - tangent.total[0]) * (U[0] - chord.total[0])})
         if name == "f":
