@@ -64,7 +64,8 @@ def params(
     from sage_sidh.params.parameters import Parameters
     from sage_sidh.params.pqcrypto import UnsupportedParameters
 
-    if budget is not None and _bytes(budget) < 1:
+    limit = None if budget is None else _bytes(budget)
+    if limit is not None and limit < 1:
         raise InputError("the budget must be positive")
     windows = {number(ell): number(width) for ell, width in pairs(window, "ELL=W").items()}
     lengths = ("entangled_length", "elligator_length", "message_bytes")
@@ -75,7 +76,7 @@ def params(
                 parameters,
                 radix=radix and ("auto" if radix.strip().lower() == "auto" else number(radix)),
                 montgomery=form == "montgomery",
-                budget=None if budget is None else _bytes(budget),
+                budget=limit,
                 progress=progress,
                 **options,
             )

@@ -16,7 +16,7 @@ from sage_sidh.program.machine import (
     Pointer,
     Struct,
 )
-from sage_sidh.program.reader import Function, Reader, Return
+from sage_sidh.program.reader import Function, Reader, Return, unknown_callee
 from sage_sidh.program.syntax import (
     Integer,
     Unsupported,
@@ -70,8 +70,7 @@ class CReader(Reader):
     def __init__(
         self, library: Library, files: Mapping[str, str], defines: Mapping[str, int | None]
     ) -> None:
-        super().__init__(library)
-        self.first_file = next(iter(files))
+        super().__init__(library, next(iter(files)))
         self.sources = {name: CSource(text, defines) for name, text in files.items()}
         for file, source in self.sources.items():
             for node in parse_source(source.text, "c").named_children:
@@ -204,9 +203,6 @@ class CReader(Reader):
         with self.at(node):
             self.evaluate(node)
 
-    def _holds(self, node: Any) -> bool:
-        return bool(self.machine.integer(self.evaluate(node)))
-
     def _on_compound_statement(self, node: Any) -> None:
         with self.block():
             for statement in parts_of(node):
@@ -241,11 +237,8 @@ class CReader(Reader):
         return target
 
     def _on_if_statement(self, node: Any) -> None:
-        branch = field_of(
-            node, "consequence" if self._holds(field_of(node, "condition")) else "alternative"
-        )
-        if branch:
-            self._run(parts_of(branch)[0] if branch.type == "else_clause" else branch)
+        if branch := self.branch(node):
+            self._run(branch)
 
     def _on_for_statement(self, node: Any) -> None:
         start, condition, update = (
@@ -254,7 +247,7 @@ class CReader(Reader):
         with self.block():
             if start:
                 self.evaluate(start)
-            while not condition or self._holds(condition):
+            while not condition or self.holds(condition):
                 self._run(field_of(node, "body"))
                 if update:
                     self.evaluate(update)
@@ -290,9 +283,6 @@ class CReader(Reader):
         return int(node.type == "true")
 
     _on_false = _on_true
-
-    def _on_parenthesized_expression(self, node: Any) -> Any:
-        return self.evaluate(parts_of(node)[0])
 
     def _on_field_expression(self, node: Any) -> Place:
         base = self.evaluate(field_of(node, "argument"))
@@ -348,9 +338,9 @@ class CReader(Reader):
     def _on_binary_expression(self, node: Any) -> Any:
         sign, left, right = (field_of(node, k) for k in ("operator", "left", "right"))
         if text_of(sign) == "&&":
-            return int(self._holds(left) and self._holds(right))
+            return int(self.holds(left) and self.holds(right))
         if text_of(sign) == "||":
-            return int(self._holds(left) or self._holds(right))
+            return int(self.holds(left) or self.holds(right))
         if "number_literal" not in (left.type, right.type):
             _require_no_effects(left, right)
         return self._combine(
@@ -358,9 +348,7 @@ class CReader(Reader):
         )
 
     def _on_conditional_expression(self, node: Any) -> Any:
-        chosen = field_of(
-            node, "consequence" if self._holds(field_of(node, "condition")) else "alternative"
-        )
+        chosen = self.branch(node)
         if not chosen:
             raise unsupported(node)
         return self.evaluate(chosen)
@@ -396,13 +384,11 @@ class CReader(Reader):
         if name == "assert":
             return self._assert(node)
         if name in self.library.primitives:
-            return self.primitive(name, self._arguments(node))
+            return self.machine.apply(name, self.library.primitives[name], self._arguments(node))
         if name in self.library.block_copies or (name == "memcpy" and name not in self.functions):
             return self._block_copy(name, parts_of(field_of(node, "arguments")))
         if name not in self.functions:
-            raise Unsupported(
-                f"{name} is neither a primitive of the library nor defined in the sources"
-            )
+            raise unknown_callee(name)
         return self.call(self.function(name), self._arguments(node))
 
     def _block_copy(self, name: str, nodes: list[Any]) -> None:
@@ -451,5 +437,5 @@ class CReader(Reader):
         if any(part.type == "call_expression" for part in _descendants(claim)):
             raise Unsupported("an assertion may only call one predicate of the library, unnegated")
         _require_no_effects(claim)
-        if not self._holds(claim):
+        if not self.holds(claim):
             raise Unsupported("the assertion fails")

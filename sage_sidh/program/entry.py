@@ -190,13 +190,8 @@ def _run(
             raise InputError(f"the output {quote(text)} is not a field element")
         results[position] = place.register
     machine = reader.machine
-    trusted = [
-        f"{name} (not its definition at {place})" if place else name
-        for name, place in machine.trusted.items()
-    ]
-    return Call(
-        machine.listing, cells, results, machine.assertions, _pointers(reader, frames), trusted
-    )
+    pointers = _pointers(reader, frames)
+    return Call(machine.listing, cells, results, machine.assertions, pointers, reader.trusted())
 
 
 def _pointers(reader: Reader, frames: list[_Frame]) -> dict[str, Argument]:

@@ -63,10 +63,6 @@ class Instruction(NamedTuple):
     origin: str
 
 
-class UnsetRegister(InputError):
-    """A register is read that nothing has written and no input gives."""
-
-
 class Memory:
     """The values of registers, each held whole, as two parts, or both."""
 
@@ -136,7 +132,7 @@ class Listing(list[Instruction]):
                 try:
                     values.append(constant(source) if isinstance(source, int) else memory[source])
                 except KeyError:
-                    raise UnsetRegister(
+                    raise InputError(
                         f"{origin}: {source} is read before it is written, and is not an input"
                     ) from None
             try:

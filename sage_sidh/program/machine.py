@@ -92,8 +92,7 @@ class Machine:
         self.scalars: dict[str, Any] = {}
         #: For each assertion, a register that must be zero.
         self.assertions: list[Register] = []
-        #: The primitives that were used, each with the place of a definition that was not read.
-        self.trusted: dict[str, str | None] = {}
+        self.trusted: dict[str, None] = {}
         self.origin = ""
         self._serial = count(1)
         self._type_depth = self._work = 0

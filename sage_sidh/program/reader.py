@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sage_sidh.errors import InputError, unknown
 from sage_sidh.program.library import Library
 from sage_sidh.program.machine import ELEMENTS, MAX_CALL_DEPTH, Address, Machine, Place, Pointer
-from sage_sidh.program.syntax import Unsupported, line_of, text_of, unsupported
+from sage_sidh.program.syntax import Unsupported, field_of, line_of, parts_of, text_of, unsupported
 
 
 class Function(NamedTuple):
@@ -32,7 +32,7 @@ class Return(Exception):
 class Reader(ABC):
     """Runs functions of some source files on a :class:`~sage_sidh.program.machine.Machine`."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, first_file: str) -> None:
         self.library = library
         self.machine = Machine(library)
         self.functions: dict[str, list[Function]] = {}
@@ -40,7 +40,7 @@ class Reader(ABC):
         self.current: list[Function] = []
         #: The variables that the last function returned as a tuple, by position.
         self.returned_names: dict[str, int] = {}
-        self.first_file = ""
+        self.first_file = first_file
 
     @abstractmethod
     def parameters(self, function: Function) -> list[tuple[str, Any]]:
@@ -131,13 +131,27 @@ class Reader(ABC):
                 f"the definition on line {line_of(item.node)} holds only under {min(unsure)[:60]}"
             )
 
-    def primitive(self, name: str, arguments: Sequence[Any]) -> Any:
-        """Record a primitive, noting any definition of it that the sources have."""
-        value = self.machine.apply(name, self.library.primitives[name], arguments)
-        for key, (definition, *_) in self.functions.items():
-            if key.rpartition("::")[2] == name:
-                self.machine.trusted[name] = f"{definition.file}:{line_of(definition.node)}"
-        return value
+    def holds(self, condition: Any) -> bool:
+        """Return the truth of a condition, which must be known at reading time."""
+        return bool(self.machine.integer(self.evaluate(condition)))
+
+    def branch(self, node: Any) -> Any:
+        """Return the branch that a conditional takes, or ``None`` if it is not written."""
+        taken = "consequence" if self.holds(field_of(node, "condition")) else "alternative"
+        branch = field_of(node, taken)
+        return parts_of(branch)[0] if branch and branch.type == "else_clause" else branch
+
+    def _on_parenthesized_expression(self, node: Any) -> Any:
+        return self.evaluate(parts_of(node)[0])
+
+    def trusted(self) -> list[str]:
+        """Return what was taken from the library, with any definition of it that was not read."""
+        unread = {
+            name: f" (not its definition at {function.file}:{line_of(function.node)})"
+            for key, (function, *_) in self.functions.items()
+            if (name := key.rpartition("::")[2]) in self.library.primitives
+        }
+        return [name + unread.get(name, "") for name in self.machine.trusted]
 
     def by_reference(self, kind: Any) -> bool:
         """Return whether a parameter of this type is the caller's own element."""
@@ -163,6 +177,11 @@ class Reader(ABC):
         if text_of(node) not in self.scope:
             raise Unsupported(f"{text_of(node)} is not a variable or a known constant")
         return self.scope[text_of(node)]
+
+
+def unknown_callee(name: str) -> Unsupported:
+    """Return the error for a call that cannot be followed."""
+    return Unsupported(f"{name} is neither a primitive of the library nor defined in the sources")
 
 
 def _first_error(node: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 from sage_sidh.program.library import Library
 from sage_sidh.program.machine import (
     ELEMENTS,
+    MAX_CALL_DEPTH,
     Address,
     Array,
     Constant,
@@ -16,7 +17,7 @@ from sage_sidh.program.machine import (
     Struct,
 )
 from sage_sidh.program.model import MAX_STEPS
-from sage_sidh.program.reader import Function, Reader, Return
+from sage_sidh.program.reader import Function, Reader, Return, unknown_callee
 from sage_sidh.program.syntax import (
     Typed,
     Unsupported,
@@ -29,8 +30,7 @@ from sage_sidh.program.syntax import (
     text_of,
     unsupported,
 )
-
-_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
+from sage_sidh.program.text import ARITHMETIC
 
 #: Attributes that do not change what a function computes.
 _HARMLESS = re.compile(r"#\[\s*(inline|allow|expect|must_use|doc|cold|rustfmt::skip|cfg)\b")
@@ -52,8 +52,7 @@ class RustReader(Reader):
     def __init__(
         self, library: Library, files: Mapping[str, str], defines: Mapping[str, int | None]
     ) -> None:
-        super().__init__(library)
-        self.first_file = next(iter(files))
+        super().__init__(library, next(iter(files)))
         self.defines = {name: value for name, value in defines.items() if value is not None}
         self.constants: dict[str, list[Function]] = {}
         #: The attribute that may rewrite a function, by the function's position.
@@ -205,12 +204,12 @@ class RustReader(Reader):
         return values
 
     def _on_block(self, node: Any) -> Any:
-        value = None
+        value, statements = None, parts_of(node)
         with self.block():
-            for statement in parts_of(node):
+            for statement in statements:
                 with self.at(statement):
                     value = self.evaluate(statement)
-                    if statement == parts_of(node)[-1] and isinstance(value, Place):
+                    if statement == statements[-1] and isinstance(value, Place):
                         value = self._owned(value)
         return value
 
@@ -297,12 +296,12 @@ class RustReader(Reader):
             value = integer_operation(sign, left, right)
             return machine.store(target, value) if target else value
         kinds = {self._kind(left), self._kind(right)}
-        if sign not in _OPERATIONS or len(kinds) > 1 or not kinds <= set(ELEMENTS):
+        if sign not in ARITHMETIC or len(kinds) > 1 or not kinds <= set(ELEMENTS):
             raise Unsupported(
                 f"{sign} is read only between two elements of one field, or two integers"
             )
         result = target or machine.allocate("%", kinds.pop())
-        machine.emit(_OPERATIONS[sign], result, machine.source(left), machine.source(right))
+        machine.emit(ARITHMETIC[sign], result, machine.source(left), machine.source(right))
         return None if target else result
 
     def _on_compound_assignment_expr(self, node: Any) -> None:
@@ -314,9 +313,6 @@ class RustReader(Reader):
             text_of(field_of(node, "operator"))[:-1], self.machine.load(target), value, target
         )
 
-    def _holds(self, node: Any) -> bool:
-        return bool(self.machine.integer(self.evaluate(node)))
-
     def _on_binary_expression(self, node: Any) -> Any:
         sign, left, right = (
             text_of(field_of(node, "operator")),
@@ -324,9 +320,9 @@ class RustReader(Reader):
             field_of(node, "right"),
         )
         if sign == "&&":
-            return self._holds(left) and self._holds(right)
+            return self.holds(left) and self.holds(right)
         if sign == "||":
-            return self._holds(left) or self._holds(right)
+            return self.holds(left) or self.holds(right)
         value = self._operate(sign, *self._in_order([left, right]))
         return bool(value) if sign in ("<", "<=", ">", ">=", "==", "!=") else value
 
@@ -355,9 +351,6 @@ class RustReader(Reader):
         value = self.evaluate(field_of(node, "value"))
         return Address(value if isinstance(value, Place) else self._owned(value))
 
-    def _on_parenthesized_expression(self, node: Any) -> Any:
-        return self.evaluate(parts_of(node)[0])
-
     def _on_integer_literal(self, node: Any) -> int:
         return integer_literal(text_of(node), "rust")
 
@@ -365,7 +358,7 @@ class RustReader(Reader):
         return text_of(node) == "true"
 
     def _constant(self, name: str, node: Any) -> Any:
-        if len(self.constants.get(name, ())) != 1 or len(self.current) > 20:
+        if len(self.constants.get(name, ())) != 1 or len(self.current) > MAX_CALL_DEPTH:
             raise Unsupported(f"{text_of(node)} is not a variable or a known constant")
         (item,) = self.constants[name]
         self.require_compiled(item)
@@ -441,12 +434,8 @@ class RustReader(Reader):
         return self._aggregate(kind, [values[name] for name, _ in kind.fields])
 
     def _on_if_expression(self, node: Any) -> Any:
-        branch = field_of(
-            node, "consequence" if self._holds(field_of(node, "condition")) else "alternative"
-        )
-        return branch and self.evaluate(
-            parts_of(branch)[0] if branch.type == "else_clause" else branch
-        )
+        branch = self.branch(node)
+        return branch and self.evaluate(branch)
 
     def _range(self, node: Any) -> Sequence[Any]:
         if node.type == "parenthesized_expression":
@@ -476,7 +465,7 @@ class RustReader(Reader):
                 self.evaluate(field_of(node, "body"))
 
     def _on_while_expression(self, node: Any) -> None:
-        while self._holds(field_of(node, "condition")):
+        while self.holds(field_of(node, "condition")):
             self.machine.work()
             self.evaluate(field_of(node, "body"))
 
@@ -504,11 +493,9 @@ class RustReader(Reader):
         key = f"{owner}::{name}" if owner else name
         is_local = callee.type == "identifier" and key in self.functions
         if is_element and name in self.library.primitives and not is_local:
-            return self.primitive(name, arguments)
+            return self.machine.apply(name, self.library.primitives[name], arguments)
         if key in self.functions and (owner or is_local):
             return self.call(super().function(key), arguments)
         if callee.type == "field_expression" and name == "clone" and not nodes:
             return self._owned(arguments[0])
-        raise Unsupported(
-            f"{name} is neither a primitive of the library nor defined in the sources"
-        )
+        raise unknown_callee(name)

@@ -30,7 +30,7 @@ _LAYOUT = re.compile(r"\\(?:begin|end)\{\w{1,20}\*?\}|\\\\|\\q?quad\b|\\[,;! ]|\
 _ARROW = r"(?::=|←|⟵|<-|\\leftarrow|\\gets|=)"
 _ASSIGNMENT = re.compile(rf"([-+*/]?){_ARROW}")
 _ALIGNMENT = re.compile(rf"&(?=\s*(?:{_ARROW}|$))|(^|[,;]|{_ARROW})[\s&]*&")
-_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
+ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 
 
 def _split(text: str, separators: str) -> Iterator[str]:
@@ -67,7 +67,7 @@ def emit_expression(
             raise InputError(f"an exponent in {quote(expression.text)} is not an integer")
         return operate("pow", base, exponent)
 
-    operators = {sign: partial(operate, op) for sign, op in _OPERATIONS.items()}
+    operators = {sign: partial(operate, op) for sign, op in ARITHMETIC.items()}
     return expression.fold(
         lambda term: operand(term) if isinstance(term, str) else term,
         {**operators, "^": power, "~": lambda a: -a if isinstance(a, int) else operate("neg", a)},
@@ -92,7 +92,7 @@ def _statement(listing: Listing, text: str, origin: str) -> None:
         results = [listing.compute("copy", (result,), origin) for result in results]
     for target, result in zip(map(Register, targets), results):
         sources = (target, result) if sign else (result,)
-        listing.emit(Instruction(_OPERATIONS.get(sign, "copy"), target, sources, origin))
+        listing.emit(Instruction(ARITHMETIC.get(sign, "copy"), target, sources, origin))
 
 
 def _without_comments(text: str) -> str:

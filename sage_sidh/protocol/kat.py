@@ -87,24 +87,22 @@ _scheme = cache(_new_scheme)
 def _phases(sike: SIKE | CompressedSIKE, seed: bytes) -> Iterator[dict[str, bytes]]:
     """Yield the fields that key generation, encapsulation and decapsulation each add."""
     random = DRBG(seed)
-    public_key, secret_key = sike.keypair(random)
-    yield {"seed": seed, "pk": public_key, "sk": secret_key}
-    ciphertext, shared = sike.encapsulate(public_key, random)
-    yield {"ct": ciphertext, "ss": shared}
-    if sike.decapsulate(secret_key, ciphertext, explain=True) != shared:
-        raise AssertionError("decapsulation disagrees with encapsulation")
-    yield {}
-
-
-def _answer(key: tuple[str, bool, int], seed: bytes) -> dict[str, bytes]:
     try:
-        return {
-            name: value for phase in _phases(_scheme(*key), seed) for name, value in phase.items()
-        }
+        public_key, secret_key = sike.keypair(random)
+        yield {"seed": seed, "pk": public_key, "sk": secret_key}
+        ciphertext, shared = sike.encapsulate(public_key, random)
+        yield {"ct": ciphertext, "ss": shared}
+        if sike.decapsulate(secret_key, ciphertext, explain=True) != shared:
+            raise AssertionError("decapsulation disagrees with encapsulation")
+        yield {}
     except MalformedError as fault:
         raise InputError(
             f"this prime is too small: an honest run meets a fault ({fault})"
         ) from None
+
+
+def _answer(key: tuple[str, bool, int], seed: bytes) -> dict[str, bytes]:
+    return {name: value for phase in _phases(_scheme(*key), seed) for name, value in phase.items()}
 
 
 def _plain(value: Any) -> Any:
@@ -170,11 +168,12 @@ class KnownAnswers:
     def intermediate_values(self, number: int) -> dict[str, Any]:
         """Return one record with what each phase computes on the way, in order."""
         seed = _seeds(number + 1)[-1]
-        fields = {name: _plain(value) for name, value in _answer(self._key, seed).items()}
         sike = _new_scheme(*self._key)
         log = sike.exchange.log = []
+        fields: dict[str, Any] = {}
         phases = {}
-        for phase, _ in zip(("keypair", "encapsulate", "decapsulate"), _phases(sike, seed)):
+        for phase, added in zip(("keypair", "encapsulate", "decapsulate"), _phases(sike, seed)):
+            fields |= {name: _plain(value) for name, value in added.items()}
             phases[phase] = [{"name": name, "value": _plain(value)} for name, value in log]
             log.clear()
         return {"format_version": 1, "scheme": self.name, "count": number, **fields, **phases}

@@ -4,7 +4,6 @@ Finding the scalars of a compressed key on the starting curve, through the dual 
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 from sage_sidh.formulas import montgomery
 from sage_sidh.formulas.precomputed import last_tripling_step
@@ -60,7 +59,7 @@ class Decomposer:
 
     def __init__(self, torsion: Torsion) -> None:
         self.torsion = torsion
-        self._logs = cache(lambda: TableLogs(torsion))
+        self._logs = TableLogs(torsion)
 
     def pairings(self, U0: Point, U1: Point) -> list[Element]:
         r"""Return `\tau(P, U_0), \tau(Q, U_0), \tau(P, U_1), \tau(Q, U_1)`."""
@@ -70,6 +69,6 @@ class Decomposer:
     def scalars(self, pairings: Sequence[Element]) -> list[int]:
         """Return `a_0, b_0, a_1, b_1` by reverse basis decomposition ([PDJ2020]_, §5)."""
         order = self.torsion.order
-        d0, minus_c0, d1, minus_c1 = map(self._logs(), pairings)
+        d0, minus_c0, d1, minus_c1 = map(self._logs, pairings)
         inverse = pow(d0 * minus_c1 - d1 * minus_c0, -1, order)
         return [scalar * inverse % order for scalar in (d1, -d0, minus_c1, -minus_c0)]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from sage_sidh.program.model import Program
 from sage_sidh.rendering import render
 from sage_sidh.verify.finding import Finding
 from sage_sidh.verify.obligation import Obligation
@@ -36,7 +37,7 @@ def _part(obligation: Obligation, finding: Finding) -> dict[str, Any]:
     for name, index in symbols.items():
         # The suffix keeps symbols apart from GP's own names and from ours.
         steps[index] = steps[index]._replace(value=f"{identifier(name)}_")
-    program = type(obligation.program)(tuple(steps), ())
+    program = Program(tuple(steps), ())
     names = {wire.index: f"{identifier(name)}_" for name, wire in setting.given.items()}
     names |= {
         wire.index: f"want_{name}"

@@ -88,18 +88,20 @@ class Problem:
                 for registers, _ in groups
             ]
 
+        unshifted = compared(())
+
         def matters(names: Sequence[str]) -> bool:
-            pairs = zip(compared(names), compared(()), groups)
+            pairs = zip(compared(names), unshifted, groups)
             return any(compare(a, b, projective) != "right" for a, b, (_, projective) in pairs)
 
         for names in setting.required:
             if not matters(names):
                 raise InputError(f"the outputs do not determine the result {' or '.join(names)}")
-        if setting.results and not any(matters([name]) for name in setting.results):
+        covered = {name for name in setting.results if matters([name])}
+        if setting.results and not covered:
             raise InputError(
                 f"the outputs say nothing about the results {', '.join(setting.results)}"
             )
-        covered = {name for name in setting.results if matters([name])}
         for parts, whole in setting.quotients.items():
             covered |= {*parts, whole} if whole in covered or covered >= {*parts} else set()
         spoken_for = {*chain(*setting.groups), *setting.quotients.values()}

@@ -66,10 +66,10 @@ def _self_named(items: list[tuple[str, str]], symbols: Iterable[str]) -> list[tu
 
 
 def _registers(
-    listing: Listing, items: Sequence[tuple[str, str]], what: str, spare: Iterable[str] = ()
+    listing: Listing, items: Sequence[tuple[str, str]], what: str
 ) -> dict[int, Register]:
     """Find registers by name. Underscores and letter case may differ where that is unambiguous."""
-    known = {register.name for register in listing.registers()} | set(spare)
+    known = {register.name for register in listing.registers()}
 
     def find(name: str) -> Register:
         name = normalise(name).strip()
@@ -148,6 +148,7 @@ def _judge(
     signs: Sequence[int],
     deadline: Deadline,
     certify: bool,
+    claimed: str | None,
 ) -> tuple[Problem, Result]:
     problem = (
         next((p for p in problems if p.looks_right()), problems[0]) if problems[1:] else problems[0]
@@ -158,7 +159,10 @@ def _judge(
     finding = decide(obligation, deadline, isolate=True)
     statement = f"{problem.spec}, from {described(problem.inputs)} to {described(problem.outputs)}."
     result = Result(formula.name, "", statement, "proved", finding, details=details)
-    result.counts = [Count("", None, repr(obligation.cost()), None)]
+    counted = obligation.cost()
+    matches = counted.agrees_with(parse_cost(claimed)) if claimed else None
+    result.counts = [Count("", claimed, repr(counted), matches)]
+    result.cost_is_binding = bool(claimed)
     if finding.verdict == "proved":
         details["model"] = problem.setting.models.get(problem.sign)
         if formula.pointers:
@@ -237,7 +241,8 @@ def prove(
     if model is not None and (not models or model.strip().lower() not in _MODELS):
         raise InputError("a model is plus or minus, and only an even-degree codomain has one")
     signs = [_MODELS[model.strip().lower()]] if model else list(models) or [1]
-    claimed = parse_cost(cost) if cost else None
+    if cost:
+        parse_cost(cost)  # Refuse a malformed cost before any work.
 
     if isinstance(source, str) and re.fullmatch(r"[^=\s]+\.\w+", source):
         raise InputError(f"a string is read as a formula; for the file, pass Path({quote(source)})")
@@ -278,7 +283,12 @@ def prove(
     known_out |= dict.fromkeys(formula.assertions, parse("0"))
     base = Problem(formula.listing, spec, assumptions, known_in, known_out)
     problem, result = _judge(
-        formula, _candidates(base, signs, open_in, open_out), signs, deadline, certificate
+        formula,
+        _candidates(base, signs, open_in, open_out),
+        signs,
+        deadline,
+        certificate,
+        cost or None,
     )
     if open_in or open_out:
         found = [
@@ -290,14 +300,4 @@ def prove(
         result.details["convention"] = "; ".join(found) if fits else "none of the known ones fits"
     result.source = str(source) if isinstance(source, Path) else ""
     result.code = statements(formula.listing)
-    if claimed is not None:
-        counted = (
-            parse_cost(result.counts[0].counted)
-            if result.counts[0].counted != "0"
-            else type(claimed)()
-        )
-        result.counts[0] = result.counts[0]._replace(
-            claimed=cost, matches=counted.agrees_with(claimed)
-        )
-        result.cost_is_binding = True
     return result
