@@ -5,7 +5,7 @@ The kinds of claim in the catalogue.
 - An :class:`Argument` joins identities by a written proof, and is ``argued``.
 - An :class:`Experiment` runs concrete cases, and is ``tested``.
 
-Each has a method ``transcribed``, which gives the variant that must be ``refuted``.
+The first and the last have a method ``transcribed``, for the variant that must be ``refuted``.
 """
 
 import inspect

@@ -1,7 +1,7 @@
 """
 The lists of numbers that initialise C and Rust arrays.
 
-They are set aside before a file is parsed: a syntax tree takes fifty times the memory of the text.
+They are set aside before a file is parsed: a syntax tree would have a node for every limb.
 """
 
 import json
@@ -68,7 +68,7 @@ class Initialiser(NamedTuple):
 
 
 def set_aside(text: str, language: str) -> tuple[str, dict[str, Initialiser]]:
-    """Return a text without comments with a name in place of each initialiser, and those."""
+    """Replace each initialiser of a comment-free text by a name. Return both."""
     opening, closing = _BRACKETS[language]
     found: dict[str, Initialiser] = {}
     position, line = 0, 1

@@ -2,7 +2,7 @@
 What each table must satisfy.
 
 Nothing is regenerated: any valid basis passes, and the other tables are judged against the basis
-that was stored, with Sage's curves and pairing. No code is shared with the generator's arithmetic.
+that was stored, with Sage's curves and pairing. Only the square root is the generator's own.
 """
 
 from collections.abc import Callable, Iterator
