@@ -2,7 +2,7 @@
 
 import re
 
-from sage.all import GF, ZZ, EllipticCurve, matrix, vector
+from sage.all import GF, ZZ, EllipticCurve, matrix, prod, vector
 
 
 def _curve(a):
@@ -13,16 +13,53 @@ def _pair(suffix, x):
     return {f"x{suffix}": x, f"X{suffix}": x, f"Z{suffix}": 1}
 
 
-def _isogeny(given, degree, sign):
-    """Move Sage's isogeny to the Montgomery model that fixes 0 and sends 1 to ``sign``."""
-    K = _curve(given["a"]).lift_x(given["xK"], extend=True)
+def _velu(a, kernel_x, degree):
+    """Return the kernel generator, the map on abscissas and the codomain."""
+    K = _curve(a).lift_x(kernel_x, extend=True)
     K.set_order(ZZ(degree))
     phi = K.curve().isogeny(K)
-    image, codomain = phi.x_rational_map(), phi.codomain()
-    scale = (image(1) - image(0)) * (1 if degree % 2 else sign)
-    a = (codomain.a2() + 3 * image(0)) / scale
-    point = _pair("", (image(given["x"]) - image(0)) / scale) if "x" in given else {}
+    return K, phi.x_rational_map(), phi.codomain()
+
+
+def _moved(given, image, codomain, origin, scale):
+    a = (codomain.a2() + 3 * origin) / scale
+    point = _pair("", (image(given["x"]) - origin) / scale) if "x" in given else {}
     return {"a": a, "A": a, "C": 1, **point}
+
+
+def _isogeny(given, degree, sign):
+    """Move Sage's isogeny to the Montgomery model that fixes 0 and sends 1 to ``sign``."""
+    _, image, codomain = _velu(given["a"], given["xK"], degree)
+    scale = (image(1) - image(0)) * (1 if degree % 2 else sign)
+    return _moved(given, image, codomain, image(0), scale)
+
+
+def _unscaled_isogeny(given, degree):
+    K, image, codomain = _velu(given["a"], given["xK"], degree)
+    x, origin = given["x"], image(0)
+    bottom = prod(x - (k * K).x() for k in range(1, degree))
+    return {
+        "top": (image(x) - origin) * bottom,
+        "bottom": bottom,
+        "quadratic": codomain.a2() + 3 * origin,
+        "linear": (3 * origin + 2 * codomain.a2()) * origin + codomain.a4(),
+        "one": 1,
+        "unit": 1,
+    }
+
+
+def _affine_tripling(given):
+    x, y, xU, yU = (given[name] for name in ("x", "y", "xU", "yU"))
+    E, found = _curve(0 * x), {}
+    points = {"f": E(x, y)} | ({"g": E(-x, given["i"] * y)} if "i" in given else {})
+    for name, P in points.items():
+        # Each line passes through P and through the negative of its sum.
+        sums = 2 * P, 3 * P
+        lines = prod(yU - P.y() - (P.y() + S.y()) / (P.x() - S.x()) * (xU - P.x()) for S in sums)
+        verticals = prod(xU - S.x() for S in sums)
+        found |= {f"{name}_lines": lines, f"{name}_verticals": verticals}
+        found[name] = given[name] ** 3 * lines * verticals ** E.base_ring().characteristic()
+    return found
 
 
 def _miller(given, n):
@@ -45,7 +82,7 @@ def _miller(given, n):
 
 
 def results(spec, sign, given):
-    """Return the results at the ``given`` values, or nothing if the spec is not about curves."""
+    """Return the results at the ``given`` values, or nothing if there is no oracle here."""
     name, number = re.fullmatch(r"(.*?):?(\d*)(?:\.curve)?", spec).groups()
     n = int(number or {"xdbl": 2, "xtpl": 3, "cyclo.square": 2, "cyclo.cube": 3}.get(name, 0))
     if name in ("xdbl", "xtpl", "xmul", "xmultiples"):
@@ -67,6 +104,17 @@ def results(spec, sign, given):
         return {"j": _curve(given["a"]).j_invariant()}
     if name == "iso":
         return _isogeny(given, n, sign)
+    if name == "iso4.origin":
+        a = given["a"]
+        _, image, codomain = _velu(a, a.parent()(1), 4)
+        return _moved(given, image, codomain, image(-1), sign * (2 - a))
+    if name == "velu":
+        return _unscaled_isogeny(given, n)
+    if name == "two_torsion":
+        assert _curve(given["a"]).is_on_curve(given["xK"], 0)
+        return {"a": given["a"], "A": given["a"], "C": 1}
+    if name == "affine.triple":
+        return _affine_tripling(given)
     if name == "dual":
         x, y = (n * _curve(given["a0"])(given["xP"], given["yP"])).xy()
         return {**_pair("", x), "y": y}

@@ -112,3 +112,10 @@ def test_the_papers_tables_are_reproduced_or_explained():
     assert [f.label for f in figures if f.explanation == "UNEXPLAINED"] == []
     assert {564, 330, 328} <= {f.ours for f in figures if f.ours == f.printed}
     assert sum(abs(figure.gap) <= 0.05 for figure in figures) > 60
+    # The reasons given for Tables 1 and 2 account for fewer products, and for little else.
+    gaps = {
+        unit: [f.gap for f in figures if re.fullmatch(rf"n = \d: {unit}", f.label)]
+        for unit in "MSC"
+    }
+    assert len(gaps["M"]) == 10 and all(-0.5 < gap <= 0 for gap in gaps["M"])
+    assert all(abs(gap) < 0.2 for gap in gaps["S"] + gaps["C"])
