@@ -1,5 +1,6 @@
 """Mapping a function over a stream of work, on this machine's cores or on a Dask cluster."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -26,7 +27,21 @@ def _serve_parent() -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()  # The watching thread must not free the PARI objects that were inherited.
     Thread(target=watch, args=[parent_process()], daemon=True).start()
+    gc.enable()
+
+
+@contextmanager
+def _no_automatic_collection() -> Iterator[None]:
+    """Keep an executor's threads from collecting: freeing a PARI object there corrupts PARI."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 @contextmanager
@@ -76,11 +91,13 @@ def ordered_map(
     if len(first) <= 1 and not scheduler:
         yield from map(function, chain(first, stream))
         return
-    with _cluster(scheduler) if scheduler else _processes(len(first)) as (executor, width):
+    workers = _cluster(scheduler) if scheduler else _processes(len(first))
+    with _no_automatic_collection(), workers as (executor, width):
         pending: deque[Any] = deque()
         for item in chain(first, stream):
             pending.append(executor.submit(function, item))
             if len(pending) > 32 * width or pending[0].done():
                 yield pending.popleft().result()
+                gc.collect(1)  # The stream may be endless.
         while pending:
             yield pending.popleft().result()

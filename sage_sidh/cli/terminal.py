@@ -33,11 +33,21 @@ def progress_bar(first_task: str) -> Iterator[Progress]:
     from rich.console import Console
 
     columns = (progress.SpinnerColumn(), *progress.Progress.get_default_columns())
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    # No thread redraws the bar: a garbage collection in it would corrupt PARI's stack.
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
+    ) as bar:
         task = bar.add_task(first_task, total=None)
-        yield lambda name, done, total: bar.update(
-            task, description=name, completed=done, total=total or None
-        )
+        drawn = (first_task, 0)
+
+        def show(name: str, done: float, total: float) -> None:
+            nonlocal drawn
+            last, drawn = drawn, (name, int(10 * bar.get_time()))
+            bar.update(
+                task, description=name, completed=done, total=total or None, refresh=drawn != last
+            )
+
+        yield show
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
