@@ -6,7 +6,9 @@ Reduction costs more than a product, so a value is reduced only when it is about
 again or returned. Only the package's own formulas are compiled; users' programs are interpreted.
 """
 
-from collections.abc import Callable
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,12 +17,21 @@ import gmpy2
 from sage_sidh.program.model import Program
 from sage_sidh.program.trace import trace
 
+#: From here on a product costs more than the three sums that Karatsuba's method trades it for.
+KARATSUBA_BITS = 600
+
+_TEMPORARY = re.compile(r"\bt\d+\b")
+#: Python's parser limits the nesting of brackets.
+_LONGEST_NESTED = 100
+
 
 class _Term(NamedTuple):
     code: str
     #: 0 for a constant, 1 for a few times p, 2 for a few times p^2.
     size: int
     reduced: bool = False
+    #: The sign and terms of a sum of which only one term is wide.
+    uneven: "tuple[_Term, str, _Term] | None" = None
 
 
 #: A real and an imaginary part. ``None`` is a part that is known to be zero.
@@ -30,7 +41,8 @@ _Parts = tuple[_Term | None, _Term | None]
 class _Emitter:
     """Writes integer statements, each distinct one once."""
 
-    def __init__(self) -> None:
+    def __init__(self, karatsuba: bool) -> None:
+        self.karatsuba = karatsuba
         self.names: dict[str, str] = {}
 
     def emit(self, code: str, size: int, reduced: bool = False) -> _Term:
@@ -41,16 +53,24 @@ class _Emitter:
             return _Term("zero", 1, True)
         return a if a.reduced else self.emit(f"{a.code} % p", 1, True)
 
-    def narrow(self, a: _Term | None) -> _Term | None:
-        return self.reduce(a) if a and a.size > 1 else a
+    def narrow(self, a: _Term) -> _Term:
+        if a.uneven:
+            # Reducing the wide term alone serves its sum and its difference at once.
+            left, sign, right = a.uneven
+            return self.combine(self.narrow(left), sign, self.narrow(right))
+        return self.reduce(a) if a.size > 1 else a
+
+    def combine(self, a: _Term, sign: str, b: _Term) -> _Term:
+        total = self.emit(f"{a.code} {sign} {b.code}", max(a.size, b.size))
+        return total._replace(uneven=(a, sign, b)) if (a.size > 1) != (b.size > 1) else total
 
     def add(self, a: _Term | None, b: _Term | None) -> _Term | None:
-        return self.emit(f"{a.code} + {b.code}", max(a.size, b.size)) if a and b else a or b
+        return self.combine(a, "+", b) if a and b else a or b
 
     def sub(self, a: _Term | None, b: _Term | None) -> _Term | None:
         if b is None:
             return a
-        return self.emit(f"{a.code if a else ''} - {b.code}", max(a.size if a else 0, b.size))
+        return self.combine(a, "-", b) if a else self.emit(f"-{b.code}", b.size)
 
     def mul(self, a: _Term | None, b: _Term | None) -> _Term | None:
         if a and b and a.size and b.size:
@@ -60,11 +80,16 @@ class _Emitter:
         return b if a.code == "1" else self.emit(f"{a.code} * {b.code}", a.size + b.size)
 
     def product(self, z: _Parts, w: _Parts) -> _Parts:
+        if self.karatsuba and all(part and part.size for part in (*z, *w)):
+            a, b, c, d = (part and self.narrow(part) for part in (*z, *w))
+            both = self.mul(self.add(a, b), c)
+            real = self.sub(both, self.mul(b, self.add(c, d)))
+            return real, self.add(both, self.mul(a, self.sub(d, c)))
         real = self.sub(self.mul(z[0], w[0]), self.mul(z[1], w[1]))
         return real, self.add(self.mul(z[0], w[1]), self.mul(z[1], w[0]))
 
     def square(self, z: _Parts) -> _Parts:
-        a, b = map(self.narrow, z)
+        a, b = (part and self.narrow(part) for part in z)
         return self.mul(self.add(a, b), self.sub(a, b)), self.mul(a and b and self.add(a, a), b)
 
     def inverse(self, z: _Parts) -> _Parts:
@@ -95,9 +120,27 @@ class _Emitter:
                 return z[0], w[0]
         return z[("re", "im").index(op)], None
 
+    def statements(self, result: str) -> Iterator[str]:
+        """Yield the function's body. A value used once gets no name, so it is freed at once."""
+        uses = Counter(_TEMPORARY.findall(result))
+        for code, name in reversed(self.names.items()):
+            uses.update(_TEMPORARY.findall(code) if uses[name] else ())
+        nested: dict[str, str] = {}
 
-def _source(program: Program) -> str:
-    emitter = _Emitter()
+        def expand(code: str) -> str:
+            return _TEMPORARY.sub(lambda name: nested.get(name[0], name[0]), code)
+
+        for code, name in self.names.items():
+            code = expand(code)
+            if uses[name] == 1 and len(code) <= _LONGEST_NESTED:
+                nested[name] = f"({code})"
+            elif uses[name]:
+                yield f"{name} = {code}"
+        yield f"return {expand(result)}"
+
+
+def _source(program: Program, karatsuba: bool) -> str:
+    emitter = _Emitter(karatsuba)
     values: dict[int, _Parts] = {}
     arguments, lines = [], []
     for index, step in enumerate(program.steps):
@@ -120,13 +163,18 @@ def _source(program: Program) -> str:
         results.append(
             f"({real}, {imaginary_code})" if program.steps[index].kind == "Fp2" else real
         )
-    lines += [f"{name} = {code}" for code, name in emitter.names.items()]
-    lines.append(f"return {', '.join(results)}")
+    lines += emitter.statements(", ".join(results))
     body = "".join(f"        {line}\n" for line in lines)
     return f"def bind(p):\n    def run({', '.join(arguments)}):\n{body}    return run\n"
 
 
 @cache
+def _binder(function: Callable[..., Any], karatsuba: bool, /, **options: Any) -> Any:
+    namespace = {"invert": gmpy2.invert, "zero": gmpy2.mpz(0)}
+    exec(_source(trace(function, **options), karatsuba), namespace)
+    return namespace["bind"]
+
+
 def compile_formula(function: Callable[..., Any], **options: Any) -> Callable[[Any], Any]:
     r"""
     Return a function that takes a prime `p \equiv 3 \pmod 4` and gives ``function`` over
@@ -140,6 +188,4 @@ def compile_formula(function: Callable[..., Any], **options: Any) -> Callable[[A
         sage: compile_formula(to_norm_one)(7r)((1r, 1r))
         (mpz(0), mpz(6))
     """
-    namespace = {"invert": gmpy2.invert, "zero": gmpy2.mpz(0)}
-    exec(_source(trace(function, **options)), namespace)
-    return namespace["bind"]
+    return lambda p: _binder(function, p.bit_length() >= KARATSUBA_BITS, **options)(p)

@@ -79,7 +79,8 @@ def agreement() -> Iterator[Instance]:
         for function in all_formulas()
     ]
     dice = random.Random(0)
-    for p in (11, 2**127 - 1):
+    # The last prime is past the size at which the compiler changes its products.
+    for p in (11, 2**127 - 1, 2**607 - 1):
         ours, sage = Field(p), SageField(p)
         anything, extreme = partial(dice.randrange, p), partial(dice.choice, (0, 1, p - 1))
         for function, options in general + _SPECIALISED:
