@@ -50,16 +50,17 @@ def functions():
 
 def protocol_steps(parameters, ell):
     n, sidh = ZZ(parameters.torsion(ell).order), protocol.SIDH(parameters)
-    secret, (P, Q), others = n // 7, parameters.basis(ell), parameters.basis(5 - ell)
+    (P, Q), others = parameters.basis(ell), parameters.basis(5 - ell)
 
     def sages_key():
-        kernel = P + secret * Q
+        # A repeated secret is Sage's best case: it finds the chain's curves in its cache.
+        kernel = P + n // 7 * Q
         kernel.set_order(n, check=False)
         phi = P.curve().isogeny(kernel, algorithm="factored")
         R, S = map(phi, others)
         return R.x(), S.x(), (R - S).x()
 
-    yield "key generation", lambda: sidh.public_key("AB"[ell - 2], secret), sages_key
+    yield "key generation", lambda: sidh.public_key("AB"[ell - 2], ZZ.random_element(n)), sages_key
     fixed = parameters.pairing_basis(ell)
     points = [(parameters.p + 1) // n * fixed[0].curve().random_point() for _ in range(2)]
     yield (

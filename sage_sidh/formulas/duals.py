@@ -2,11 +2,12 @@ r"""
 Duals of the isogenies of :mod:`~sage_sidh.formulas.isogenies` ([NR2019]_, §3).
 
 Each is given by the kernel generator `(X_K : Z_K)` of the isogeny that it undoes. The dual of an
-odd-degree isogeny needs no formula of its own: it is :func:`~sage_sidh.formulas.odd.odd_point`
-for the image of the rest of the torsion (Proposition 5).
+odd-degree isogeny is :func:`~sage_sidh.formulas.odd.odd_point` for the image of the rest of the
+torsion (Proposition 5).
 """
 
 from sage_sidh.formulas.field import Fp2, Pair
+from sage_sidh.formulas.odd import odd_point
 
 
 def dual2_point(X: Fp2, Z: Fp2, XK: Fp2, ZK: Fp2) -> Pair:
@@ -43,6 +44,25 @@ def dual2_ordinate(x: Fp2, y: Fp2, xK: Fp2) -> Fp2:
     """
     square = x**2
     return y * (square - 1) / (8 * (xK * square))
+
+
+def dual3_point(X: Fp2, Z: Fp2, ratio: Fp2) -> Pair:
+    r"""
+    Return the image of `(X : Z)` under the dual of the 3-isogeny with the given
+    :func:`~sage_sidh.formulas.isogenies.iso3_ratio`. This is [NR2019]_, Proposition 5, where the
+    rest of the 3-torsion has the image `x = -1/(3x_K)`.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import P, Q
+        sage: from sage_sidh.formulas.duals import dual3_point
+        sage: from sage_sidh.formulas.isogenies import iso3_point, iso3_ratio
+        sage: ratio = iso3_ratio((144 * P).x(), 1)
+        sage: X, Z = dual3_point(*iso3_point(Q.x(), 1, ratio), ratio)
+        sage: X / Z == (3 * Q).x()
+        True
+    """
+    return odd_point(X, Z, ratio + 2, -1 - (ratio + ratio))
 
 
 def dual4_constants(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2]:

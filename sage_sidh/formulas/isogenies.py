@@ -7,7 +7,7 @@ not contain `(0, 0)`, except in :func:`iso4_origin`.
 """
 
 from sage_sidh.formulas.field import Fp2, Pair, times_i
-from sage_sidh.formulas.odd import crisscross
+from sage_sidh.formulas.odd import crisscross, odd_point
 
 
 def iso2_curve(XK: Fp2, ZK: Fp2) -> Pair:
@@ -78,6 +78,37 @@ def iso3_curve(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
     R5 = R5 * R4
     C24 = R5 - A24
     return A24, C24, K1, K2
+
+
+def iso3_ratio(XK: Fp2, ZK: Fp2) -> Fp2:
+    r"""
+    Return `(X_K + Z_K)/(X_K - Z_K)`, which is all that [CH2017]_, Algorithm 3, needs of a kernel
+    of order 3.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.formulas.isogenies import iso3_ratio
+        sage: iso3_ratio(5, 1)
+        3/2
+    """
+    return (XK + ZK) / (XK - ZK)
+
+
+def iso3_point(X: Fp2, Z: Fp2, ratio: Fp2) -> Pair:
+    r"""
+    Return the image of `(X : Z)` under a 3-isogeny, given its :func:`iso3_ratio`. This is
+    [CH2017]_, Algorithm 3, with one constant scaled to 1, which saves a product.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import P, Q
+        sage: from sage_sidh.formulas.isogenies import iso3_point, iso3_ratio
+        sage: K = 144 * P
+        sage: (X1, Z1), (X2, Z2) = (iso3_point(R.x(), 1, iso3_ratio(K.x(), 1)) for R in (Q, Q + K))
+        sage: X1 / Z1 == X2 / Z2
+        True
+    """
+    return odd_point(X, Z, ratio, 1)
 
 
 def iso4_curve(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2, Fp2]:

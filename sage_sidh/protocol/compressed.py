@@ -8,8 +8,9 @@ from operator import index
 from sage_sidh.formulas.duals import dual2_point
 from sage_sidh.params.bases import starting_line
 from sage_sidh.params.field import ONE, ZERO, Element
-from sage_sidh.params.kummer import XPoint
+from sage_sidh.params.kummer import KummerLine, XPoint
 from sage_sidh.params.sizes import compressed_secret_bits
+from sage_sidh.params.torsion import Torsion
 from sage_sidh.protocol.chains import Chain, two_torsion
 from sage_sidh.protocol.encoding import Reader, encode_elements, encode_integers
 from sage_sidh.protocol.public_bases import EntangledBasis, PublicBases
@@ -57,6 +58,11 @@ class CompressedSIDH(Scheme):
             return int.from_bytes(random(self.sizes.scalar_a), "little") % self._two.order & ~1
         drawn = int.from_bytes(random(self.sizes.secret_b), "little")
         return 3 * (drawn % 2 ** compressed_secret_bits(self.parameters))
+
+    def _isogeny(self, torsion: Torsion, line: KummerLine, kernel: XPoint) -> Chain:
+        chain = Chain.along(torsion, line, kernel)
+        self._note_chain(chain, kernel)
+        return chain
 
     def _start(self, side: Side, secret: int) -> tuple[Chain, XPoint]:
         """Return the secret isogeny from the starting curve, and its kernel generator."""

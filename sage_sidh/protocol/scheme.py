@@ -56,21 +56,22 @@ class Scheme:
         if self.log is not None:
             self.log.append((name, compute()))
 
+    def _secret(self, torsion: Torsion, secret: int) -> int:
+        require(0 <= index(secret) < torsion.order, "the secret is out of range")
+        self._note("secret", lambda: secret)
+        return index(secret)
+
     def _kernel(
         self, torsion: Torsion, line: KummerLine, triple: Sequence[Element], secret: int
     ) -> XPoint:
         """Return `P + [k]Q`."""
-        require(0 <= index(secret) < torsion.order, "the secret is out of range")
         P, Q, difference = ((x, ONE) for x in triple)
-        self._note("secret", lambda: secret)
-        return line.ladder3(P, Q, difference, index(secret))
+        return line.ladder3(P, Q, difference, self._secret(torsion, secret))
 
-    def _isogeny(self, torsion: Torsion, line: KummerLine, kernel: XPoint) -> Chain:
-        chain = Chain.along(torsion, line, kernel)
+    def _note_chain(self, chain: Chain, kernel: XPoint) -> None:
         self._note("kernel_x", lambda: self.field.div(*kernel))
         self._note("step_kernels_x", lambda: [self.field.div(*step.kernel) for step in chain.steps])
         self._note("step_curves_a", lambda: [step.codomain.coefficient() for step in chain.steps])
-        return chain
 
     def _shared(self, chain: Chain, width: int = 0) -> bytes:
         """Return the encoded `j`-invariant of the codomain."""

@@ -1,10 +1,16 @@
 """Plain SIDH, with SIKE's key format."""
 
 import os
+from functools import cache
 
 from sage_sidh.params.bases import starting_line
+from sage_sidh.params.kummer import KummerLine, XPoint
+from sage_sidh.params.torsion import Torsion
+from sage_sidh.protocol.chains import Chain
 from sage_sidh.protocol.encoding import Reader, encode_elements
-from sage_sidh.protocol.scheme import Random, Scheme, Side
+from sage_sidh.protocol.fixed_basis import FixedBasis
+from sage_sidh.protocol.scheme import PrimeLike, Random, Scheme, Side
+from sage_sidh.protocol.three_chain import ThreeChain, three_strategy
 from sage_sidh.protocol.validation import checked_basis
 
 
@@ -21,6 +27,17 @@ class SIDH(Scheme):
         sage: sidh = SIDH("p434"); sidh
         SIDH on p434 = 2^216*3^137-1
     """
+
+    def __init__(self, prime: PrimeLike) -> None:
+        super().__init__(prime)
+        self._basis = cache(FixedBasis)
+
+    def _isogeny(self, torsion: Torsion, line: KummerLine, multiples: dict[int, XPoint]) -> Chain:
+        chain = ThreeChain(line) if torsion.ell == 3 else Chain(line)
+        strategy = three_strategy(torsion.exponent) if torsion.ell == 3 else torsion.strategy
+        chain.extend_from(multiples, torsion.ell, torsion.exponent, strategy)
+        self._note_chain(chain, multiples[0])
+        return chain
 
     def secret(self, side: Side, random: Random = os.urandom) -> int:
         r"""
@@ -47,8 +64,8 @@ class SIDH(Scheme):
             564
         """
         own, other = self._sides(side)
-        line = starting_line(self.field)
-        chain = self._isogeny(own, line, self._kernel(own, line, own.plain_basis_x, secret))
+        secret = self._secret(own, secret)
+        chain = self._isogeny(own, starting_line(self.field), self._basis(own).multiples(secret))
         images = chain.images(other.plain_basis_x)
         self._note("images_x", lambda: list(images))
         return encode_elements(images, self.sizes.element)
@@ -71,4 +88,4 @@ class SIDH(Scheme):
         triple = [reader.element(self.sizes.element, self.field) for _ in range(3)]
         line = checked_basis(own, triple)
         self._note("received_a", line.coefficient)
-        return self._shared(self._isogeny(own, line, self._kernel(own, line, triple, secret)))
+        return self._shared(self._isogeny(own, line, {0: self._kernel(own, line, triple, secret)}))

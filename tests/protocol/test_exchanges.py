@@ -20,6 +20,7 @@ from sage_sidh.protocol import (
     table_pairings,
     torsion_basis,
 )
+from sage_sidh.protocol.fixed_basis import FixedBasis
 
 
 def sages_secrets(sidh, compressed=False):
@@ -48,6 +49,28 @@ def test_every_pair_of_keys(prime):
     for a in range(alice.order):
         for b in range(bob.order):
             assert [exchange(sidh, a, b) for sidh in schemes] == [{shared(a, b)}] * 3, (a, b)
+
+
+@pytest.mark.parametrize(
+    "prime", ["7*2^13*3^7-1", "2^15*3^8-1", "2^18*3^13-1", "2^74*3^41-1", "4*3^47*5^31-1"]
+)
+def test_tabulated_kernels_are_sages(prime):
+    parameters, dice = Parameters(prime), random.Random(prime)
+    for ell, torsion in parameters.torsions.items():
+        (P, Q), table, n = parameters.basis(ell), FixedBasis(torsion), torsion.order
+        # The first four have every digit at an extreme, or carry through all of them.
+        for k in (0, n - 1, n // 2, n // 2 + 1, *(dice.randrange(n) for _ in range(4))):
+            for shift, (x, _) in table.multiples(k).items():
+                assert P.x().parent()(list(map(int, x))) == (ell**shift * (P + k * Q)).x()
+
+
+@pytest.mark.parametrize("prime", ["7*2^13*3^7-1", "2^15*3^8-1", "2^18*3^13-1"])
+def test_plain_keys_give_sages_secrets(prime):
+    sidh, dice = SIDH(prime), random.Random(prime)
+    shared = sages_secrets(sidh)
+    for _ in range(8):
+        a, b = (dice.randrange(torsion.order) for torsion in sidh.torsions.values())
+        assert exchange(sidh, a, b) == {shared(a, b)}
 
 
 @pytest.mark.parametrize("prime", ["2^15*3^8-1", "2^18*3^13-1"])

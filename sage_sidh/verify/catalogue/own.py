@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from sage_sidh.formulas import cyclotomic, duals, miller, multiples, odd, precomputed
+from sage_sidh.formulas import cyclotomic, duals, isogenies, miller, multiples, odd, precomputed
 from sage_sidh.verify.claims import Case, Claim, Experiment, Identity
 from sage_sidh.verify.derive import derive, factored
 from sage_sidh.verify.experiments import compiled, pairings
@@ -47,6 +47,14 @@ CLAIMS: list[Claim] = [
         "Costello–Jao–Longa–Naehrig–Renes–Urbanik, §5.1, extended",
         r"The torus form of $z = (\alpha + i)/(\alpha - i)$ is $\alpha$.",
         Case(cyclotomic.to_torus, "fp2", "z=(r+i)/(r-i)", "r"),
+    ),
+    Identity(
+        "iso3.scaled",
+        "Costello–Hisil, Algorithm 3, and Naehrig–Renes, Proposition 5, extended",
+        "A 3-isogeny and its dual are evaluated from the one constant $(X_K + Z_K)/(X_K - Z_K)$.",
+        Case(isogenies.iso3_ratio, "iso3", "", "(xK+1)/(xK-1)"),
+        Case(isogenies.iso3_point, "iso3", "ratio=(xK+1)/(xK-1)", "X, Z"),
+        Case(duals.dual3_point, "dual3", "ratio=(xK+1)/(xK-1)", "X, Z"),
     ),
     Identity(
         "mont.multiples",
