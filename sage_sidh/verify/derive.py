@@ -1,6 +1,8 @@
 """Formulas obtained from first principles, as Sage objects."""
 
 from collections.abc import Callable
+from functools import cache
+from math import prod
 from operator import index
 from typing import Any
 
@@ -76,11 +78,40 @@ def _variables(names: str) -> Any:
 
 
 def _multiple(n: int) -> Derivation:
-    x, a = _variables("x, a")
+    # The law is derived once, on letters. Ordinates cancel from x(P + Q) + x(P - Q).
+    x, a, u = _variables("x, a, u")
+    curve, field = Curve(a), _variables("x, a")[0].parent()
+    double = curve.multiple(x, 2)[0]
+    both = 2 * ((curve.f(x) + curve.f(u)) / (x - u) ** 2 - a - x - u)
+    x, a = field.gens()
+
+    @cache
+    def multiple(k: int) -> Any:
+        if k == 1:
+            return x
+        low, high = multiple(k // 2), multiple(k - k // 2)
+        return _at(both, low, a, high) - x if k % 2 else _at(double, low, a, low)
+
     method = "chords and tangents on y^2 = x^3 + a*x^2 + x"
-    return Derivation(
-        f"x([{n}]P) from x = x(P)", method, {f"x([{n}]P)": Curve(a).multiple(x, n)[0]}
+    return Derivation(f"x([{n}]P) from x = x(P)", method, {f"x([{n}]P)": multiple(n)})
+
+
+def _at(function: Any, *values: Any) -> Any:
+    """Evaluate a rational function at others with one gcd, where Sage takes one for each term."""
+    parts = function.numerator(), function.denominator()
+    degrees = list(map(max, *(part.degrees() for part in parts)))
+    top, bottom = (
+        sum(
+            c
+            * prod(
+                v.numerator() ** k * v.denominator() ** (d - k)
+                for v, k, d in zip(values, powers, degrees)
+            )
+            for powers, c in part.dict().items()
+        )
+        for part in parts
     )
+    return top / bottom
 
 
 def _odd_isogeny(n: int) -> Derivation:

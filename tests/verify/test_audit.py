@@ -93,10 +93,11 @@ def test_an_unknown_id_suggests_near_ones():
     assert "nothing*" in refusal("audit", "cyclo.cube", "nothing*")
 
 
-def test_derived_multiplication_is_sages():
-    E = EllipticCurve(GF(10007), [0, 5, 0, 1, 0])
-    P, formula = E.random_point(), derive("xmul", 5)["x([5]P)"]
-    assert formula(a=E.a2(), x=P.x()) == (5 * P).x()
+@pytest.mark.parametrize("n", range(1, 17))
+def test_derived_multiplication_is_sages(n):
+    E = EllipticCurve(GF(2**61 - 1), [0, 5, 0, 1, 0])
+    P, formula = E.random_point(), derive("xmul", n)[f"x([{n}]P)"]
+    assert formula(a=E.a2(), x=P.x()) == (n * P).x()
 
 
 @pytest.mark.parametrize(
