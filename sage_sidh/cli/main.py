@@ -1,5 +1,7 @@
 """The ``sage-sidh`` command. Each subcommand imports the mathematics only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -44,6 +46,7 @@ def _fail(message: str, status: int = 2) -> NoReturn:
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Run the command line and exit."""
+    atexit.register(gc.freeze)  # Collecting Sage's objects on the way out would take 0.2 s.
     try:
         sys.exit(cli.main(arguments, "sage-sidh", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
