@@ -31,7 +31,9 @@ _COMMENT_OR_STRING = re.compile(
     r'/\*.*?(?:\*/|\Z)|//(?:\\\n|[^\n])*|"(?:\\.|[^"\\\n])*"', re.DOTALL
 )
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
-_GUARD = re.compile(r"\A\s*#\s*ifndef\s+(\w+)\s*#\s*define\s+\1[ \t]*\n")
+_GUARD = re.compile(
+    r"\A(?:\s*#\s*include\s*<std\w+\.h>)*\s*#\s*ifndef\s+(\w+)\s*#\s*define\s+\1[ \t]*\n"
+)
 _HARMLESS_PRAGMA = re.compile(r"\s*(GCC\s+|clang\s+)?(unroll|nounroll|loop|diagnostic|once)\b")
 _MAX_EXPANSIONS = 200
 

@@ -56,6 +56,8 @@ class Source:
     """A file's arrays, and for each constant the lines and values of its definitions."""
 
     path: Path
+    #: Kept for C alone, whose macros can depend on the build.
+    text: str = ""
     arrays: list[Array] = field(default_factory=list)
     constants: dict[str, list[tuple[int, int]]] = field(default_factory=dict)
 
@@ -115,7 +117,7 @@ def _c_arrays(text: str, source: CSource) -> Iterator[Array]:
 def _read_c(path: Path, text: str, macros: Mapping[str, int]) -> Source:
     own = set(re.findall(r"#\s*define\s+(\w+)", text))
     source = CSource(text, {name: value for name, value in macros.items() if name not in own})
-    found, plain = Source(path), source.text
+    found, plain = Source(path, text), source.text
     for name, definitions in ((k, v) for k, v in source.definitions.items() if k in own):
         if all(not d.body or d.body.startswith("__attribute__") for d in definitions):
             plain = re.sub(rf"\b{name}\b", "", plain) if name in plain else plain

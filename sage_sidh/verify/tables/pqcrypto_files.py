@@ -14,6 +14,7 @@ from sage_sidh.params.prime import Prime
 from sage_sidh.params.sage_objects import SageField
 from sage_sidh.verify.tables.arrays import Source
 from sage_sidh.verify.tables.examiner import Examiner
+from sage_sidh.verify.tables.pqcrypto_builds import build_faults
 from sage_sidh.verify.tables.stored import Remark, Stored
 
 _COMPRESSED = {name: role for names in RENAMED.values() for name, role in names.items()}
@@ -205,10 +206,11 @@ class PQCryptoFile(Examiner):
             groups = macros(Parameters(self.prime, windows, **chosen), self._modulus)
         except InputError as error:
             return 0, [Remark("wrong", self.at(1, "the macros"), str(error))]
-        right, remarks = 0, []
+        faults = build_faults(self.source.text, groups)
+        right, remarks = 0, [Remark("wrong", self.at(*place), faults[place]) for place in faults]
         for name, definitions in self.source.constants.items():
             for k, (line, value) in enumerate(definitions):
-                for wanted in self._variant(groups, name, k):
+                for wanted in () if (line, name) in faults else self._variant(groups, name, k):
                     message = self._macro_fault(name, value, wanted)
                     remarks += [Remark("wrong", self.at(line, name), message)] * bool(message)
                     right += not message
