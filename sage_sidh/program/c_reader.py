@@ -1,50 +1,39 @@
 """Reading C functions as they are, without a build."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import combinations
 from math import prod
 from typing import Any
 
-from sage_sidh.program.c_source import CSource, c_expression
-from sage_sidh.program.library import Library
-from sage_sidh.program.machine import (
-    ELEMENTS,
-    Address,
-    Array,
-    Constant,
-    Place,
-    Pointer,
-    Struct,
-)
-from sage_sidh.program.reader import Function, Reader, Return, unknown_callee
+from sage_sidh.program.c_items import CItems, descendants
+from sage_sidh.program.c_source import c_expression
+from sage_sidh.program.machine import ELEMENTS, Address, Array, Constant, Place, Pointer, overlap
+from sage_sidh.program.reader import Function, Return
 from sage_sidh.program.syntax import (
     Integer,
     Unsupported,
     field_of,
     integer_literal,
     integer_operation,
-    line_of,
-    parse_source,
     parts_of,
     text_of,
     unsupported,
 )
 
-_NAMES = ("identifier", "field_identifier", "type_identifier", "primitive_type")
+_RESTRICT = re.compile(r"\b_*restrict_*\b")
+_ATTRIBUTES = ("attribute_specifier", "attribute_declaration")
+#: Others, such as ``cleanup``, run code.
+_HARMLESS_ATTRIBUTES = {"attribute", "aligned", "maybe", "unused"}
 
 
-def _descendants(node: Any) -> Iterator[Any]:
-    stack = [node]
-    while stack:
-        yield (node := stack.pop())
-        stack += reversed(node.children)
+class _Break(Exception):
+    """Leaves a loop."""
 
 
-def _require_no_effects(*nodes: Any) -> None:
-    """Refuse operands that do something, because C leaves their order open."""
-    effects = ("call_expression", "assignment_expression", "update_expression")
-    if any(part.type in effects for node in nodes for part in _descendants(node)):
-        raise Unsupported("the result may depend on the order in which operands are evaluated")
+class _Continue(Exception):
+    """Leaves one round of a loop."""
 
 
 def _factors(node: Any) -> list[Any]:
@@ -54,96 +43,11 @@ def _factors(node: Any) -> list[Any]:
     return [node]
 
 
-def _inner(declarator: Any) -> Any:
-    return field_of(declarator, "declarator") or parts_of(declarator)[0]
-
-
-def _declared_name(declarator: Any) -> str:
-    while declarator.type not in _NAMES and parts_of(declarator):
-        declarator = _inner(declarator)
-    return text_of(declarator)
-
-
-class CReader(Reader):
+class CReader(CItems):
     """Reads the functions of ``files``, a mapping from names to texts."""
-
-    def __init__(
-        self, library: Library, files: Mapping[str, str], defines: Mapping[str, int | None]
-    ) -> None:
-        super().__init__(library, next(iter(files)))
-        self.sources = {name: CSource(text, defines) for name, text in files.items()}
-        for file, source in self.sources.items():
-            for node in parse_source(source.text, "c").named_children:
-                self._index(node, file)
-
-    def _index(self, node: Any, file: str) -> None:
-        declarators = node.children_by_field_name("declarator")
-        if node.type == "function_definition":
-            function = Function(node, file, "", self.sources[file].conditions_at(line_of(node)))
-            self.functions.setdefault(_declared_name(declarators[0]), []).append(function)
-            return
-        specifier = node if node.type == "struct_specifier" else field_of(node, "type")
-        if specifier and specifier.type == "struct_specifier" and field_of(specifier, "body"):
-            tag = field_of(specifier, "name")
-            key = f"struct {text_of(tag) if tag else specifier.start_byte}"
-            self._define(key, partial(self._struct, key, specifier))
-        for declarator in declarators if node.type == "type_definition" else ():
-            name = _declared_name(declarator)
-            if name not in self.library.types:
-                self._define(name, lambda d=declarator: self._declare(self._type(specifier), d)[1])
-
-    def _define(self, name: str, build: Any) -> None:
-        def ambiguous() -> None:
-            raise Unsupported(f"the type {name} is defined more than once")
-
-        self.machine.definitions[name] = ambiguous if name in self.machine.definitions else build
-
-    def _struct(self, name: str, specifier: Any) -> Struct:
-        fields = []
-        for member in parts_of(field_of(specifier, "body")):
-            declarators = member.children_by_field_name("declarator")
-            if member.has_error or not declarators or ":" in text_of(member):
-                raise unsupported(member)
-            fields += [self._declare(self._type(field_of(member, "type")), d) for d in declarators]
-        return Struct(name, tuple(fields))
-
-    def _type(self, node: Any) -> Any:
-        if node.type == "struct_specifier":
-            tag = field_of(node, "name")
-            return self.machine.type_named(f"struct {text_of(tag) if tag else node.start_byte}")
-        return self.machine.type_named(" ".join(text_of(node).split()))
-
-    def _declare(self, kind: Any, declarator: Any) -> tuple[str, Any]:
-        """Return the name and the type that a declarator gives."""
-        while declarator.type not in _NAMES:
-            if declarator.type == "pointer_declarator":
-                kind = Pointer(kind)
-            elif declarator.type == "array_declarator":
-                size = field_of(declarator, "size")
-                kind = Array(kind, self.machine.integer(self.evaluate(size)) if size else None)
-            elif declarator.type not in ("init_declarator", "parenthesized_declarator"):
-                raise unsupported(declarator)
-            declarator = _inner(declarator)
-        return text_of(declarator), kind
 
     def _is_array(self, kind: Any) -> bool:
         return isinstance(kind, Array) or self.by_reference(kind)
-
-    def parameters(self, function: Function) -> list[tuple[str, Any]]:
-        declarator = field_of(function.node, "declarator")
-        if declarator.type != "function_declarator":
-            raise Unsupported("a function that returns a pointer is not read")
-        parameters = []
-        for parameter in parts_of(field_of(declarator, "parameters")):
-            if text_of(parameter) == "void":
-                continue
-            if not field_of(parameter, "declarator"):
-                raise unsupported(parameter)
-            name, kind = self._declare(
-                self._type(field_of(parameter, "type")), field_of(parameter, "declarator")
-            )
-            parameters.append((name, Pointer(kind.element) if isinstance(kind, Array) else kind))
-        return parameters
 
     def bind(self, name: str, kind: Any, value: Any) -> Any:
         if not self.by_reference(kind):
@@ -152,44 +56,54 @@ class CReader(Reader):
             )
         return self.machine.operand(value, kind)
 
+    @contextmanager
+    def block(self) -> Iterator[None]:
+        with super().block():
+            try:
+                yield
+            finally:
+                self.machine.ended.update(place.name for place in self.scope.maps[0].values())
+
     def body(self, function: Function) -> Any:
-        source, node = self.sources[function.file], function.node
-        for line in source.undecided:
-            if line_of(node) <= line <= node.end_point[0] + 1:
-                with self.at(node):
-                    raise Unsupported(
-                        f"the directive on line {line} is undecided; define or undefine its macros"
-                    )
-        for name in (part for part in _descendants(node) if part.type in _NAMES):
-            if self._definitions(text_of(name)) and text_of(name) != self.library.element_words:
-                with self.at(name):
-                    self._require_visible(text_of(name), function.file, line_of(name))
-                    self._macro(text_of(name))
-        return self.evaluate(field_of(node, "body"))
-
-    def _require_visible(self, name: str, file: str, line: int) -> None:
-        """Refuse a macro that is defined only later, or in another translation unit."""
-        for other, source in self.sources.items():
-            for start, _, _ in source.definitions.get(name, ()):
-                if start > line if other == file else start and other.lower().endswith(".c"):
-                    raise Unsupported(f"the macro {name} of {other}:{start} does not reach here")
-
-    def _definitions(self, name: str) -> list[CSource]:
-        return [source for source in self.sources.values() if name in source.definitions]
-
-    def _macro(self, name: str) -> int:
-        """Return the value of a macro that is one integer however it is combined with others."""
+        self._require_plain_text(function)
+        copies = [place.name for place in self.scope.values() if not self.by_reference(place.type)]
         try:
-            (value,) = {source.integer(name) for source in self._definitions(name)}
-            body = self._definitions(name)[0].definitions[name][0].body
-            if parts_of(c_expression(body))[0].type in (
-                "number_literal",
-                "parenthesized_expression",
-            ):
-                return value
-        except (Unsupported, ValueError):
-            pass
-        raise Unsupported(f"{name} is a macro, and not a plain integer")
+            return self.evaluate(field_of(function.node, "body"))
+        except (_Break, _Continue):
+            raise Unsupported("break or continue stands outside a loop") from None
+        finally:
+            self.machine.ended.update(copies)
+
+    def call(self, function: Function, arguments: Sequence[Any]) -> Any:
+        start = len(self.machine.listing)
+        value = super().call(function, arguments)
+        nodes = parts_of(field_of(field_of(function.node, "declarator"), "parameters"))
+        restricted = [bool(_RESTRICT.search(text_of(node))) for node in nodes]
+        if any(restricted):
+            written = {step.target.name for step in self.machine.listing[start:]}
+            shared = [
+                (place, flag, any(overlap(place.name, name) for name in written))
+                for (_, kind), given, flag in zip(self.signature(function), arguments, restricted)
+                if isinstance(kind, Pointer) or self.by_reference(kind)
+                if isinstance(place := getattr(given, "place", given), Place)
+            ]
+            for (a, a_flag, a_changes), (b, b_flag, b_changes) in combinations(shared, 2):
+                if (a_flag or b_flag) and (a_changes or b_changes):
+                    self.machine.keep_apart(a, b, "restrict")
+        return value
+
+    def _require_no_effects(self, *nodes: Any) -> None:
+        """Refuse operands that do something, because C leaves their order open."""
+        for part in (part for node in nodes for part in descendants(node)):
+            if part.type == "call_expression":
+                primitive = self.library.primitives.get(text_of(field_of(part, "function")))
+                has_effect = not primitive or bool(primitive.target)
+            else:
+                has_effect = part.type in ("assignment_expression", "update_expression")
+            if has_effect:
+                raise Unsupported(
+                    "the result may depend on when an operand is evaluated, or whether"
+                )
 
     def place_named(self, text: str) -> Any:
         return self.evaluate(c_expression(text))
@@ -215,6 +129,9 @@ class CReader(Reader):
     def _on_declaration(self, node: Any) -> None:
         if any(part.type == "storage_class_specifier" for part in node.children):
             raise unsupported(node)
+        for part in (part for part in descendants(node) if part.type in _ATTRIBUTES):
+            if not _HARMLESS_ATTRIBUTES.issuperset(re.findall("[A-Za-z]+", text_of(part))):
+                raise unsupported(part)
         for declarator in node.children_by_field_name("declarator"):
             name, kind = self._declare(self._type(field_of(node, "type")), declarator)
             variable = self.scope[name] = self.machine.allocate(name, kind)
@@ -244,19 +161,24 @@ class CReader(Reader):
         start, condition, update = (
             field_of(node, k) for k in ("initializer", "condition", "update")
         )
-        with self.block():
+        with self.block(), suppress(_Break):
             if start:
                 self.evaluate(start)
-            while not condition or self.holds(condition):
-                self._run(field_of(node, "body"))
+            is_forced = node.type == "do_statement"
+            while is_forced or not condition or self.holds(condition):
+                is_forced = False
+                with suppress(_Continue):
+                    self._run(field_of(node, "body"))
                 if update:
                     self.evaluate(update)
 
-    _on_while_statement = _on_for_statement
+    _on_while_statement = _on_do_statement = _on_for_statement
 
-    def _on_do_statement(self, node: Any) -> None:
-        self._run(field_of(node, "body"))
-        self._on_while_statement(node)
+    def _on_break_statement(self, node: Any) -> None:
+        raise _Break
+
+    def _on_continue_statement(self, node: Any) -> None:
+        raise _Continue
 
     def _on_return_statement(self, node: Any) -> None:
         values = [self.machine.load(self.evaluate(part)) for part in parts_of(node)]
@@ -304,13 +226,16 @@ class CReader(Reader):
             return self.dereference(self._decayed(value))
         if not isinstance(value, Place | Constant):
             raise unsupported(node)
+        name = text_of(field_of(node, "argument")).strip("() \t\n")
+        if self.by_reference(value.type) and self.scope.maps[-1].get(name) is value:
+            raise Unsupported(f"the parameter {name} is a pointer, so &{name} is not its element")
         return Address(value) if isinstance(value, Place) else value
 
     def _on_cast_expression(self, node: Any) -> Any:
-        value = self.machine.load(self.evaluate(field_of(node, "value")))
-        descriptor = field_of(node, "type")
+        value, descriptor = self.evaluate(field_of(node, "value")), field_of(node, "type")
         if text_of(descriptor) == "void":
             return None
+        value = self.machine.load(value)
         if not field_of(descriptor, "declarator"):
             kind = self._type(field_of(descriptor, "type"))
             if not isinstance(kind, Integer):
@@ -342,7 +267,7 @@ class CReader(Reader):
         if text_of(sign) == "||":
             return int(self.holds(left) or self.holds(right))
         if "number_literal" not in (left.type, right.type):
-            _require_no_effects(left, right)
+            self._require_no_effects(left, right)
         return self._combine(
             text_of(sign), self._decayed(self.evaluate(left)), self.evaluate(right)
         )
@@ -357,7 +282,7 @@ class CReader(Reader):
         return [self.evaluate(part) for part in parts_of(node)][-1]
 
     def _on_assignment_expression(self, node: Any) -> Any:
-        _require_no_effects(field_of(node, "left"))
+        self._require_no_effects(field_of(node, "left"))
         target, value = (
             self.evaluate(field_of(node, "left")),
             self.evaluate(field_of(node, "right")),
@@ -374,7 +299,7 @@ class CReader(Reader):
     def _arguments(self, call: Any) -> list[Any]:
         nodes = parts_of(field_of(call, "arguments"))
         if nodes[1:]:
-            _require_no_effects(*nodes)
+            self._require_no_effects(*nodes)
         return [self.machine.load(self.evaluate(node)) for node in nodes]
 
     def _on_call_expression(self, node: Any) -> Any:
@@ -387,14 +312,12 @@ class CReader(Reader):
             return self.machine.apply(name, self.library.primitives[name], self._arguments(node))
         if name in self.library.block_copies or (name == "memcpy" and name not in self.functions):
             return self._block_copy(name, parts_of(field_of(node, "arguments")))
-        if name not in self.functions:
-            raise unknown_callee(name)
-        return self.call(self.function(name), self._arguments(node))
+        return self.call(self._callee(name), self._arguments(node))
 
     def _block_copy(self, name: str, nodes: list[Any]) -> None:
         if len(nodes) != 3:
             raise Unsupported(f"{name} takes 3 arguments")
-        _require_no_effects(*nodes)
+        self._require_no_effects(*nodes)
         source, target, length = (nodes[k] for k in self.library.block_copies.get(name, (1, 0, 2)))
         factors = _factors(length)
         if name in self.library.block_copies:
@@ -427,6 +350,7 @@ class CReader(Reader):
             raise unsupported(node)
         name = text_of(field_of(claim, "function")) if claim.type == "call_expression" else ""
         if name in self.library.predicates:
+            self._require_no_effects(field_of(claim, "arguments"))
             value: Any = self.machine.apply(
                 name, self.library.predicates[name], self._arguments(claim)
             )
@@ -434,8 +358,8 @@ class CReader(Reader):
             self.machine.store(label, value)
             self.machine.assertions.append(label.register)
             return
-        if any(part.type == "call_expression" for part in _descendants(claim)):
+        if any(part.type == "call_expression" for part in descendants(claim)):
             raise Unsupported("an assertion may only call one predicate of the library, unnegated")
-        _require_no_effects(claim)
+        self._require_no_effects(claim)
         if not self.holds(claim):
             raise Unsupported("the assertion fails")

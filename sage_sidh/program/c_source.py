@@ -13,6 +13,7 @@ EXAMPLES::
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from sage_sidh.errors import InputError
@@ -32,7 +33,8 @@ _COMMENT_OR_STRING = re.compile(
 )
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
 _GUARD = re.compile(
-    r"\A(?:\s*#\s*include\s*<std\w+\.h>)*\s*#\s*ifndef\s+(\w+)\s*#\s*define\s+\1[ \t]*\n"
+    r"(?:\s*#\s*(?:include\s*<std\w+\.h>|pragma\s+once))*"
+    r"\s*#\s*if(?:ndef\s+|\s*!\s*defined\b\s*\(?\s*)(\w+)[\s)]*#\s*define\s+\1[ \t1]*\n"
 )
 _HARMLESS_PRAGMA = re.compile(r"\s*(GCC\s+|clang\s+)?(unroll|nounroll|loop|diagnostic|once)\b")
 _MAX_EXPANSIONS = 200
@@ -72,10 +74,31 @@ def c_expression(text: str) -> Any:
     return field_of(field_of(root.named_children[0], "declarator"), "value")
 
 
-class CSource:
-    """``text`` is what may be compiled. ``given`` has the build's macros, ``None`` if unset."""
+def _guard(text: str) -> str | None:
+    """Return the macro of an include guard: a condition with no ``#else`` around the whole file."""
+    opening, depth = _GUARD.match(text), 1
+    for match in _DIRECTIVE.finditer(text, opening.end()) if opening else ():
+        depth += match[1].startswith("if") - (match[1] == "endif")
+        if depth == 1 and match[1].startswith("el"):
+            break
+        if opening and not depth:
+            return None if text[match.end() :].strip() else opening[1]
+    return None
 
-    def __init__(self, source: str, given: Mapping[str, int | None] | None = None) -> None:
+
+class CSource:
+    """
+    ``text`` is what may be compiled. ``given`` has the build's macros, ``None`` if unset, and
+    ``foreign`` the bodies that other files may give to macros.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        given: Mapping[str, int | None] | None = None,
+        foreign: Mapping[str, set[str]] | None = None,
+    ) -> None:
+        self._foreign = foreign or {}
         given = {"__cplusplus": None, **(given or {})}
         self.definitions = {
             name: [Definition(0, str(v), True)] for name, v in given.items() if v is not None
@@ -85,8 +108,10 @@ class CSource:
         self._conditions: list[tuple[int, frozenset[str]]] = [(0, frozenset())]
         #: The lines of all directives but the conditions that are decided.
         self.undecided: list[int] = []
-        plain = without_comments(source)
-        self._unset |= set(_GUARD.findall(plain))
+        # A backslash continues its line even before trailing spaces, in a comment too.
+        plain = without_comments(re.sub(r"\\[ \t]+\n", "\\\\\n", source))
+        self._guard = _guard(plain)
+        self._unset |= {self._guard} if self._guard else set()
         self.text = "".join(self._live_pieces(plain))
 
     def conditions_at(self, line: int) -> frozenset[str]:
@@ -128,9 +153,8 @@ class CSource:
             rest = f"{'!' * word.endswith('ndef')}defined({rest})"
         holds: bool | None
         try:
-            holds = word == "else" or bool(
-                self.integer(re.sub(r"defined\s+(\w+)", r"defined(\1)", rest))
-            )
+            rest = re.sub(r"defined\s+(\w+)", r"defined(\1)", rest)
+            holds = word == "else" or bool(self.integer(rest, is_condition=True))
         except Unsupported:
             holds = None
         if taken or holds is False:
@@ -144,23 +168,24 @@ class CSource:
         match = re.match(r"\s*(\w+)(\(?)(.*)", rest, re.DOTALL)
         if match and word in ("define", "undef"):
             is_value = word == "define" and not match[2]
-            definition = definition._replace(body=match[3].strip() if is_value else "?")
+            # What looks like a guard may be a default that the build overrides.
+            certain = definition.certain and match[1] != self._guard
+            definition = Definition(definition.line, match[3].strip() if is_value else "?", certain)
             self.definitions.setdefault(match[1], []).append(definition)
 
-    def integer(self, text: str, only_certain: bool = True) -> int:
+    def integer(self, text: str, only_certain: bool = True, is_condition: bool = False) -> int:
         """Return a constant expression's value. Macros expand as text, as in C."""
 
-        def usable(name: str) -> bool:
-            definitions = self.definitions.get(name, [])
-            return len(definitions) == 1 and (definitions[0].certain or not only_certain)
-
         def expand(match: re.Match[str]) -> str:
-            if match[1] in self._unset and match[1] not in self.definitions:
+            name = match[1] or match[0]
+            own = self.definitions.get(name, [])
+            bodies = {definition.body for definition in own} | self._foreign.get(name, set())
+            if name in self._unset and not bodies and is_condition:
                 return "0"
+            is_defined = "?" not in bodies and any(d.certain or not only_certain for d in own)
             if match[1]:
-                is_defined = usable(match[1]) and self.definitions[match[1]][0].body != "?"
                 return "1" if is_defined else "_unknown_"
-            return f" {self.definitions[match[0]][0].body} " if usable(match[0]) else match[0]
+            return f" {own[0].body} " if is_defined and len(bodies) == 1 else name
 
         for _ in range(_MAX_EXPANSIONS):
             expanded = re.sub(r"defined\s*\(\s*(\w+)\s*\)|\b[A-Za-z_]\w*", expand, text)
@@ -171,6 +196,27 @@ class CSource:
             return _constant(c_expression(text))
         except RecursionError:
             raise Unsupported("an expression is nested too deeply") from None
+
+
+def read_together(files: Mapping[str, str], given: Mapping[str, int | None]) -> dict[str, CSource]:
+    """
+    Read files that may include each other, in an order that is not known. No condition is decided
+    by a macro that another of them may change.
+    """
+    foreign: dict[str, dict[str, set[str]]] = {file: {} for file in files}
+    while True:
+        sources = {file: CSource(text, given, foreign[file]) for file, text in files.items()}
+        news = [
+            (file, name, body)
+            for file, other in permutations(files, 2)
+            for name, definitions in sources[other].definitions.items()
+            for line, body, _ in definitions
+            if line and body not in foreign[file].get(name, ())
+        ]
+        if not news:
+            return sources
+        for file, name, body in news:
+            foreign[file].setdefault(name, set()).add(body)
 
 
 def _constant(node: Any) -> int:

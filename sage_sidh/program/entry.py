@@ -13,7 +13,7 @@ from sage_sidh.errors import InputError, quote
 from sage_sidh.program.c_reader import CReader
 from sage_sidh.program.library import Library
 from sage_sidh.program.listing import Listing, Register
-from sage_sidh.program.machine import ELEMENTS, Address, Array, Place, Pointer
+from sage_sidh.program.machine import ELEMENTS, Address, Array, Place, Pointer, overlap, split_name
 from sage_sidh.program.reader import Reader
 from sage_sidh.program.rust_reader import RustReader
 from sage_sidh.program.syntax import Integer, Unsupported, integer_literal
@@ -29,8 +29,10 @@ class Argument(NamedTuple):
 
     name: str
     kind: Any
-    #: Its integers and pointers that have values. Branches were decided by them.
+    #: Its integers and pointers that were given or written. Branches were decided by them.
     scalars: set[str]
+    #: The arguments that ``restrict`` or ``memcpy`` forbids it to be.
+    apart: set[str]
 
 
 class Call(NamedTuple):
@@ -45,6 +47,8 @@ class Call(NamedTuple):
     pointers: dict[str, Argument]
     #: The library's primitives that were used.
     trusted: list[str]
+    #: What the evaluation function's parameters were given, as ``parameter = name``.
+    handed: list[str]
 
 
 class _Frame:
@@ -73,6 +77,7 @@ class _Frame:
     def run(self) -> None:
         value = self.reader.call(self.function, list(self.arguments().values()))
         if isinstance(value, Place):
+            value = self.reader.machine.pass_by_value("return", value)
             names = self.reader.returned_names.items()
             self.results = {name: self.reader.machine.member(value, str(k)) for name, k in names}
             self.results[_RETURNED] = value
@@ -112,21 +117,21 @@ def _qualified(frames: Sequence[_Frame], text: str) -> tuple[_Frame | None, str]
     return None, text
 
 
-def _hand_over(first: _Frame, second: _Frame, own: set[str], named: set[str]) -> None:
+def _hand_over(first: _Frame, second: _Frame, own: set[str], named: set[str]) -> list[str]:
     """Give the second function what the first leaves: by name, or else by type and order."""
-    left = {**first.memory, **first.results}
-    spare = [
-        v for k, v in left.items() if k not in named and k not in second.memory and k != _RETURNED
-    ]
+    left, handed = {**first.memory, **first.results}, {}
+    spare = [k for k in left if k not in named and k not in second.memory and k != _RETURNED]
     for name, place in second.memory.items():
-        same_type = [value for value in spare if value.type == place.type]
+        same_type = [k for k in spare if left[k].type == place.type]
         if name in own and name in left:
             continue
         if name in left and left[name].type == place.type:
-            second.memory[name] = left[name]
+            handed[name] = name
         elif name not in own and name not in named and same_type:
-            second.memory[name] = same_type[0]
+            handed[name] = same_type[0]
             spare.remove(same_type[0])
+    second.memory |= {name: left[source] for name, source in handed.items()}
+    return [f"{name} = {source}" for name, source in handed.items()]
 
 
 def _flag(text: str, name: str) -> int:
@@ -165,7 +170,7 @@ def _run(
         frame, name = _qualified(frames, text)
         is_first = first.has(name) and (first, name) not in owners
         owners.append((frame or (first if is_first else last), name))
-    cells = {}
+    cells, handed = {}, []
     for frame in frames:
         if frame is not first:
             own = {_root(name) for owner, name in owners if owner is frame}
@@ -173,7 +178,7 @@ def _run(
                 _root(_qualified(frames, text)[1])
                 for text in (*(text for text, _ in inputs), *outputs)
             }
-            _hand_over(first, frame, own, named)
+            handed = _hand_over(first, frame, own, named)
         for position, (owner, name) in enumerate(owners):
             if owner is frame:
                 place = frame.resolve(name)
@@ -191,16 +196,21 @@ def _run(
         results[position] = place.register
     machine = reader.machine
     pointers = _pointers(reader, frames)
-    return Call(machine.listing, cells, results, machine.assertions, pointers, reader.trusted())
+    trusted = reader.trusted()
+    return Call(machine.listing, cells, results, machine.assertions, pointers, trusted, handed)
 
 
 def _pointers(reader: Reader, frames: list[_Frame]) -> dict[str, Argument]:
-    found = {}
+    found, machine = {}, reader.machine
+    written = list(map(split_name, machine.written_scalars))
+    pairs = [(*split_name(a), *split_name(b)) for a, b in machine.apart]
+    forbidden = [{a, b} for a, path, b, other in pairs if overlap(path, other)]
     for frame in frames if isinstance(reader, CReader) else ():
         for name, place in frame.memory.items():
             if place.within or reader.by_reference(place.type):
-                root = place.within[0].name if place.within else place.name
-                scalars = (key for key in reader.machine.scalars if key.startswith(f"{root}["))
+                root, _ = split_name(place.name)
+                scalars = {path for variable, path in written if variable == root}
+                apart = {other for pair in forbidden if root in pair for other in pair}
                 kind = frame.name, place.type, bool(place.within)
-                found[root] = Argument(name, kind, {key.removeprefix(root) for key in scalars})
+                found[root] = Argument(name, kind, scalars, apart)
     return found

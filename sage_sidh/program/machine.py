@@ -80,6 +80,18 @@ class Constant:
     type: str
 
 
+def split_name(name: str) -> tuple[str, str]:
+    """Return the variable that a place lies in, and the path from there."""
+    variable = re.split(r"[.\[]", name)[0]
+    return variable, name.removeprefix(variable)
+
+
+def overlap(first: str, second: str) -> bool:
+    """Return whether one of two names or paths is the other, or a part of it."""
+    shorter, longer = sorted((first, second), key=len)
+    return f"{longer}.".startswith((f"{shorter}.", f"{shorter}["))
+
+
 class Machine:
     """The memory, the types and the recorded listing of one run."""
 
@@ -90,6 +102,12 @@ class Machine:
         self.definitions: dict[str, Any] = dict(library.types)
         #: The values of the places that hold integers and pointers.
         self.scalars: dict[str, Any] = {}
+        #: The places of integers and pointers that were ever written, if only with unknown values.
+        self.written_scalars: set[str] = set()
+        #: The variables whose scope has ended.
+        self.ended: set[str] = set()
+        #: Pairs of places that the language forbids to overlap.
+        self.apart: list[tuple[str, str]] = []
         #: For each assertion, a register that must be zero.
         self.assertions: list[Register] = []
         self.trusted: dict[str, None] = {}
@@ -144,7 +162,8 @@ class Machine:
         """Return an entry of an array, or a part of an element that is one."""
         if array.type == "fp2" and self.library.elements_are_arrays and index in (0, 1):
             return Place(array.name, "fp", index, (array, index))
-        if not isinstance(array.type, Array) or not 0 <= index < (array.type.length or 2**31):
+        length = getattr(array.type, "length", 0)
+        if index < 0 or (length is not None and index >= length):
             raise Unsupported(f"{array.register} has no entry {index}")
         return Place(f"{array.name}[{index}]", array.type.element, None, (array, index))
 
@@ -174,21 +193,35 @@ class Machine:
 
     def load(self, value: Any) -> Any:
         """Return the integer or pointer that a place holds, and anything else as it is."""
-        if not isinstance(value, Place) or not isinstance(value.type, Integer | Pointer):
-            return value
-        if value.name not in self.scalars:
-            raise Unsupported(f"{value.register} has no known value; give it one as an input")
-        return self.scalars[value.name]
+        if isinstance(value, Place) and isinstance(value.type, Integer | Pointer):
+            if value.name not in self.scalars:
+                raise Unsupported(f"{value.register} has no known value; give it one as an input")
+            value = self.scalars[value.name]
+        if isinstance(value, Address) and split_name(value.place.name)[0] in self.ended:
+            raise Unsupported(f"a pointer to {value.place.register} is used after its scope")
+        return value
+
+    def keep_apart(self, first: Place, second: Place, rule: str) -> None:
+        """Refuse places that overlap against ``rule``, and note that a caller may not make them."""
+        if first.name == second.name and {first.part, second.part} == {0, 1}:
+            return
+        if overlap(first.name, second.name):
+            raise Unsupported(
+                f"{first.register} and {second.register} overlap, which {rule} forbids"
+            )
+        self.apart.append((first.name, second.name))
 
     def integer(self, value: Any) -> int:
         """Return an integer that is known at reading time."""
         value = self.load(value)
         if not isinstance(value, int):
-            raise Unsupported("a condition or an index depends on field elements")
+            raise Unsupported("a condition or an index depends on field elements or pointers")
         return value
 
     def store(self, target: Place, value: Any) -> None:
         """Assign a value, copying every leaf of an aggregate."""
+        if isinstance(target.type, Integer | Pointer):
+            self.written_scalars.add(target.name)
         if isinstance(target.type, Integer):
             self.scalars[target.name] = Typed(self.integer(value), target.type)
         elif isinstance(target.type, Pointer):
@@ -209,7 +242,9 @@ class Machine:
     def _move(self, target: Place, source: Place) -> None:
         if target.type in ELEMENTS:
             self.emit("move", target, source.register)
-        elif source.name in self.scalars:
+            return
+        self.written_scalars.add(target.name)
+        if source.name in self.scalars:
             self.scalars[target.name] = self.scalars[source.name]
         else:
             self.scalars.pop(target.name, None)
@@ -287,3 +322,5 @@ class Machine:
         if self.size(places[0].type) != size:
             raise Unsupported(f"{name} does not copy exactly one object")
         self.store(*places)
+        if name == "memcpy" and isinstance(places[1], Place):
+            self.keep_apart(places[0], places[1], name)

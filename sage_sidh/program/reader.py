@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -53,6 +53,14 @@ class Reader(ABC):
     @abstractmethod
     def place_named(self, text: str) -> Any:
         """Return the value of an expression that a user wrote, such as ``P->X``."""
+
+    def define_type(self, name: str, build: Callable[[], Any]) -> None:
+        """Note how to build a type of the sources, should it be needed."""
+
+        def ambiguous() -> None:
+            raise Unsupported(f"the type {name} is defined more than once")
+
+        self.machine.definitions[name] = ambiguous if name in self.machine.definitions else build
 
     def function(self, name: str) -> Function:
         """Return the one definition of a function."""

@@ -1,11 +1,9 @@
 """Reading Rust functions as they are, without a build."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sage_sidh.program.library import Library
 from sage_sidh.program.machine import (
     ELEMENTS,
     MAX_CALL_DEPTH,
@@ -18,7 +16,9 @@ from sage_sidh.program.machine import (
 )
 from sage_sidh.program.model import MAX_STEPS
 from sage_sidh.program.reader import Function, Reader, Return, unknown_callee
+from sage_sidh.program.rust_items import RustItems, tuple_type
 from sage_sidh.program.syntax import (
+    Integer,
     Typed,
     Unsupported,
     field_of,
@@ -32,108 +32,21 @@ from sage_sidh.program.syntax import (
 )
 from sage_sidh.program.text import ARITHMETIC
 
-#: Attributes that do not change what a function computes.
-_HARMLESS = re.compile(r"#\[\s*(inline|allow|expect|must_use|doc|cold|rustfmt::skip|cfg)\b")
+#: What can be assigned to, beside patterns. Anything else would be evaluated to a temporary.
+_PLACES = ("identifier", "field_expression", "index_expression", "unary_expression")
 
 
-def _base_name(text: str) -> str:
-    """Return ``Point`` for ``crate::Point<F>``, and ``F`` for ``<F>``."""
-    names = re.findall(r"\w+", re.sub(r"(::)?<.*", "", text.strip().removeprefix("<")))
-    return names[-1] if names else text
+def _shared_type(*numbers: int) -> Integer:
+    """
+    Return what the one type of some integers certainly holds. Where Rust infers it, that is no
+    more than ``u8`` and ``i8`` have in common, and the values themselves.
+    """
+    kinds = [getattr(n, "kind", Integer(min(n, 0), max(n, 127))) for n in numbers]
+    return Integer(min(kind.least for kind in kinds), max(kind.greatest for kind in kinds))
 
 
-def _tuple_type(kinds: Sequence[Any]) -> Struct:
-    return Struct("tuple", tuple((str(k), kind) for k, kind in enumerate(kinds)))
-
-
-class RustReader(Reader):
+class RustReader(RustItems):
     """Reads the functions of ``files``, a mapping from names to texts."""
-
-    def __init__(
-        self, library: Library, files: Mapping[str, str], defines: Mapping[str, int | None]
-    ) -> None:
-        super().__init__(library, next(iter(files)))
-        self.defines = {name: value for name, value in defines.items() if value is not None}
-        self.constants: dict[str, list[Function]] = {}
-        #: The attribute that may rewrite a function, by the function's position.
-        self.rewritten: dict[tuple[str, int], str] = {}
-        for file, text in files.items():
-            self._index(parse_source(text, "rust"), file, "", frozenset())
-
-    def _index(self, parent: Any, file: str, owner: str, outer: frozenset[str]) -> None:
-        attributes: list[str] = []
-        for node in parts_of(parent):
-            name = text_of(field_of(node, "name")) if field_of(node, "name") else ""
-            if node.type == "attribute_item":
-                attributes.append(text_of(node))
-                continue
-            conditions = outer | {text for text in attributes if re.match(r"#\[\s*cfg\b", text)}
-            if node.type == "impl_item" and field_of(node, "body"):
-                implemented = _base_name(text_of(field_of(node, "type")))
-                self._index(field_of(node, "body"), file, implemented, conditions)
-            elif node.type == "struct_item" and name not in self.library.types:
-                self.machine.definitions[name] = partial(self._struct, name, node)
-            elif node.type in ("function_item", "const_item"):
-                table = self.functions if node.type == "function_item" else self.constants
-                table.setdefault(f"{owner}::{name}" if owner else name, []).append(
-                    Function(node, file, owner, conditions)
-                )
-                for attribute in (text for text in attributes if not _HARMLESS.match(text)):
-                    self.rewritten[file, node.start_byte] = attribute
-            attributes = []
-
-    def function(self, name: str) -> Function:
-        methods = [key for key in self.functions if key.endswith(f"::{name}")]
-        return super().function(
-            methods[0] if len(methods) == 1 and name not in self.functions else name
-        )
-
-    def _struct(self, name: str, node: Any) -> Struct:
-        body = field_of(node, "body")
-        if not body or body.type != "field_declaration_list":
-            raise unsupported(node)
-        members = (member for member in parts_of(body) if member.type == "field_declaration")
-        return Struct(
-            name,
-            tuple((text_of(field_of(m, "name")), self._type(field_of(m, "type"))) for m in members),
-        )
-
-    def _resolved(self, text: str) -> str:
-        name = _base_name(text)
-        return self.current[-1].owner if name == "Self" and self.current else name
-
-    def _type(self, node: Any) -> Any:
-        if node.type == "reference_type":
-            return Pointer(self._type(field_of(node, "type")))
-        if node.type == "tuple_type":
-            return _tuple_type([self._type(part) for part in parts_of(node)])
-        if node.type == "array_type":
-            length = field_of(node, "length")
-            size = self.machine.integer(self.evaluate(length)) if length else None
-            return Array(self._type(field_of(node, "element")), size)
-        return self.machine.type_named(self._resolved(text_of(node)))
-
-    def parameters(self, function: Function) -> list[tuple[str, Any]]:
-        if attribute := self.rewritten.get((function.file, function.node.start_byte)):
-            raise Unsupported(f"the attribute {attribute[:40]} may rewrite this function")
-        parameters = []
-        for parameter in parts_of(field_of(function.node, "parameters")):
-            if parameter.type == "self_parameter":
-                kind = self.machine.type_named(function.owner)
-                parameters.append(("self", Pointer(kind) if "&" in text_of(parameter) else kind))
-            elif (
-                parameter.type == "parameter"
-                and field_of(parameter, "pattern").type == "identifier"
-            ):
-                parameters.append(
-                    (
-                        text_of(field_of(parameter, "pattern")),
-                        self._type(field_of(parameter, "type")),
-                    )
-                )
-            else:
-                raise unsupported(parameter)
-        return parameters
 
     def bind(self, name: str, kind: Any, value: Any) -> Any:
         if not isinstance(kind, Pointer):
@@ -177,9 +90,7 @@ class RustReader(Reader):
             return value.type
         if value is None:
             raise Unsupported("an expression without a value is used as one")
-        if isinstance(value, Typed):
-            return value.kind
-        return integer_type("bool" if isinstance(value, bool) else "isize")
+        return integer_type("bool") if isinstance(value, bool) else _shared_type(value)
 
     def _owned(self, value: Any, name: str = "%") -> Any:
         """Return a new variable that holds a value as it is now."""
@@ -205,11 +116,14 @@ class RustReader(Reader):
 
     def _on_block(self, node: Any) -> Any:
         value, statements = None, parts_of(node)
+        for item in (s for s in statements if s.type.endswith(("_item", "use_declaration"))):
+            with self.at(item):  # An item holds in its whole block, even after a return.
+                raise unsupported(item)
         with self.block():
             for statement in statements:
                 with self.at(statement):
                     value = self.evaluate(statement)
-                    if statement == statements[-1] and isinstance(value, Place):
+                    if statement == statements[-1] and isinstance(value, Place | int):
                         value = self._owned(value)
         return value
 
@@ -221,22 +135,24 @@ class RustReader(Reader):
         return None
 
     def _members(self, pattern: Any, value: Any) -> Iterator[tuple[Any, Any]]:
-        """Pair the members of a tuple pattern with those of a value."""
+        """Pair the members of a tuple or array pattern with those of a value."""
         members = [
             child for child in pattern.children if child.type == "_" or child in parts_of(pattern)
         ]
         kind = getattr(value, "type", None)
+        if isinstance(kind, Array) and kind.length == len(members):
+            return ((member, self.machine.element(value, k)) for k, member in enumerate(members))
         if not isinstance(kind, Struct) or kind.name != "tuple" or len(kind.fields) != len(members):
             raise unsupported(pattern)
         return ((member, self.machine.member(value, str(k))) for k, member in enumerate(members))
 
     def _let(self, pattern: Any, value: Any) -> None:
-        if pattern.type == "tuple_pattern":
+        if pattern.type in ("tuple_pattern", "slice_pattern"):
             for member, part in self._members(pattern, value):
                 self._let(member, part)
         elif pattern.type == "struct_pattern":
             whole = self._owned(value)
-            for member in parts_of(pattern)[1:]:
+            for member in (part for part in parts_of(pattern)[1:] if text_of(part) != ".."):
                 if member.type != "field_pattern" or re.match(r"ref\b", text_of(member)):
                     raise unsupported(member)
                 name = field_of(member, "name")
@@ -255,9 +171,8 @@ class RustReader(Reader):
             raise unsupported(node)
         value, declared = field_of(node, "value"), field_of(node, "type")
         held = self.evaluate(value) if value else None
-        if declared and re.search(r"\b[ui](8|16)\b", text_of(declared)):
-            # Narrow integers can wrap, so their type must stay with them.
-            held = super().bind("%", self._type(declared), held)
+        if value and declared and (kind := integer_type(text_of(declared))):
+            held = super().bind("%", kind, self.machine.load(held))
         self._let(field_of(node, "pattern"), held)
 
     def _on_type_cast_expression(self, node: Any) -> int:
@@ -268,16 +183,18 @@ class RustReader(Reader):
 
     def _assign(self, target: Any, value: Any) -> None:
         name = text_of(target)
-        if target.type == "tuple_expression":
+        if target.type in ("tuple_expression", "array_expression"):
             for member, part in self._members(target, self._owned(value)):
                 self._assign(member, part)
+        elif target.type == "parenthesized_expression":
+            self._assign(parts_of(target)[0], value)
         elif name in self.scope and self.scope[name] is None:
             next(names for names in self.scope.maps if name in names)[name] = self._owned(
                 value, name
             )
         elif name != "_":
             start, place = len(self.machine.listing), self.evaluate(target)
-            if not isinstance(place, Place):
+            if not isinstance(place, Place) or target.type not in _PLACES:
                 raise unsupported(target)
             self.machine.store(place, *self._refuse_overwritten([value], start))
 
@@ -293,6 +210,10 @@ class RustReader(Reader):
             for v in (left, right)
         )
         if isinstance(left, int) and isinstance(right, int):
+            # The compiler itself refuses arithmetic on literals alone that wraps.
+            if isinstance(left, Typed) or isinstance(right, Typed):
+                kind = _shared_type(left) if sign in ("<<", ">>") else _shared_type(left, right)
+                left, right = Typed(left, kind), Typed(right, kind)
             value = integer_operation(sign, left, right)
             return machine.store(target, value) if target else value
         kinds = {self._kind(left), self._kind(right)}
@@ -339,7 +260,8 @@ class RustReader(Reader):
                 raise unsupported(node)
             return not value
         if isinstance(value, int):
-            return integer_operation("-", 0, value)
+            bound = max(abs(value), _shared_type(value).greatest)
+            return Typed(-value, Integer(-bound, bound))
         value = self._followed(value)
         if value.type not in ELEMENTS:
             raise unsupported(node)
@@ -361,6 +283,7 @@ class RustReader(Reader):
         if len(self.constants.get(name, ())) != 1 or len(self.current) > MAX_CALL_DEPTH:
             raise Unsupported(f"{text_of(node)} is not a variable or a known constant")
         (item,) = self.constants[name]
+        self._require_in_reach(name, item)
         self.require_compiled(item)
         outer, self.scope = self.scope, type(self.scope)()
         self.current.append(item)
@@ -375,9 +298,12 @@ class RustReader(Reader):
         name = text_of(node)
         if name in self.scope and self.scope[name] is None:
             raise Unsupported(f"{name} is read before it is written")
-        if name not in self.scope:
-            return self.defines[name] if name in self.defines else self._constant(name, node)
-        return self.variable(node)
+        if name in self.scope:
+            return self.variable(node)
+        if name in self.defines:
+            return self._owned(self.defines[name], name)
+        self._require_own_name(name, node)
+        return self._constant(name, node)
 
     _on_self = _on_identifier
 
@@ -415,7 +341,7 @@ class RustReader(Reader):
 
     def _on_tuple_expression(self, node: Any) -> Place:
         values = self._in_order(parts_of(node))
-        return self._aggregate(_tuple_type(list(map(self._kind, values))), values)
+        return self._aggregate(tuple_type(list(map(self._kind, values))), values)
 
     def _on_array_expression(self, node: Any) -> Place:
         values = self._in_order(parts_of(node))
@@ -437,25 +363,30 @@ class RustReader(Reader):
         branch = self.branch(node)
         return branch and self.evaluate(branch)
 
+    def _length(self, array: Place) -> int:
+        if not isinstance(array.type, Array) or not array.type.length:
+            raise Unsupported(f"the length of {array.register} is not known")
+        return array.type.length
+
+    def _entries(self, node: Any) -> list[Address]:
+        array = self._followed(self.evaluate(node))
+        return [Address(self.machine.element(array, k)) for k in range(self._length(array))]
+
     def _range(self, node: Any) -> Sequence[Any]:
         if node.type == "parenthesized_expression":
             return self._range(parts_of(node)[0])
         method = re.search(r"\.\s*(rev|iter|iter_mut)\s*\(\s*\)$", text_of(node))
         if node.type == "call_expression" and method:
             receiver = field_of(field_of(node, "function"), "value")
-            if method[1] == "rev":
-                return self._range(receiver)[::-1]
-            array = self._followed(self.evaluate(receiver))
-            if not isinstance(array.type, Array) or not array.type.length:
-                raise Unsupported(f"the length of {array.register} is not known")
-            return [Address(self.machine.element(array, k)) for k in range(array.type.length)]
+            return self._range(receiver)[::-1] if method[1] == "rev" else self._entries(receiver)
+        if node.type == "reference_expression":
+            return self._entries(node)
         if node.type != "range_expression" or len(parts_of(node)) != 2:
             raise unsupported(node)
         first, end = map(self.machine.integer, self._in_order(parts_of(node)))
         end_is_in = any(child.type == "..=" for child in node.children)
-        kinds = [bound.kind for bound in (first, end) if isinstance(bound, Typed)]
-        values = range(first, end + end_is_in)[: 10 * MAX_STEPS + 1]
-        return [Typed(k, kinds[0]) for k in values] if kinds else values
+        kind = _shared_type(first, end)
+        return [Typed(k, kind) for k in range(first, end + end_is_in)[: 10 * MAX_STEPS + 1]]
 
     def _on_for_expression(self, node: Any) -> None:
         for value in self._range(field_of(node, "value")):
@@ -486,6 +417,8 @@ class RustReader(Reader):
             owner, name = (
                 self._path(callee) if callee.type != "identifier" else ("", text_of(callee))
             )
+            if not owner:
+                self._require_own_name(name, node)
             is_element = not owner or self.library.types.get(owner) in ELEMENTS
             arguments = self._in_order(nodes)
         else:
@@ -495,7 +428,16 @@ class RustReader(Reader):
         if is_element and name in self.library.primitives and not is_local:
             return self.machine.apply(name, self.library.primitives[name], arguments)
         if key in self.functions and (owner or is_local):
-            return self.call(super().function(key), arguments)
+            function = Reader.function(self, key)
+            self._require_in_reach(name, function)
+            return self.call(function, arguments)
+        if key == "mem::swap" and len(arguments) == 2:
+            first, second = map(self.dereference, arguments)
+            kept = self._owned(first)
+            self.machine.store(first, second)
+            return self.machine.store(second, kept)
+        if callee.type == "field_expression" and name == "len" and not nodes:
+            return Typed(self._length(arguments[0]), Integer(0, 2**16 - 1))
         if callee.type == "field_expression" and name == "clone" and not nodes:
             return self._owned(arguments[0])
         raise unknown_callee(name)

@@ -16,7 +16,7 @@ EXAMPLES::
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from sage_sidh.errors import InputError, quote
@@ -95,8 +95,8 @@ def _statement(listing: Listing, text: str, origin: str) -> None:
         listing.emit(Instruction(ARITHMETIC.get(sign, "copy"), target, sources, origin))
 
 
-def _without_comments(text: str) -> str:
-    names = {"p", *re.findall(NAME, normalise(_COMMENT.sub(" ", text)))}
+def _without_comments(text: str, inputs: Iterable[str]) -> str:
+    names = {"p", *inputs, *re.findall(NAME, normalise(_COMMENT.sub(" ", text)))}
 
     def is_operation(comment: re.Match[str]) -> bool:
         before = text[max(0, comment.start() - 200) : comment.start()]
@@ -104,12 +104,14 @@ def _without_comments(text: str) -> str:
             return False
         rest = re.split("[,;#]", comment[0].lstrip("/%"))[0]
         # Prose, and costs such as 4M+2S, would also parse as products.
-        if re.search(r"\w\s+\w|\d[A-Za-z]", rest):
+        if re.search(r"\w\s+\w", rest) or re.fullmatch(r"(\s*\+?\s*\d+[MSIa]\b)+\s*", rest):
             return False
         try:
             first = parse(rest).terms[0]
         except InputError:
             return False
+        if suffixes := re.findall(rf"\b\d+({NAME})", rest):
+            return names.issuperset(suffixes)
         return isinstance(first, int) or first in names
 
     def blank(comment: re.Match[str]) -> str:
@@ -141,10 +143,10 @@ def _bracketed(returned: re.Match[str]) -> str:
     return f"return ({returned[1]})" if len(list(_split(returned[1], ","))) > 1 else returned[0]
 
 
-def read_text_program(text: str) -> Listing:
+def read_text_program(text: str, inputs: Iterable[str] = ()) -> Listing:
     """Return the listing of ``text``. Anything that is not understood is refused with its line."""
     listing, returned = Listing(), False
-    for number, line in _lines(_without_comments(text)):
+    for number, line in _lines(_without_comments(text, inputs)):
         origin = f"line {number}"
         for statement in filter(None, map(str.strip, _split(line, ",;"))):
             try:

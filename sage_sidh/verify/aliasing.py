@@ -8,6 +8,7 @@ from typing import Any
 from sage_sidh.errors import InputError
 from sage_sidh.program.entry import Argument
 from sage_sidh.program.listing import Listing, Register
+from sage_sidh.program.machine import split_name
 from sage_sidh.verify.limits import Deadline
 from sage_sidh.verify.problem import Problem
 from sage_sidh.verify.prover import decide
@@ -16,7 +17,7 @@ _MAX_PLACEMENTS = 500
 
 
 def _root(register: Register) -> str:
-    return register.name.replace("[", ".").partition(".")[0]
+    return split_name(register.name)[0]
 
 
 def _placements(problem: Problem, pointers: Mapping[str, Argument]) -> Iterator[dict[str, str]]:
@@ -70,6 +71,8 @@ def aliasing(
         # An overwritten flag could have sent the function down another branch.
         if any(pointers[a].scalars & pointers[b].scalars for a, b in placement.items()):
             verdict = "undecided"
+        if verdict == "proved" and any(b in pointers[a].apart for a, b in placement.items()):
+            verdict = "undecided"  # C leaves the call undefined.
         label = " and ".join(
             f"{pointers[a].name} = {pointers[b].name}" for a, b in placement.items()
         )

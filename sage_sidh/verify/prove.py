@@ -45,6 +45,7 @@ class _Formula(NamedTuple):
     assertions: Sequence[Register] = ()
     pointers: Mapping[str, Any] = {}
     trusted: Sequence[str] | None = None
+    handed: Sequence[str] = ()
 
 
 def _items(named: Named) -> list[tuple[str, str]]:
@@ -174,6 +175,8 @@ def _judge(
     elif finding.verdict == "refuted":
         details["causes"] = causes(problem, signs, deadline)
         details["repairs"] = repairs(problem, signs, deadline)
+    if formula.handed:
+        details["handed_over"] = ", ".join(formula.handed)
     if formula.trusted is not None:
         details["trusted"], details["scope"] = list(formula.trusted), _SCOPE
     return problem, result
@@ -268,9 +271,8 @@ def prove(
         formula = _from_python(source, given, returned)
     else:
         is_file = isinstance(source, Path)
-        listing = read_text_program(
-            read_text(source, MAX_SOURCE_BYTES) if isinstance(source, Path) else source
-        )
+        text = read_text(source, MAX_SOURCE_BYTES) if isinstance(source, Path) else source
+        listing = read_text_program(text, [name for name, _ in given])
         cells = _registers(listing, given, "input"), _registers(listing, returned, "output")
         formula = _Formula(Path(source).name if is_file else "formula", listing, *cells)
 

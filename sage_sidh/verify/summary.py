@@ -7,6 +7,7 @@ from sage_sidh.verify.results import Result
 _LABELS = {
     "model": "Model",
     "convention": "Convention",
+    "handed_over": "Handed over",
     "unchecked": "Not checked",
     "causes": "Cause",
     "repairs": "Repair",

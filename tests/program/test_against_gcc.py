@@ -41,7 +41,7 @@ class Generator:
         def inner(index=index):
             return " ".join(self.statement(may_call, index, depth + 1) for _ in range(2))
 
-        kind = self.dice.randrange(7 if depth > 1 else 11)
+        kind = self.dice.randrange(7 if depth > 1 else 12)
         if kind == 0:
             return f"*({point()}) = *({point()});"
         if kind == 1:
@@ -56,7 +56,10 @@ class Generator:
         if kind == 8:
             return f"if ((n + {index}) % 2 || !n) {{ {inner()} }} else {{ {inner()} }}"
         if kind == 9:
-            return f"{{ ec_point_t W = *S, V = W, *Q = &V; {inner()} *R = V; }}"
+            return f"{{ ec_point_t W = *S, V = W, *Q = &V, *S = P; {inner()} *R = V; }}"
+        if kind == 10:
+            jump = self.dice.choice(["break", "continue"])
+            return f"{{ int j = 0; do {{ if (j++ == 1) {jump}; {inner()} }} while (j < 3); }}"
         return f"if (n++ > 2) return; *({self.element(index)}) = *({self.element(index)});"
 
     def source(self):

@@ -1,5 +1,8 @@
 """The C and Rust readers refuse what they do not understand, and follow the languages."""
 
+from contextlib import nullcontext
+from functools import partial
+
 import pytest
 
 from sage_sidh import InputError, prove
@@ -24,6 +27,7 @@ WRAPPERS = {
         "return.0=X, return.1=Z",
     ),
 }
+VERDICTS = ("proved", "refuted")
 TWICE = "fp2_add(&Q->z, &P->z, &P->z);"
 
 
@@ -59,6 +63,17 @@ def identity(tmp_path):
         ("pqcrypto-sidh", "*Q = *P; if (NWORDS_FIELD > 4) fp2neg(Q->X);", "NWORDS_FIELD"),
         ("pqcrypto-sidh", "*Q = *P; fp2mul_mont(P->X, (felm_t*)&Montgomery_one, Q->X);", "element"),
         ("isogeny_rs", "let n: u8 = 65; if n << 2 > 4 { (X, Z) } else { (Z, X) }", "wrap"),
+        ("sqisign", "fp2_t *k; *Q = *P; { fp2_t t = P->x; k = &t; } Q->x = *k;", "after its scope"),
+        ("sqisign", "*Q = *P; __attribute__((cleanup(wipe))) fp2_t *k = &Q->x;", "cleanup"),
+        ("sqisign", "fp2_t t[0]; t[5] = P->x; *Q = *P;", "no entry"),
+        ("sqisign", "int k = 0; *Q = *P; assert(fp2_is_zero(&Q[k++].x));", "or whether"),
+        ("sqisign", "*Q = *P; memcpy(Q, Q, sizeof *Q);", "memcpy forbids"),
+        ("isogeny_rs", "let mut k = 0; k -= 1; if k < 0 { (X, Z) } else { (Z, X) }", "wrap"),
+        ("isogeny_rs", "let k: usize = 0; if k - 1 < 0 { (X, Z) } else { (Z, X) }", "wrap"),
+        ("isogeny_rs", "if { 1 } - 2 < 0 { (X, Z) } else { (Z, X) }", "wrap"),
+        ("isogeny_rs", "let k = 100; if 3 * k > 50 { (X, Z) } else { (Z, X) }", "wrap"),
+        ("isogeny_rs", "let mut U = X; PointX { X: U, Z: U } = PointX { X, Z }; (U, Z)", "PointX"),
+        ("isogeny_rs", "return (X, Z); fn g() {}", "fn g"),
         ("isogeny_rs", "swap!(X, Z); (X, Z)", "swap!"),
         ("isogeny_rs", "let t; (X * t, Z)", "read before it is written"),
     ],
@@ -77,6 +92,10 @@ def test_refusals_name_the_line(identity, library, body, cause):
         ("sqisign", "*Q = *P; { ec_point_t T, *Q = &T; fp2_set_one(&Q->x); }", "proved"),
         ("sqisign", "*Q = *P;\n#if 0\nblind(Q);\n#endif", "proved"),
         ("sqisign", "*Q = *P; assert(fp2_is_one(&P->z));", "refuted"),
+        ("sqisign", "*Q = *P; // and \\ \nfp2_neg(&Q->x, &Q->x);", "proved"),
+        ("sqisign", "__attribute__((aligned(32))) fp2_t t; *Q = *P;", "proved"),
+        ("isogeny_rs", "let [mut U, mut V] = [X, Z]; [U, V] = [V, U]; (U, V)", "refuted"),
+        ("isogeny_rs", "let k: i32 = 0; if k - 1 < 0 { (X, Z) } else { (Z, X) }", "proved"),
         ("isogeny_rs", "let mut t = (X, Z); (t.1, t.0) = t; (X * t.1, Z * t.0)", "refuted"),
         ("isogeny_rs", "let mut t = (X, Z); (t.1, t.0) = t; (t.1, t.0)", "proved"),
         ("isogeny_rs", "let b = true; let mut U = X; if !b { U = Z; } (U, Z)", "proved"),
@@ -113,6 +132,108 @@ def test_macros_reach_only_where_c_lets_them(identity, tmp_path):
         identity("sqisign", "fp2_copy(&Q->x, &P->x);", "#define fp2_copy fp2_neg\n")
 
 
+@pytest.mark.parametrize(
+    ("guard", "end", "is_guard"),
+    [
+        ("#ifndef H\n#define H 1\n", "#endif\n", True),
+        ("#if !defined(H)\n#define H\n", "#endif\n", True),
+        ("#ifndef H\n#define H\n", "#else\n#define N 3\n#endif\n", False),
+    ],
+)
+def test_only_a_whole_file_is_guarded(identity, guard, end, is_guard):
+    run = partial(identity, "sqisign", f"fp2_mul_small(&Q->x, &P->x, N); {TWICE}")
+    with nullcontext() if is_guard else pytest.raises(InputError):
+        assert run(f"{guard}#define N 2\n", end).verdict == "proved"
+
+
+NEGATED = "*Q = *P;\n#ifdef NEGATE\nfp2_neg(&Q->x, &Q->x);\n#endif"
+UNDER_A = "#ifdef A\n#define NEGATE\n#endif"
+COPY = "void g(ec_point_t *Q, const ec_point_t *P) { *Q = *P; }\n"
+KEEP = "pub fn g(X: Fq) -> Fq { X }\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "before", "name", "other", "defines", "outcome"),
+    [
+        (NEGATED, "", "h.h", "#define NEGATE\n", {"NEGATE": None}, "undecided"),
+        (NEGATED, "", "h.h", "#define NEGATE\n", {"NEGATE": 1}, "refuted"),
+        (NEGATED, "#define NEGATE\n", "h.h", "#undef NEGATE\n", {}, "undecided"),
+        (NEGATED, "", "h.h", UNDER_A, {"A": None, "NEGATE": None}, "proved"),
+        (NEGATED, "#define A\n", "h.h", UNDER_A, {"A": None, "NEGATE": None}, "undecided"),
+        ("*Q = *P; (void)N;", "", "h.h", "#ifndef N\n#define N 1\n#endif", {}, "plain integer"),
+        ("g(Q, P);", "", "h.h", f"static {COPY}", {}, "proved"),
+        ("g(Q, P);", "", "h.c", f"static {COPY}", {}, "does not reach"),
+        ("g(Q, P);", "", "h.c", f"__attribute__((weak)) {COPY}", {}, "weak"),
+        ("(g(X), Z)", "use crate::{ops::{self, g}};", "ops.rs", KEEP, {}, "proved"),
+        ("(g(X), Z)", "use crate::{params::g, ops};", "ops.rs", KEEP, {}, "from params"),
+        ("(g(X), Z)", "use crate::ops::h as g;", "ops.rs", KEEP, {}, "renamed"),
+        ("(g(X), Z)", "use crate::params::*;", "ops.rs", KEEP[4:], {}, "private"),
+    ],
+    ids=range(13),
+)
+def test_what_other_files_give(identity, tmp_path, body, before, name, other, defines, outcome):
+    (tmp_path / name).write_text(other)
+    library = "isogeny_rs" if name.endswith(".rs") else "sqisign"
+    with nullcontext() if outcome in VERDICTS else pytest.raises(InputError, match=outcome):
+        result = identity(library, body, before, sources=[tmp_path / name], defines=defines)
+        assert result.verdict == outcome
+
+
+@pytest.mark.parametrize(
+    ("library", "body", "before", "cause"),
+    [
+        (
+            "pqcrypto-sidh",
+            "*Q = *P; g(P->X, Q->X);",
+            "void g(f2elm_t a, f2elm_t c) { memcpy(&c, &a, sizeof(f2elm_t)); }",
+            "is a pointer, so",
+        ),
+        (
+            "sqisign",
+            "*Q = *P; g(&Q->x, &Q->x);",
+            "void g(fp2_t *restrict c, const fp2_t *a) { fp2_copy(c, a); }",
+            "restrict forbids",
+        ),
+        (
+            "isogeny_rs",
+            "(g(X), Z)",
+            "const N: i32 = 1; fn g<const N: i32>(X: Fq) -> Fq { X.mul_small(N) }",
+            "generic parameter",
+        ),
+        (
+            "isogeny_rs",
+            "let mut P = PointX { X, Z }; (&mut P).flip(); (P.X, P.Z)",
+            "impl Flip for &mut PointX { fn flip(self) { self.X = -self.X; } }",
+            "flip is neither",
+        ),
+        (
+            "isogeny_rs",
+            "let mut U = X; { let guard = Wipe { x: &mut U }; } (U, Z)",
+            "struct Wipe<'a> { x: &'a mut Fq } impl Drop for Wipe<'_> { fn drop(&mut self) {} }",
+            "destructor",
+        ),
+    ],
+    ids=range(5),
+)
+def test_helpers_that_mean_more_than_they_show(identity, library, body, before, cause):
+    with pytest.raises(InputError, match=cause):
+        identity(library, body, before)
+
+
+@pytest.mark.parametrize(
+    ("body", "placed"),
+    [
+        ("*Q = *P;", "right"),
+        ("memcpy(Q, P, sizeof *P);", "undecided"),
+        ("g(&Q->x, &P->x); Q->z = P->z;", "undecided"),
+        ("fp2_t t = P->x; g(&Q->x, &t); Q->z = P->z;", "right"),
+    ],
+)
+def test_aliasing_that_c_leaves_undefined(identity, body, placed):
+    helper = "void g(fp2_t *restrict c, const fp2_t *restrict a) { fp2_copy(c, a); }\n"
+    assert identity("sqisign", body, helper).details["aliasing"][placed] == ["Q = P"]
+
+
 def test_returned_names_are_the_functions_own(identity):
     helper = "fn g(X: Fq, Z: Fq) -> (Fq, Fq) { let U = X; let V = Z; (U, V) }\n"
     body = "let (V, U) = g(X, Z); return (V, U);"
@@ -121,6 +242,7 @@ def test_returned_names_are_the_functions_own(identity):
         for names in ("U=X, V=Z", "V=X, U=Z")
     ]
     assert verdicts == ["refuted", "proved"]
+    assert "return.0=X" in identity("isogeny_rs", body, helper, outputs="V=X, U=Z").statement
 
 
 def test_a_definition_that_is_not_read_is_named(identity):
@@ -129,11 +251,11 @@ def test_a_definition_that_is_not_read_is_named(identity):
     assert "not its definition at" in result.details["trusted"][0]
 
 
-def test_aliasing_that_could_change_a_branch_is_undecided(tmp_path):
+@pytest.mark.parametrize("write", ["Q->FLAG = 0", "ec_curve_t unknown; *Q = unknown"])
+def test_aliasing_that_could_change_a_branch_is_undecided(tmp_path, write):
     flag = "is_A24_computed_and_normalized"
-    (tmp_path / "f.c").write_text(
-        f"void f(ec_curve_t *Q, ec_curve_t *P) {{ Q->{flag} = 0; if (P->{flag}) Q->A24 = P->A24; }}"
-    )
+    body = f"ec_point_t T = P->A24; {write}; if (P->FLAG) Q->A24 = T;".replace("FLAG", flag)
+    (tmp_path / "f.c").write_text(f"void f(ec_curve_t *Q, ec_curve_t *P) {{ {body} }}")
     names = f"P->A24.x=X, P->A24.z=Z, P->{flag}=1", "Q->A24.x=X, Q->A24.z=Z"
     result = prove(tmp_path / "f.c", "xmul:1", *names, function="f", library="sqisign")
     assert result.details["aliasing"] == {"right": [], "wrong": [], "undecided": ["Q = P"]}

@@ -36,6 +36,7 @@ def test_notations(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("u = x + z // 2z", "line 1: .* arithmetic or a comment"),
         ("u = x // 2", "line 1: .* arithmetic or a comment"),
         ("t = x\nu = t % p * z", "line 2: .* arithmetic or a comment"),
         ("u = x & z", "unexpected '&'"),
@@ -49,7 +50,7 @@ def test_notations(text):
         ("u = " + "(" * 500 + "x" + ")" * 500, "limit"),
         ("u = x\n" * 30_000, "limit"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_refusals(text, cause):
     with pytest.raises(InputError, match=cause):
