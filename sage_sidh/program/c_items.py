@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from sage_sidh.program.c_source import CSource, c_expression, read_together
+from sage_sidh.program.c_source import CSource, c_expression, read_together, without_comments
 from sage_sidh.program.library import Library
 from sage_sidh.program.machine import Array, Pointer, Struct
 from sage_sidh.program.reader import Function, Reader, unknown_callee
@@ -45,11 +46,6 @@ def _struct_name(specifier: Any) -> str:
     return f"struct {text_of(tag) if tag else specifier.id}"
 
 
-def _is_unit(file: str) -> bool:
-    """Return whether a file is compiled apart, so that others do not see into it."""
-    return file.lower().endswith(".c")
-
-
 class CItems(Reader):
     """The top level of ``files``, a mapping from names to texts."""
 
@@ -58,6 +54,14 @@ class CItems(Reader):
     ) -> None:
         super().__init__(library, next(iter(files)))
         self.sources = read_together(files, defines)
+        plain = without_comments("\n".join(files.values()))
+        included = {Path(name).name for name in re.findall(r'#\s*include\s*"(.+?)"', plain)}
+        #: The files that are compiled apart, so that others do not see into them.
+        self._units = {
+            file
+            for file in files
+            if file.lower().endswith(".c") and Path(file).name not in included
+        }
         for file, source in self.sources.items():
             for node in parse_source(source.text, "c").named_children:
                 self._index(node, file)
@@ -131,7 +135,11 @@ class CItems(Reader):
         words = re.findall(r"\w+", text_of(function.node).partition("{")[0])
         if {"weak", "__weak__"}.intersection(words):
             raise Unsupported(f"{name} is weak, so the linker may replace it")
-        if "static" in words and function.file != self.current[-1].file and _is_unit(function.file):
+        if (
+            "static" in words
+            and function.file != self.current[-1].file
+            and function.file in self._units
+        ):
             raise Unsupported(f"the static function {name} of {function.file} does not reach here")
         return function
 
@@ -155,7 +163,7 @@ class CItems(Reader):
         """Refuse a macro that is defined only later, or in another translation unit."""
         for other, source in self.sources.items():
             for start, _, _ in source.definitions.get(name, ()):
-                if start > line if other == file else start and _is_unit(other):
+                if start > line if other == file else start and other in self._units:
                     raise Unsupported(f"the macro {name} of {other}:{start} does not reach here")
 
     def _definitions(self, name: str) -> list[CSource]:

@@ -163,13 +163,14 @@ KEEP = "pub fn g(X: Fq) -> Fq { X }\n"
         ("*Q = *P; (void)N;", "", "h.h", "#ifndef N\n#define N 1\n#endif", {}, "plain integer"),
         ("g(Q, P);", "", "h.h", f"static {COPY}", {}, "proved"),
         ("g(Q, P);", "", "h.c", f"static {COPY}", {}, "does not reach"),
+        ("g(Q, P);", '#include "../h.c"\n', "h.c", f"static {COPY}", {}, "proved"),
         ("g(Q, P);", "", "h.c", f"__attribute__((weak)) {COPY}", {}, "weak"),
         ("(g(X), Z)", "use crate::{ops::{self, g}};", "ops.rs", KEEP, {}, "proved"),
         ("(g(X), Z)", "use crate::{params::g, ops};", "ops.rs", KEEP, {}, "from params"),
         ("(g(X), Z)", "use crate::ops::h as g;", "ops.rs", KEEP, {}, "renamed"),
         ("(g(X), Z)", "use crate::params::*;", "ops.rs", KEEP[4:], {}, "private"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_what_other_files_give(identity, tmp_path, body, before, name, other, defines, outcome):
     (tmp_path / name).write_text(other)
