@@ -1,12 +1,14 @@
 """What the names in C sources stand for: functions, types and macros."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sage_sidh.program.c_source import CSource, c_expression, read_together, without_comments
+from sage_sidh.program.c_restrict import refuse_restricted
+from sage_sidh.program.c_source import CSource, c_expression, read_together
 from sage_sidh.program.library import Library
 from sage_sidh.program.machine import Array, Pointer, Struct
 from sage_sidh.program.reader import Function, Reader, unknown_callee
@@ -54,20 +56,20 @@ class CItems(Reader):
     ) -> None:
         super().__init__(library, next(iter(files)))
         self.sources = read_together(files, defines)
-        plain = without_comments("\n".join(files.values()))
-        included = {Path(name).name for name in re.findall(r'#\s*include\s*"(.+?)"', plain)}
-        #: The files that are compiled apart, so that others do not see into them.
-        self._units = {
-            file
-            for file in files
-            if file.lower().endswith(".c") and Path(file).name not in included
-        }
+        #: The words around each function's name in its prototypes and its definition, by file.
+        self._specifiers: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for file, text in files.items():
+            for name in re.findall(r"#\s*pragma\s+weak\s+(\w+)", text):
+                self._specifiers[file, name].add("weak")
         for file, source in self.sources.items():
             for node in parse_source(source.text, "c").named_children:
                 self._index(node, file)
 
     def _index(self, node: Any, file: str) -> None:
         declarators = node.children_by_field_name("declarator")
+        for declarator in (d for d in declarators if d.type == "function_declarator"):
+            words = re.findall(r"\w+", text_of(node).partition("{")[0])
+            self._specifiers[file, _declared_name(declarator)].update(words)
         if node.type == "function_definition":
             function = Function(node, file, "", self.sources[file].conditions_at(line_of(node)))
             self.functions.setdefault(_declared_name(declarators[0]), []).append(function)
@@ -82,9 +84,11 @@ class CItems(Reader):
                 self.define_type(name, partial(self._typedef, specifier, declarator))
 
     def _typedef(self, specifier: Any, declarator: Any) -> Any:
+        refuse_restricted(declarator)
         return self._declare(self._type(specifier), declarator)[1]
 
     def _struct(self, name: str, specifier: Any) -> Struct:
+        refuse_restricted(specifier)
         fields = []
         for member in parts_of(field_of(specifier, "body")):
             declarators = member.children_by_field_name("declarator")
@@ -127,19 +131,28 @@ class CItems(Reader):
             parameters.append((name, Pointer(kind.element) if isinstance(kind, Array) else kind))
         return parameters
 
+    def _sees(self, here: str, other: str) -> bool:
+        """Return whether a file is a header, or is certainly compiled as one with ``here``."""
+        if not other.lower().endswith(".c"):
+            return True
+        for root in self.sources:
+            unit = [root]
+            for file in unit:
+                included = {Path(name).name for name in self.sources[file].includes}
+                unit += [k for k in self.sources if Path(k).name in included and k not in unit]
+            if here in unit and other in unit:
+                return True
+        return False
+
     def _callee(self, name: str) -> Function:
         """Return the definition that a call in the current function reaches."""
         if name not in self.functions:
             raise unknown_callee(name)
         function = self.function(name)
-        words = re.findall(r"\w+", text_of(function.node).partition("{")[0])
-        if {"weak", "__weak__"}.intersection(words):
+        words = self._specifiers[function.file, name]
+        if {"weak", "__weak__"} & words:
             raise Unsupported(f"{name} is weak, so the linker may replace it")
-        if (
-            "static" in words
-            and function.file != self.current[-1].file
-            and function.file in self._units
-        ):
+        if "static" in words and not self._sees(self.current[-1].file, function.file):
             raise Unsupported(f"the static function {name} of {function.file} does not reach here")
         return function
 
@@ -163,7 +176,7 @@ class CItems(Reader):
         """Refuse a macro that is defined only later, or in another translation unit."""
         for other, source in self.sources.items():
             for start, _, _ in source.definitions.get(name, ()):
-                if start > line if other == file else start and other in self._units:
+                if start > line if other == file else start and not self._sees(file, other):
                     raise Unsupported(f"the macro {name} of {other}:{start} does not reach here")
 
     def _definitions(self, name: str) -> list[CSource]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import combinations
 from math import prod
 from typing import Any
 
 from sage_sidh.program.c_items import CItems, descendants
+from sage_sidh.program.c_restrict import RestrictedCall, is_restricted, refuse_restricted
 from sage_sidh.program.c_source import c_expression
-from sage_sidh.program.machine import ELEMENTS, Address, Array, Constant, Place, Pointer, overlap
+from sage_sidh.program.machine import ELEMENTS, Address, Array, Constant, Place, Pointer
 from sage_sidh.program.reader import Function, Return
 from sage_sidh.program.syntax import (
     Integer,
@@ -22,7 +22,6 @@ from sage_sidh.program.syntax import (
     unsupported,
 )
 
-_RESTRICT = re.compile(r"\b_*restrict_*\b")
 _ATTRIBUTES = ("attribute_specifier", "attribute_declaration")
 #: Others, such as ``cleanup``, run code.
 _HARMLESS_ATTRIBUTES = {"attribute", "aligned", "maybe", "unused"}
@@ -75,21 +74,21 @@ class CReader(CItems):
             self.machine.ended.update(copies)
 
     def call(self, function: Function, arguments: Sequence[Any]) -> Any:
-        start = len(self.machine.listing)
+        watch = RestrictedCall(self.machine)
         value = super().call(function, arguments)
-        nodes = parts_of(field_of(field_of(function.node, "declarator"), "parameters"))
-        restricted = [bool(_RESTRICT.search(text_of(node))) for node in nodes]
-        if any(restricted):
-            written = {step.target.name for step in self.machine.listing[start:]}
-            shared = [
-                (place, flag, any(overlap(place.name, name) for name in written))
-                for (_, kind), given, flag in zip(self.signature(function), arguments, restricted)
-                if isinstance(kind, Pointer) or self.by_reference(kind)
-                if isinstance(place := getattr(given, "place", given), Place)
-            ]
-            for (a, a_flag, a_changes), (b, b_flag, b_changes) in combinations(shared, 2):
-                if (a_flag or b_flag) and (a_changes or b_changes):
-                    self.machine.keep_apart(a, b, "restrict")
+        parameters = field_of(field_of(function.node, "declarator"), "parameters")
+        if is_restricted(parameters):
+            pointers = []
+            for node, (_, kind), given in zip(
+                parts_of(parameters), self.signature(function), arguments
+            ):
+                given = self._decayed(given) if isinstance(kind, Pointer) else given
+                place = getattr(given, "place", given)
+                if isinstance(place, Place) and (
+                    isinstance(kind, Pointer) or self.by_reference(kind)
+                ):
+                    pointers.append((place, is_restricted(node)))
+            watch.finish(pointers)
         return value
 
     def _require_no_effects(self, *nodes: Any) -> None:
@@ -127,10 +126,13 @@ class CReader(CItems):
             self.evaluate(expression)
 
     def _on_declaration(self, node: Any) -> None:
+        refuse_restricted(node)
         if any(part.type == "storage_class_specifier" for part in node.children):
             raise unsupported(node)
         for part in (part for part in descendants(node) if part.type in _ATTRIBUTES):
-            if not _HARMLESS_ATTRIBUTES.issuperset(re.findall("[A-Za-z]+", text_of(part))):
+            if not _HARMLESS_ATTRIBUTES.issuperset(
+                re.findall("[A-Za-z]+", re.sub(r"aligned_*\s*\(\s*\w+", "", text_of(part)))
+            ):
                 raise unsupported(part)
         for declarator in node.children_by_field_name("declarator"):
             name, kind = self._declare(self._type(field_of(node, "type")), declarator)
@@ -282,11 +284,11 @@ class CReader(CItems):
         return [self.evaluate(part) for part in parts_of(node)][-1]
 
     def _on_assignment_expression(self, node: Any) -> Any:
-        self._require_no_effects(field_of(node, "left"))
-        target, value = (
-            self.evaluate(field_of(node, "left")),
-            self.evaluate(field_of(node, "right")),
-        )
+        left, right = field_of(node, "left"), field_of(node, "right")
+        self._require_no_effects(left)
+        target, value = self.evaluate(left), self.evaluate(right)
+        if self.evaluate(left) != target:
+            raise Unsupported("the right side changes where the left side is")
         sign = text_of(field_of(node, "operator"))[:-1]
         return self._assign(target, self._combine(sign, target, value) if sign else value)
 

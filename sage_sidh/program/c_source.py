@@ -104,6 +104,8 @@ class CSource:
             name: [Definition(0, str(v), True)] for name, v in given.items() if v is not None
         }
         self._unset = given.keys() - self.definitions.keys()
+        #: The files that are certainly included.
+        self.includes: list[str] = []
         #: From which line on which undecided conditions hold.
         self._conditions: list[tuple[int, frozenset[str]]] = [(0, frozenset())]
         #: The lines of all directives but the conditions that are decided.
@@ -135,7 +137,10 @@ class CSource:
                 self._conditions.append((line, unsure))
             elif not is_dead and not (word == "pragma" and _HARMLESS_PRAGMA.match(rest)):
                 self.undecided.append(line)
-                self._define(word, rest, Definition(line, "", all(b.live for b in branches)))
+                certain = all(branch.live for branch in branches)
+                self._define(word, rest, Definition(line, "", certain))
+                if word == "include" and certain:
+                    self.includes.append(rest.strip(' \t"<>'))
             position, line = match.end(), line + match[0].count("\n")
         if branches:
             raise InputError("an #if is never closed")

@@ -103,7 +103,9 @@ class Machine:
         #: The values of the places that hold integers and pointers.
         self.scalars: dict[str, Any] = {}
         #: The places of integers and pointers that were ever written, if only with unknown values.
-        self.written_scalars: set[str] = set()
+        self.written_scalars: list[str] = []
+        #: Each step of pointer arithmetic, from and to.
+        self.strides: list[tuple[Place, Place]] = []
         #: The variables whose scope has ended.
         self.ended: set[str] = set()
         #: Pairs of places that the language forbids to overlap.
@@ -171,7 +173,10 @@ class Machine:
         """Return the place that lies ``distance`` entries further."""
         if distance and not place.within:
             raise Unsupported(f"{place.register} is not in an array")
-        return self.element(place.within[0], place.within[1] + distance) if place.within else place
+        if not distance or not place.within:
+            return place
+        self.strides.append((place, self.element(place.within[0], place.within[1] + distance)))
+        return self.strides[-1][1]
 
     def leaves(self, place: Place) -> Iterator[Place]:
         """Yield the elements, integers and pointers of some memory, in order."""
@@ -221,7 +226,7 @@ class Machine:
     def store(self, target: Place, value: Any) -> None:
         """Assign a value, copying every leaf of an aggregate."""
         if isinstance(target.type, Integer | Pointer):
-            self.written_scalars.add(target.name)
+            self.written_scalars.append(target.name)
         if isinstance(target.type, Integer):
             self.scalars[target.name] = Typed(self.integer(value), target.type)
         elif isinstance(target.type, Pointer):
@@ -243,7 +248,7 @@ class Machine:
         if target.type in ELEMENTS:
             self.emit("move", target, source.register)
             return
-        self.written_scalars.add(target.name)
+        self.written_scalars.append(target.name)
         if source.name in self.scalars:
             self.scalars[target.name] = self.scalars[source.name]
         else:

@@ -1,14 +1,14 @@
 """What the names in Rust sources stand for: functions, constants and types."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from sage_sidh.program.library import Library
 from sage_sidh.program.machine import Array, Place, Pointer, Struct
 from sage_sidh.program.reader import Function, Reader
+from sage_sidh.program.rust_imports import Imports
 from sage_sidh.program.syntax import (
     Unsupported,
     field_of,
@@ -23,7 +23,6 @@ _HARMLESS = re.compile(
     r"#\[\s*(inline|allow|expect|must_use|doc|cold|rustfmt::skip|cfg|no_mangle|track_caller"
     r"|deprecated)\b"
 )
-_RENAMED = "as"
 
 
 def _base_name(text: str) -> str:
@@ -37,21 +36,6 @@ def tuple_type(kinds: Sequence[Any]) -> Struct:
     return Struct("tuple", tuple((str(k), kind) for k, kind in enumerate(kinds)))
 
 
-def _imports(node: Any, module: str = "") -> Iterator[tuple[str, str]]:
-    """Yield each name of a ``use`` with the module that it comes from. A glob is ``module::*``."""
-    if node.type == "use_as_clause":
-        yield text_of(field_of(node, "alias")), _RENAMED
-    elif node.type == "scoped_use_list":
-        path = field_of(node, "path")
-        yield from _imports(field_of(node, "list"), _base_name(text_of(path)) if path else module)
-    elif node.type == "use_list":
-        for part in parts_of(node):
-            yield from _imports(part, module)
-    else:
-        *_, module, name = module, module, *re.findall(r"\w+|\*", text_of(node))
-        yield f"{module}::*" if name == "*" else name, module
-
-
 class RustItems(Reader):
     """The top level of ``files``, a mapping from names to texts."""
 
@@ -63,9 +47,9 @@ class RustItems(Reader):
         self.constants: dict[str, list[Function]] = {}
         #: The attribute that may rewrite a function, by the function's position.
         self.rewritten: dict[tuple[str, int], str] = {}
-        #: By file and name, the module that a name is imported from.
-        self.imports: dict[tuple[str, str], str] = {}
-        self.dropped: set[str] = set()
+        self.structs: dict[str, Function] = {}
+        self.imports = Imports(files)
+        self.dropped = set(re.findall(r"\bDrop\s+for\s+(?:\w+::)*(\w+)", "\n".join(files.values())))
         for file, text in files.items():
             self._index(parse_source(text, "rust"), file, "", frozenset())
 
@@ -78,16 +62,17 @@ class RustItems(Reader):
                 continue
             conditions = outer | {text for text in attributes if re.match(r"#\[\s*cfg\b", text)}
             if node.type == "use_declaration" and not node.has_error:
-                self.imports |= {(file, k): v for k, v in _imports(field_of(node, "argument"))}
+                self.imports.note(file, node)
+            elif node.type in ("static_item", "type_item") and not owner:
+                self.imports.hidden.add((file, name))
             elif node.type == "impl_item" and field_of(node, "body"):
-                kind, trait = field_of(node, "type"), field_of(node, "trait")
+                kind = field_of(node, "type")
                 # The methods of a reference or an array are not those of what it holds.
                 is_named = kind.type.endswith(("type_identifier", "generic_type"))
                 implemented = _base_name(text_of(kind)) if is_named else text_of(kind)
-                if trait and _base_name(text_of(trait)) == "Drop":
-                    self.dropped.add(implemented)
                 self._index(field_of(node, "body"), file, implemented, conditions)
             elif node.type == "struct_item" and name not in self.library.types:
+                self.structs.setdefault(name, Function(node, file))
                 self.define_type(name, partial(self._struct, name, node))
             elif node.type in ("function_item", "const_item"):
                 table = self.functions if node.type == "function_item" else self.constants
@@ -109,17 +94,23 @@ class RustItems(Reader):
         if not body or body.type != "field_declaration_list":
             raise unsupported(node)
         members = (member for member in parts_of(body) if member.type == "field_declaration")
+        self.current.append(self.structs[name])
         fields = ((text_of(field_of(m, "name")), self._type(field_of(m, "type"))) for m in members)
         kind = Struct(name, tuple(fields))
+        self.current.pop()
         # Without a reference, a destructor can change only what is being thrown away.
         leaves = self.machine.leaves(Place(name, kind)) if name in self.dropped else ()
         if any(isinstance(leaf.type, Pointer) for leaf in leaves):
             raise Unsupported(f"the destructor of {name} is not followed")
         return kind
 
-    def _resolved(self, text: str) -> str:
-        name = _base_name(text)
-        return self.current[-1].owner if name == "Self" and self.current else name
+    def _resolved(self, node: Any) -> str:
+        """Return the name of a type."""
+        name = _base_name(text_of(node))
+        if name in self.structs:
+            self._require_own_name(name, node)
+            self._require_in_reach(name, self.structs[name])
+        return self.current[-1].owner if name == "Self" else name
 
     def _type(self, node: Any) -> Any:
         if node.type == "reference_type":
@@ -130,7 +121,7 @@ class RustItems(Reader):
             length = field_of(node, "length")
             size = self.machine.integer(self.evaluate(length)) if length else None
             return Array(self._type(field_of(node, "element")), size)
-        return self.machine.type_named(self._resolved(text_of(node)))
+        return self.machine.type_named(self._resolved(node))
 
     def parameters(self, function: Function) -> list[tuple[str, Any]]:
         if attribute := self.rewritten.get((function.file, function.node.start_byte)):
@@ -154,23 +145,30 @@ class RustItems(Reader):
                 raise unsupported(parameter)
         return parameters
 
-    def _require_own_name(self, name: str, node: Any) -> None:
-        """Refuse a name that stands here for something else than the item of that name."""
-        if self.imports.get((self.current[-1].file, name)) == _RENAMED:
-            raise Unsupported(f"{name} is another item, renamed by a use")
+    def _generic(self, name: str, node: Any) -> Any:
+        """Return the generic parameter with this name that is in force at a node, if any."""
         while node := node.parent:
             generics = field_of(node, "type_parameters")
-            if generics and re.search(rf"\bconst\s+{name}\b", text_of(generics)):
-                raise Unsupported(f"{name} is a generic parameter; define it")
+            for parameter in parts_of(generics) if generics else ():
+                if re.match(rf"(const\s+)?{re.escape(name)}\b", text_of(parameter)):
+                    return parameter
+        return None
+
+    def _require_own_name(self, name: str, node: Any) -> None:
+        """Refuse a name that stands here for something else than the item of that name."""
+        if (self.current[-1].file, name) in self.imports.hidden:
+            raise Unsupported(f"{name} is a static, an alias or a renamed item, which is not read")
+        if self._generic(name, node):
+            raise Unsupported(f"{name} is a generic parameter; define it")
 
     def _require_in_reach(self, name: str, item: Function) -> None:
-        """Refuse another file's function or constant if this file cannot mean it."""
+        """Refuse another file's function, constant or struct if this file cannot mean it."""
         here = self.current[-1].file
         if item.owner or item.file == here:
             return
-        module = self.imports.get((here, name)) or self.imports.get((here, "super::*"), "")
-        folders = Path(item.file).resolve().with_suffix("").parts
-        if module not in ("", "crate", "super", *(part.replace("-", "_") for part in folders)):
-            raise Unsupported(f"{name} is imported from {module}, which is not {item.file}")
-        if module not in ("crate", "super") and not text_of(item.node).startswith("pub"):
+        modules = self.imports.origins(here, name)
+        if modules and not self.imports.leads_to(here, name, item.file):
+            raise Unsupported(f"{name} is imported from {'::'.join(modules[0])}, not {item.file}")
+        is_ancestor = any(set(module) <= {"crate", "super"} for module in modules)
+        if not is_ancestor and not text_of(item.node).startswith("pub"):
             raise Unsupported(f"{name} of {item.file} is private")

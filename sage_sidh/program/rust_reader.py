@@ -18,6 +18,7 @@ from sage_sidh.program.model import MAX_STEPS
 from sage_sidh.program.reader import Function, Reader, Return, unknown_callee
 from sage_sidh.program.rust_items import RustItems, tuple_type
 from sage_sidh.program.syntax import (
+    SHIFTS,
     Integer,
     Typed,
     Unsupported,
@@ -34,6 +35,7 @@ from sage_sidh.program.text import ARITHMETIC
 
 #: What can be assigned to, beside patterns. Anything else would be evaluated to a temporary.
 _PLACES = ("identifier", "field_expression", "index_expression", "unary_expression")
+_MEM = ([("std", "mem")], [("core", "mem")])
 
 
 def _shared_type(*numbers: int) -> Integer:
@@ -43,6 +45,19 @@ def _shared_type(*numbers: int) -> Integer:
     """
     kinds = [getattr(n, "kind", Integer(min(n, 0), max(n, 127))) for n in numbers]
     return Integer(min(kind.least for kind in kinds), max(kind.greatest for kind in kinds))
+
+
+def _computed(sign: str, left: int, right: int) -> int:
+    if sign in SHIFTS:
+        kind = _shared_type(left)
+        if right >= (8 if kind.greatest < 2**8 else 16 if kind.greatest < 2**16 else 32):
+            raise Unsupported(f"{left} {sign} {right} may wrap, unless {left} has a wider type")
+        return integer_operation(sign, Typed(left, kind), int(right))
+    # The compiler itself refuses other arithmetic on literals alone that wraps.
+    if isinstance(left, Typed) or isinstance(right, Typed):
+        kind = _shared_type(left, right)
+        left, right = Typed(left, kind), Typed(right, kind)
+    return integer_operation(sign, left, right)
 
 
 class RustReader(RustItems):
@@ -170,10 +185,31 @@ class RustReader(RustItems):
         if field_of(node, "alternative"):
             raise unsupported(node)
         value, declared = field_of(node, "value"), field_of(node, "type")
-        held = self.evaluate(value) if value else None
-        if value and declared and (kind := integer_type(text_of(declared))):
-            held = super().bind("%", kind, self.machine.load(held))
+        held = self._declared(value, declared) if value else None
+        if not value and declared and (kind := integer_type(text_of(declared))):
+            held = self.machine.allocate("%", kind)
         self._let(field_of(node, "pattern"), held)
+
+    def _typed(self, value: Any, declared: Any) -> Any:
+        """Give a value its declared type, if that is an integer's."""
+        kind = declared and integer_type(text_of(declared))
+        return super().bind("%", kind, self.machine.load(value)) if kind else value
+
+    def _declared(self, node: Any, declared: Any) -> Any:
+        """Evaluate an initialiser. In ``1 << n`` the literal has the declared type too."""
+        operator, left = field_of(node, "operator"), field_of(node, "left")
+        if operator and text_of(operator) == "<<" and left.type == "integer_literal":
+            operands = (
+                self._typed(self.evaluate(left), declared),
+                self.evaluate(field_of(node, "right")),
+            )
+            return self._typed(_computed("<<", *map(self.machine.integer, operands)), declared)
+        return self._typed(self.evaluate(node), declared)
+
+    def call(self, function: Function, arguments: Sequence[Any]) -> Any:
+        return self._typed(
+            super().call(function, arguments), field_of(function.node, "return_type")
+        )
 
     def _on_type_cast_expression(self, node: Any) -> int:
         kind = integer_type(text_of(field_of(node, "type")))
@@ -210,11 +246,7 @@ class RustReader(RustItems):
             for v in (left, right)
         )
         if isinstance(left, int) and isinstance(right, int):
-            # The compiler itself refuses arithmetic on literals alone that wraps.
-            if isinstance(left, Typed) or isinstance(right, Typed):
-                kind = _shared_type(left) if sign in ("<<", ">>") else _shared_type(left, right)
-                left, right = Typed(left, kind), Typed(right, kind)
-            value = integer_operation(sign, left, right)
+            value = _computed(sign, left, right)
             return machine.store(target, value) if target else value
         kinds = {self._kind(left), self._kind(right)}
         if sign not in ARITHMETIC or len(kinds) > 1 or not kinds <= set(ELEMENTS):
@@ -260,8 +292,8 @@ class RustReader(RustItems):
                 raise unsupported(node)
             return not value
         if isinstance(value, int):
-            bound = max(abs(value), _shared_type(value).greatest)
-            return Typed(-value, Integer(-bound, bound))
+            bound = _shared_type(value).greatest
+            return Typed(-value, Integer(-bound, max(127, bound - 1)))
         value = self._followed(value)
         if value.type not in ELEMENTS:
             raise unsupported(node)
@@ -287,9 +319,7 @@ class RustReader(RustItems):
         self.require_compiled(item)
         outer, self.scope = self.scope, type(self.scope)()
         self.current.append(item)
-        value = self.evaluate(field_of(item.node, "value"))
-        if kind := integer_type(text_of(field_of(item.node, "type"))):
-            value = super().bind("%", kind, value)
+        value = self._declared(field_of(item.node, "value"), field_of(item.node, "type"))
         self.current.pop()
         self.scope = outer
         return value
@@ -301,7 +331,10 @@ class RustReader(RustItems):
         if name in self.scope:
             return self.variable(node)
         if name in self.defines:
-            return self._owned(self.defines[name], name)
+            generic = self._generic(name, node)
+            return self._owned(
+                self._typed(self.defines[name], generic and field_of(generic, "type"))
+            )
         self._require_own_name(name, node)
         return self._constant(name, node)
 
@@ -309,7 +342,7 @@ class RustReader(RustItems):
 
     def _path(self, node: Any) -> tuple[str, str]:
         path = field_of(node, "path")
-        return self._resolved(text_of(path)) if path else "", text_of(field_of(node, "name"))
+        return self._resolved(path) if path else "", text_of(field_of(node, "name"))
 
     def _on_scoped_identifier(self, node: Any) -> Any:
         owner, name = self._path(node)
@@ -349,7 +382,10 @@ class RustReader(RustItems):
             values = values[:1] * min(self.machine.integer(values[1]), 2**15)
         if not values:
             raise unsupported(node)
-        return self._aggregate(Array(self._kind(values[0]), len(values)), values)
+        kind = self._kind(values[0])
+        if isinstance(kind, Integer) and kind != integer_type("bool"):
+            kind = _shared_type(*map(self.machine.integer, values))
+        return self._aggregate(Array(kind, len(values)), values)
 
     def _on_struct_expression(self, node: Any) -> Place:
         kind, members = self._type(field_of(node, "name")), parts_of(field_of(node, "body"))
@@ -431,12 +467,17 @@ class RustReader(RustItems):
             function = Reader.function(self, key)
             self._require_in_reach(name, function)
             return self.call(function, arguments)
-        if key == "mem::swap" and len(arguments) == 2:
+        origins = self.imports.origins(self.current[-1].file, key)
+        if (key == "mem::swap" or (key == "swap" and origins in _MEM)) and len(arguments) == 2:
             first, second = map(self.dereference, arguments)
             kept = self._owned(first)
             self.machine.store(first, second)
             return self.machine.store(second, kept)
-        if callee.type == "field_expression" and name == "len" and not nodes:
+        if (
+            callee.type == "field_expression"
+            and name == "len"
+            and not any(k.endswith("]::len") for k in self.functions)
+        ):
             return Typed(self._length(arguments[0]), Integer(0, 2**16 - 1))
         if callee.type == "field_expression" and name == "clone" and not nodes:
             return self._owned(arguments[0])

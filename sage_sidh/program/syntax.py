@@ -14,6 +14,8 @@ from sage_sidh.errors import InputError, quote
 #: Far above any loop bound or array size, and below where any C or Rust integer type wraps.
 _LARGEST_INTEGER = 2**31 - 1
 
+SHIFTS = ("<<", ">>")
+
 
 class Unsupported(InputError):
     """Something in a source that the reader does not understand. The reader adds the line."""
@@ -114,7 +116,7 @@ _INTEGER_OPERATORS: dict[str, Callable[[int, int], Any]] = {
     "*": operator.mul,
     "/": _truncated,
     "%": lambda a, b: a - b * _truncated(a, b),
-    "<<": lambda a, b: a << min(b, 64),
+    "<<": operator.lshift,
     ">>": operator.rshift,
     "&": operator.and_,
     "|": operator.or_,
@@ -130,6 +132,8 @@ _INTEGER_OPERATORS: dict[str, Callable[[int, int], Any]] = {
 
 def integer_operation(sign: str, a: int, b: int) -> int:
     """Return what C and Rust agree on, and refuse whatever could wrap or is undefined."""
+    if sign in SHIFTS and b >= 32:
+        raise Unsupported(f"{a} {sign} {b} may shift by more than its type's width")
     try:
         value = _INTEGER_OPERATORS[sign](a, b)
     except (KeyError, ValueError, ZeroDivisionError):

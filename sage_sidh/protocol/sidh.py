@@ -1,7 +1,6 @@
 """Plain SIDH, with SIKE's key format."""
 
 import os
-from functools import cache
 
 from sage_sidh.params.bases import starting_line
 from sage_sidh.params.kummer import KummerLine, XPoint
@@ -30,7 +29,7 @@ class SIDH(Scheme):
 
     def __init__(self, prime: PrimeLike) -> None:
         super().__init__(prime)
-        self._basis = cache(FixedBasis)
+        self._bases: dict[Side, FixedBasis] = {}
 
     def _isogeny(self, torsion: Torsion, line: KummerLine, multiples: dict[int, XPoint]) -> Chain:
         chain = ThreeChain(line) if torsion.ell == 3 else Chain(line)
@@ -65,7 +64,9 @@ class SIDH(Scheme):
         """
         own, other = self._sides(side)
         secret = self._secret(own, secret)
-        chain = self._isogeny(own, starting_line(self.field), self._basis(own).multiples(secret))
+        if side not in self._bases:
+            self._bases[side] = FixedBasis(own)
+        chain = self._isogeny(own, starting_line(self.field), self._bases[side].multiples(secret))
         images = chain.images(other.plain_basis_x)
         self._note("images_x", lambda: list(images))
         return encode_elements(images, self.sizes.element)

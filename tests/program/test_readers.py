@@ -71,6 +71,11 @@ def identity(tmp_path):
         ("isogeny_rs", "let mut k = 0; k -= 1; if k < 0 { (X, Z) } else { (Z, X) }", "wrap"),
         ("isogeny_rs", "let k: usize = 0; if k - 1 < 0 { (X, Z) } else { (Z, X) }", "wrap"),
         ("isogeny_rs", "if { 1 } - 2 < 0 { (X, Z) } else { (Z, X) }", "wrap"),
+        ("isogeny_rs", "let k: u8 = 1; if (64 << 2) > k { (X, Z) } else { (Z, X) }", "wrap"),
+        ("isogeny_rs", "let k: u8 = 1; if k >> 8 == 0 { (X, Z) } else { (Z, X) }", "wrap"),
+        ("sqisign", "*Q = *P; if (1 >> 32) fp2_neg(&Q->x, &P->x);", "width"),
+        ("sqisign", "int t[2], k = 0; t[k] = ++k; *Q = *P;", "changes where"),
+        ("sqisign", "ec_point_t *restrict R = Q; *R = *P;", "restrict is read only"),
         ("isogeny_rs", "let k = 100; if 3 * k > 50 { (X, Z) } else { (Z, X) }", "wrap"),
         ("isogeny_rs", "let mut U = X; PointX { X: U, Z: U } = PointX { X, Z }; (U, Z)", "PointX"),
         ("isogeny_rs", "return (X, Z); fn g() {}", "fn g"),
@@ -95,6 +100,8 @@ def test_refusals_name_the_line(identity, library, body, cause):
         ("sqisign", "*Q = *P; // and \\ \nfp2_neg(&Q->x, &Q->x);", "proved"),
         ("sqisign", "__attribute__((aligned(32))) fp2_t t; *Q = *P;", "proved"),
         ("isogeny_rs", "let [mut U, mut V] = [X, Z]; [U, V] = [V, U]; (U, V)", "refuted"),
+        ("isogeny_rs", "let k: u32 = 1 << 20; if k > 300 { (X, Z) } else { (Z, X) }", "proved"),
+        ("isogeny_rs", "let t = [1, -1]; (X.mul_small(t[1]), -Z)", "proved"),
         ("isogeny_rs", "let k: i32 = 0; if k - 1 < 0 { (X, Z) } else { (Z, X) }", "proved"),
         ("isogeny_rs", "let mut t = (X, Z); (t.1, t.0) = t; (X * t.1, Z * t.0)", "refuted"),
         ("isogeny_rs", "let mut t = (X, Z); (t.1, t.0) = t; (t.1, t.0)", "proved"),
@@ -150,6 +157,7 @@ NEGATED = "*Q = *P;\n#ifdef NEGATE\nfp2_neg(&Q->x, &Q->x);\n#endif"
 UNDER_A = "#ifdef A\n#define NEGATE\n#endif"
 COPY = "void g(ec_point_t *Q, const ec_point_t *P) { *Q = *P; }\n"
 KEEP = "pub fn g(X: Fq) -> Fq { X }\n"
+OWNED = f"pub struct H {{ a: Fq }} impl H {{ {KEEP} }}"
 
 
 @pytest.mark.parametrize(
@@ -164,13 +172,19 @@ KEEP = "pub fn g(X: Fq) -> Fq { X }\n"
         ("g(Q, P);", "", "h.h", f"static {COPY}", {}, "proved"),
         ("g(Q, P);", "", "h.c", f"static {COPY}", {}, "does not reach"),
         ("g(Q, P);", '#include "../h.c"\n', "h.c", f"static {COPY}", {}, "proved"),
+        ("g(Q, P);", '#if 0\n#include "h.c"\n#endif\n', "h.c", f"static {COPY}", {}, "not reach"),
+        ("g(Q, P);", "", "h.c", f"static {COPY}" + '#include "f.c"\n', {}, "proved"),
         ("g(Q, P);", "", "h.c", f"__attribute__((weak)) {COPY}", {}, "weak"),
         ("(g(X), Z)", "use crate::{ops::{self, g}};", "ops.rs", KEEP, {}, "proved"),
-        ("(g(X), Z)", "use crate::{params::g, ops};", "ops.rs", KEEP, {}, "from params"),
+        ("(g(X), Z)", "use crate::{params::g, ops};", "ops.rs", KEEP, {}, "from crate::params"),
+        ("(g(X), Z)", "use crate::p751::ops::g;", "ops.rs", KEEP, {}, "from crate::p751::ops"),
+        ("(g(X), Z)", "use crate::params::*;", "ops.rs", KEEP, {}, "from crate::params"),
+        ("(H::g(X), Z)", "use crate::ops::H;", "ops.rs", OWNED, {}, "proved"),
+        ("(H::g(X), Z)", "use crate::params::H;", "ops.rs", OWNED, {}, "from crate::params"),
+        ("(H::g(X), Z)", "type H = Other;", "ops.rs", OWNED, {}, "an alias"),
         ("(g(X), Z)", "use crate::ops::h as g;", "ops.rs", KEEP, {}, "renamed"),
-        ("(g(X), Z)", "use crate::params::*;", "ops.rs", KEEP[4:], {}, "private"),
+        ("(g(X), Z)", "use crate::ops::*;", "ops.rs", KEEP[4:], {}, "private"),
     ],
-    ids=range(14),
 )
 def test_what_other_files_give(identity, tmp_path, body, before, name, other, defines, outcome):
     (tmp_path / name).write_text(other)
@@ -196,6 +210,12 @@ def test_what_other_files_give(identity, tmp_path, body, before, name, other, de
             "restrict forbids",
         ),
         (
+            "sqisign",
+            "fp2_t t[2]; t[0] = P->x; g(t, t + 1); *Q = *P;",
+            "void g(fp2_t *restrict a, fp2_t *c) { *c = a[0]; a[1] = *c; }",
+            "restrict forbids",
+        ),
+        (
             "isogeny_rs",
             "(g(X), Z)",
             "const N: i32 = 1; fn g<const N: i32>(X: Fq) -> Fq { X.mul_small(N) }",
@@ -214,7 +234,7 @@ def test_what_other_files_give(identity, tmp_path, body, before, name, other, de
             "destructor",
         ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_helpers_that_mean_more_than_they_show(identity, library, body, before, cause):
     with pytest.raises(InputError, match=cause):
@@ -227,12 +247,23 @@ def test_helpers_that_mean_more_than_they_show(identity, library, body, before, 
         ("*Q = *P;", "right"),
         ("memcpy(Q, P, sizeof *P);", "undecided"),
         ("g(&Q->x, &P->x); Q->z = P->z;", "undecided"),
+        ("fp2_t t[2]; t[1] = P->x; g(t, t + 1); Q->x = t[0]; Q->z = P->z;", "right"),
         ("fp2_t t = P->x; g(&Q->x, &t); Q->z = P->z;", "right"),
     ],
 )
 def test_aliasing_that_c_leaves_undefined(identity, body, placed):
     helper = "void g(fp2_t *restrict c, const fp2_t *restrict a) { fp2_copy(c, a); }\n"
     assert identity("sqisign", body, helper).details["aliasing"][placed] == ["Q = P"]
+
+
+def test_a_rust_item_is_followed_through_a_reexport(identity, tmp_path):
+    sources = [tmp_path / "prelude.rs", tmp_path / "ops.rs"]
+    for path, text in zip(sources, ("pub use crate::ops::g;", KEEP)):
+        path.write_text(text)
+    run = partial(identity, "isogeny_rs", "(g(X), Z)", "use crate::prelude::*;")
+    assert run(sources=sources).verdict == "proved"
+    with pytest.raises(InputError, match="from crate::prelude"):
+        run(sources=sources[1:])
 
 
 def test_returned_names_are_the_functions_own(identity):

@@ -151,10 +151,11 @@ def test_pqcrypto_files_are_judged_together(tmp_path):
             "plain build for AMD64 it is 6, and should be 3",
         ),
         ("macros.h", r"defined\(RADIX.*", "TARGET == TARGET_x86", "build for ARM it is 3"),
+        ("macros.h", r"defined\(RADIX.*", "RADIX == 32 || TARGET_ARM", "AMD64 it is 6"),
         ("macros.h", "#ifdef COMPRESS", "#ifndef COMPRESS", "CRYPTO_PUBLICKEYBYTES: wrong"),
         ("macros.h", "NWORDS_ORDER 4", "NWORDS_ORDER (NBITS_FIELD / RADIX)", "it is 5, and"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_damage_to_pqcrypto_files(file, pattern, replacement, named, tmp_path):
     paths, path = generate("p182", "pqcrypto-sidh").write(tmp_path), tmp_path / f"P182_{file}"
