@@ -50,6 +50,11 @@ def functions(prime):
     values = protocol.table_pairings(parameters, 3, parameters.pairing_basis(3)[1])
     yield "discrete_log"
     protocol.discrete_log(parameters, 3, values[0])
+    yield "SIDH key, with its table"
+    sidh, secret = protocol.SIDH(prime), parameters.torsion(3).order * 1000 // 3141
+    sidh.public_key("B", secret)
+    yield "SIDH key, the next"
+    sidh.public_key("B", secret // 2)
     yield "CostelloHisilSIDH key"
     protocol.CostelloHisilSIDH(parameters).public_key("B", 5)
     yield "SIDH2017 key, compressed"
