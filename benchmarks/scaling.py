@@ -1,5 +1,6 @@
 """Time each command and public function on primes from 27 to 4005 bits."""
 
+import gc
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -73,6 +74,8 @@ def main():
                     f"{shown(perf_counter() - start)}, {megabytes:.0f} MB"
                 )
     import sage.all  # noqa: F401
+
+    gc.freeze()  # Otherwise one arbitrary step pays for a collection of all of Sage.
 
     for prime in PRIMES.values():
         marks = [(job, perf_counter()) for job in functions(prime)] + [("", perf_counter())]
