@@ -7,9 +7,7 @@ Importing the package loads nothing: each name below is imported when it is firs
 the commands that do not need Sage do not wait for it.
 """
 
-from typing import Any
-
-from sage_sidh.lazy import exporter
+from sage_sidh.lazy import lazy_exports
 from sage_sidh.version import VERSION
 
 __version__ = VERSION
@@ -27,11 +25,4 @@ _HOMES = {
 }
 
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    return exporter(__name__, _HOMES, name)
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+__getattr__, __dir__ = lazy_exports(__name__, _HOMES)

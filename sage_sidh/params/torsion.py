@@ -11,7 +11,9 @@ EXAMPLES::
     True
 """
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 from sage_sidh.errors import InputError
 from sage_sidh.formulas.odd import odd_point
@@ -31,6 +33,12 @@ MAX_TABLE_ELL = 127
 
 #: The weights of a multiplication and an evaluation that give SIKE's strategies.
 _SIKE_WEIGHTS = (7, 6)
+
+
+def weight(formula: Callable[..., Any], **options: Any) -> int:
+    r"""Return a formula's products in `\mathbb{F}_p`, which is what a strategy weighs."""
+    cost = count(trace(formula, **options))
+    return 3 * cost["M"] + 2 * cost["S"]
 
 
 class Torsion:
@@ -67,9 +75,7 @@ class Torsion:
         if self.ell <= 3:
             return _SIKE_WEIGHTS
         formula, options = multiplication_formula(self.ell)
-        down = count(trace(formula, **options))
-        across = count(trace(odd_point, kernel=self.ell - 1))
-        return 3 * down["M"] + 2 * down["S"], 3 * across["M"] + 2 * across["S"]
+        return weight(formula, **options), weight(odd_point, kernel=self.ell - 1)
 
     @cached_property
     def strategy(self) -> Strategy:

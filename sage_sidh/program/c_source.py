@@ -77,11 +77,13 @@ def c_expression(text: str) -> Any:
 def _guard(text: str) -> str | None:
     """Return the macro of an include guard: a condition with no ``#else`` around the whole file."""
     opening, depth = _GUARD.match(text), 1
-    for match in _DIRECTIVE.finditer(text, opening.end()) if opening else ():
+    if not opening:
+        return None
+    for match in _DIRECTIVE.finditer(text, opening.end()):
         depth += match[1].startswith("if") - (match[1] == "endif")
         if depth == 1 and match[1].startswith("el"):
             break
-        if opening and not depth:
+        if not depth:
             return None if text[match.end() :].strip() else opening[1]
     return None
 
@@ -138,7 +140,7 @@ class CSource:
             elif not is_dead and not (word == "pragma" and _HARMLESS_PRAGMA.match(rest)):
                 self.undecided.append(line)
                 certain = all(branch.live for branch in branches)
-                self._define(word, rest, Definition(line, "", certain))
+                self._define(word, rest, line, certain)
                 if word == "include" and certain:
                     self.includes.append(rest.strip(' \t"<>'))
             position, line = match.end(), line + match[0].count("\n")
@@ -169,13 +171,13 @@ class CSource:
         branches.append(_Branch(live, taken, text))
         self.undecided += [line] * (live is None)
 
-    def _define(self, word: str, rest: str, definition: Definition) -> None:
+    def _define(self, word: str, rest: str, line: int, certain: bool) -> None:
         match = re.match(r"\s*(\w+)(\(?)(.*)", rest, re.DOTALL)
         if match and word in ("define", "undef"):
             is_value = word == "define" and not match[2]
             # What looks like a guard may be a default that the build overrides.
-            certain = definition.certain and match[1] != self._guard
-            definition = Definition(definition.line, match[3].strip() if is_value else "?", certain)
+            certain = certain and match[1] != self._guard
+            definition = Definition(line, match[3].strip() if is_value else "?", certain)
             self.definitions.setdefault(match[1], []).append(definition)
 
     def integer(self, text: str, only_certain: bool = True, is_condition: bool = False) -> int:

@@ -86,10 +86,14 @@ def split_name(name: str) -> tuple[str, str]:
     return variable, name.removeprefix(variable)
 
 
+def enclosing(name: str) -> list[str]:
+    """Return the names of all that a place lies in, and its own. This works on paths too."""
+    return [name[: match.start()] for match in re.finditer(r"[.\[]|$", name)]
+
+
 def overlap(first: str, second: str) -> bool:
     """Return whether one of two names or paths is the other, or a part of it."""
-    shorter, longer = sorted((first, second), key=len)
-    return f"{longer}.".startswith((f"{shorter}.", f"{shorter}["))
+    return first in enclosing(second) or second in enclosing(first)
 
 
 class Machine:
@@ -171,12 +175,19 @@ class Machine:
 
     def offset(self, place: Place, distance: int) -> Place:
         """Return the place that lies ``distance`` entries further."""
-        if distance and not place.within:
-            raise Unsupported(f"{place.register} is not in an array")
-        if not distance or not place.within:
+        if not distance:
             return place
-        self.strides.append((place, self.element(place.within[0], place.within[1] + distance)))
-        return self.strides[-1][1]
+        if not place.within:
+            raise Unsupported(f"{place.register} is not in an array")
+        target = self.element(place.within[0], place.within[1] + distance)
+        self.strides.append((place, target))
+        return target
+
+    def length(self, array: Place) -> int:
+        """Return the length of an array, which must be known."""
+        if not isinstance(array.type, Array) or not array.type.length:
+            raise Unsupported(f"the length of {array.register} is not known")
+        return array.type.length
 
     def leaves(self, place: Place) -> Iterator[Place]:
         """Yield the elements, integers and pointers of some memory, in order."""
@@ -185,9 +196,7 @@ class Machine:
             for name, _ in place.type.fields:
                 yield from self.leaves(self.member(place, name))
         elif isinstance(place.type, Array):
-            if not place.type.length:
-                raise Unsupported(f"the length of {place.register} is not known")
-            for index in range(place.type.length):
+            for index in range(self.length(place)):
                 yield from self.leaves(self.element(place, index))
         else:
             yield place

@@ -15,7 +15,7 @@ from sage_sidh.program.machine import (
     Struct,
 )
 from sage_sidh.program.model import MAX_STEPS
-from sage_sidh.program.reader import Function, Reader, Return, unknown_callee
+from sage_sidh.program.reader import Function, Return, unknown_callee
 from sage_sidh.program.rust_items import RustItems, tuple_type
 from sage_sidh.program.syntax import (
     SHIFTS,
@@ -399,14 +399,9 @@ class RustReader(RustItems):
         branch = self.branch(node)
         return branch and self.evaluate(branch)
 
-    def _length(self, array: Place) -> int:
-        if not isinstance(array.type, Array) or not array.type.length:
-            raise Unsupported(f"the length of {array.register} is not known")
-        return array.type.length
-
     def _entries(self, node: Any) -> list[Address]:
         array = self._followed(self.evaluate(node))
-        return [Address(self.machine.element(array, k)) for k in range(self._length(array))]
+        return [Address(self.machine.element(array, k)) for k in range(self.machine.length(array))]
 
     def _range(self, node: Any) -> Sequence[Any]:
         if node.type == "parenthesized_expression":
@@ -464,7 +459,7 @@ class RustReader(RustItems):
         if is_element and name in self.library.primitives and not is_local:
             return self.machine.apply(name, self.library.primitives[name], arguments)
         if key in self.functions and (owner or is_local):
-            function = Reader.function(self, key)
+            function = self.function(key)
             self._require_in_reach(name, function)
             return self.call(function, arguments)
         origins = self.imports.origins(self.current[-1].file, key)
@@ -478,7 +473,7 @@ class RustReader(RustItems):
             and name == "len"
             and not any(k.endswith("]::len") for k in self.functions)
         ):
-            return Typed(self._length(arguments[0]), Integer(0, 2**16 - 1))
+            return Typed(self.machine.length(arguments[0]), Integer(0, 2**16 - 1))
         if callee.type == "field_expression" and name == "clone" and not nodes:
             return self._owned(arguments[0])
         raise unknown_callee(name)

@@ -6,9 +6,7 @@ These schemes were broken in 2022, and the model does not run in constant time. 
 formulas and tables, and to give test vectors.
 """
 
-from typing import Any
-
-from sage_sidh.lazy import exporter
+from sage_sidh.lazy import lazy_exports
 
 _HOMES = {
     "SIDH": "sidh",
@@ -29,11 +27,4 @@ _HOMES = {
 }
 
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    return exporter(__name__, _HOMES, name)
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+__getattr__, __dir__ = lazy_exports(__name__, _HOMES)

@@ -26,13 +26,15 @@ from sage_sidh.formulas.isogenies import iso3_curve, iso3_point, iso3_ratio
 from sage_sidh.params.field import Field
 from sage_sidh.params.kummer import KummerLine, XPoint
 from sage_sidh.params.strategies import Strategy
+from sage_sidh.params.torsion import weight
 from sage_sidh.protocol.chains import Chain, Step
 
 
 @cache
 def three_strategy(steps: int) -> Strategy:
-    """Return the best walk where a tripling takes 7M + 4S and an evaluation 3M + 2S."""
-    return Strategy(steps, 3 * 7 + 2 * 4, 3 * 3 + 2 * 2)
+    """Return the best walk where a tripling is an evaluation of the dual and one of the step."""
+    forward = weight(iso3_point)
+    return Strategy(steps, weight(dual3_point) + forward, forward)
 
 
 class _Codomain(KummerLine):

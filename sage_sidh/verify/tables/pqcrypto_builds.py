@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import product
 
-from sage_sidh.program.c_source import CSource
+from sage_sidh.program.c_source import CSource, Definition
 from sage_sidh.program.syntax import Unsupported
 
 #: The word size of each processor, in the order in which the library's config.h numbers them.
@@ -33,22 +33,39 @@ def _builds() -> Iterator[tuple[str, set[str], dict[str, int | None]]]:
         yield f"the {keys} build for {processor}", {f"word{word}", keys}, given
 
 
+def _asking(
+    text: str, groups: Mapping[str, Mapping[str, int]]
+) -> Iterator[tuple[str, str, Definition, re.Pattern[str]]]:
+    """Yield each definition that asks which build it is in, with a group and its switch."""
+    source = CSource(text)
+    for choices, switch in _SWITCHES.items():
+        for group, name in [(choice, key) for choice in choices for key in groups[choice]]:
+            for definition in source.definitions.get(name, ()):
+                if switch.search(
+                    " ".join([definition.body, *source.conditions_at(definition.line)])
+                ):
+                    yield group, name, definition, switch
+
+
 def build_faults(text: str, groups: Mapping[str, Mapping[str, int]]) -> dict[Place, str]:
     """
     Return the definitions that are wrong for a build that compiles them. One that does not ask
     which build it is in is left out, because its file may be meant for only some.
     """
-    unbuilt, faults = CSource(text), dict[Place, str]()
-    for description, chosen, given in _builds():
+    asking, faults = list(_asking(text, groups)), dict[Place, str]()
+    for description, chosen, given in _builds() if asking else ():
         source = CSource(text, given)
-        for choices, switch in _SWITCHES.items():
-            (group,) = chosen.intersection(choices)
-            for name, wanted in groups[group].items():
-                for line, body, _ in source.definitions.get(name, ()):
-                    asks = switch.search(" ".join([body, *unbuilt.conditions_at(line)]))
-                    if asks and not switch.search(" ".join(source.conditions_at(line))):
-                        with suppress(Unsupported):
-                            if (value := source.integer(body, only_certain=False)) != wanted:
-                                fault = f"in {description} it is {value}, and should be {wanted}"
-                                faults.setdefault((line, name), fault)
+        for group, name, (line, body, _), switch in asking:
+            is_live = any(line == other.line for other in source.definitions.get(name, ()))
+            if (
+                group not in chosen
+                or not is_live
+                or any(map(switch.search, source.conditions_at(line)))
+            ):
+                continue
+            with suppress(Unsupported):
+                value, wanted = source.integer(body, only_certain=False), groups[group][name]
+                if value != wanted:
+                    fault = f"in {description} it is {value}, and should be {wanted}"
+                    faults.setdefault((line, name), fault)
     return faults
