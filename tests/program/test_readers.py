@@ -145,6 +145,7 @@ def test_macros_reach_only_where_c_lets_them(identity, tmp_path):
         ("#ifndef H\n#define H 1\n", "#endif\n", True),
         ("#if !defined(H)\n#define H\n", "#endif\n", True),
         ("#ifndef H\n#define H\n", "#else\n#define N 3\n#endif\n", False),
+        ("#ifndef H\n#define H\n", "#endif\nint later;\n", False),
     ],
 )
 def test_only_a_whole_file_is_guarded(identity, guard, end, is_guard):
@@ -216,6 +217,12 @@ def test_what_other_files_give(identity, tmp_path, body, before, name, other, de
             "restrict forbids",
         ),
         (
+            "sqisign",
+            "*Q = *P; g(Q, Q);",
+            "void g(ec_point_t *restrict R, const ec_point_t *S) { R->x = S->x; }",
+            "restrict forbids",
+        ),
+        (
             "isogeny_rs",
             "(g(X), Z)",
             "const N: i32 = 1; fn g<const N: i32>(X: Fq) -> Fq { X.mul_small(N) }",
@@ -234,7 +241,7 @@ def test_what_other_files_give(identity, tmp_path, body, before, name, other, de
             "destructor",
         ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_helpers_that_mean_more_than_they_show(identity, library, body, before, cause):
     with pytest.raises(InputError, match=cause):
@@ -248,11 +255,13 @@ def test_helpers_that_mean_more_than_they_show(identity, library, body, before, 
         ("memcpy(Q, P, sizeof *P);", "undecided"),
         ("g(&Q->x, &P->x); Q->z = P->z;", "undecided"),
         ("fp2_t t[2]; t[1] = P->x; g(t, t + 1); Q->x = t[0]; Q->z = P->z;", "right"),
+        ("h(Q, &P->x); Q->z = P->z;", "undecided"),
         ("fp2_t t = P->x; g(&Q->x, &t); Q->z = P->z;", "right"),
     ],
 )
 def test_aliasing_that_c_leaves_undefined(identity, body, placed):
     helper = "void g(fp2_t *restrict c, const fp2_t *restrict a) { fp2_copy(c, a); }\n"
+    helper += "void h(ec_point_t *restrict R, const fp2_t *a) { R->x = *a; }\n"
     assert identity("sqisign", body, helper).details["aliasing"][placed] == ["Q = P"]
 
 
