@@ -33,6 +33,15 @@ _ALIGNMENT = re.compile(rf"&(?=\s*(?:{_ARROW}|$))|(^|[,;]|{_ARROW})[\s&]*&")
 ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 
 
+def register_name(text: str) -> str:
+    """Return the register that a name denotes. ``X1``, ``X_1``, ``X_{1}`` and ``X₁`` are one."""
+    return re.sub(r"(?<=[^\W\d_])_(?=[0-9])", "", normalise(text).strip())
+
+
+def _register(name: str) -> Register:
+    return Register(register_name(name))
+
+
 def _split(text: str, separators: str) -> Iterator[str]:
     """Split at the separators that stand outside all brackets."""
     depth = start = 0
@@ -87,10 +96,10 @@ def _statement(listing: Listing, text: str, origin: str) -> None:
         sign, values = sides[1], _items(sides[2])
     if len(values) != len(targets):
         raise InputError(f"{quote(text)} has {len(targets)} registers for {len(values)} values")
-    results = [emit_expression(listing, parse(value), origin) for value in values]
+    results = [emit_expression(listing, parse(value), origin, _register) for value in values]
     if len(results) > 1:
         results = [listing.compute("copy", (result,), origin) for result in results]
-    for target, result in zip(map(Register, targets), results):
+    for target, result in zip(map(_register, targets), results):
         sources = (target, result) if sign else (result,)
         listing.emit(Instruction(ARITHMETIC.get(sign, "copy"), target, sources, origin))
 
