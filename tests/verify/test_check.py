@@ -143,7 +143,7 @@ def test_pqcrypto_files_are_judged_together(tmp_path):
             "missing",
         ),
         ("macros.h", r"NWORDS_FIELD 3", "NWORDS_FIELD 6", "NWORDS_FIELD"),
-        ("macros.h", r"CRYPTO_PUBLICKEYBYTES 138", "CRYPTO_PUBLICKEYBYTES 85", "CRYPTO_PUBLIC"),
+        ("macros.h", r"CRYPTO_PUBLICKEYBYTES \(138", "CRYPTO_PUBLICKEYBYTES (85", "CRYPTO_PUBLIC"),
         (
             "macros.h",
             "RADIX == 32",

@@ -64,7 +64,9 @@ def build_faults(text: str, groups: Mapping[str, Mapping[str, int]]) -> dict[Pla
             ):
                 continue
             with suppress(Unsupported):
-                value, wanted = source.integer(body, only_certain=False), groups[group][name]
+                # Our header declares COMPRESS as 0 where it is no macro, as #if would read it.
+                value = source.integer(body, only_certain=False, is_condition=True)
+                wanted = groups[group][name]
                 if value != wanted:
                     fault = f"in {description} it is {value}, and should be {wanted}"
                     faults.setdefault((line, name), fault)
