@@ -13,7 +13,7 @@ import sage_oracle
 from sage_sidh import InputError
 from sage_sidh.program.expression import OPERATORS
 from sage_sidh.program.listing import Listing, Register
-from sage_sidh.program.model import Program
+from sage_sidh.program.model import COMPLEX, Program
 from sage_sidh.program.mutations import Change, variants
 from sage_sidh.verify.catalogue import select
 from sage_sidh.verify.claims import Identity
@@ -30,6 +30,10 @@ PROVED = [
 PRIME = 2**107 - 1
 
 
+def involves_i(program, index):
+    return any(program.steps[k].op in COMPLEX for k in program.needed([index]))
+
+
 class Judge:
     """Runs listings at points of a case's specification, beside Sage's curves."""
 
@@ -43,7 +47,7 @@ class Judge:
             names = {
                 name: wire.index
                 for name, wire in setting.given.items()
-                if name != "i" or obligation.is_complex
+                if obligation.is_complex or not involves_i(program, wire.index)
             }
             for index, step in enumerate(program.steps):
                 if step.op == "input":
@@ -117,7 +121,7 @@ def mutants(case):
 
 def outcomes(claim):
     counts = Counter()
-    for case in claim.cases:
+    for case in claim.bindings:
         judge = Judge(case)
         for change, listing in mutants(case):
             try:

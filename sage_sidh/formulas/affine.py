@@ -3,7 +3,7 @@ The affine group law on `y^2 = x^3 + a_2 x^2 + a_4 x + a_6`, with the lines that
 store ([NR2019]_, §5.3 and §5.4).
 """
 
-from sage_sidh.formulas.field import Fp2
+from sage_sidh.formulas.field import Fp2, Pair, times_i
 
 
 def _third_point(x1: Fp2, y1: Fp2, x2: Fp2, slope: Fp2, a2: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
@@ -76,3 +76,33 @@ def halve_abscissa(x: Fp2, r0: Fp2, r1: Fp2, r2: Fp2) -> Fp2:
         True
     """
     return x + r0 * (r1 + r2) + r1 * r2
+
+
+def distort(x: Fp2, y: Fp2) -> Pair:
+    r"""
+    Return the image `(-x, iy)` of a point under the automorphism `\psi` of `y^2 = x^3 + x`
+    ([NR2019]_, §5.2).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import T
+        sage: from sage_sidh.formulas.affine import distort
+        sage: E0 = T.curve()
+        sage: 2 * E0(distort(*T.xy())) == E0(distort(*(2 * T).xy()))
+        True
+    """
+    return -x, times_i(y)
+
+
+def e6_to_weierstrass(x: Fp2, y: Fp2) -> Pair:
+    r"""
+    Move a point from `y^2 = x^3 + 6x^2 + x` to `y^2 = x^3 - 11x + 14` ([NR2019]_, §5.2).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import F, P
+        sage: from sage_sidh.formulas.affine import e6_to_weierstrass
+        sage: EllipticCurve(F, [-11, 14])(e6_to_weierstrass(*P.xy())).order() == P.order()
+        True
+    """
+    return x + 2, y

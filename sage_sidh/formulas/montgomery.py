@@ -185,6 +185,21 @@ def biquadratic(xP: Fp2, xQ: Fp2, a: Fp2) -> tuple[Fp2, Fp2, Fp2]:
     return (xP - xQ) ** 2, (product + 1) * (xP + xQ) + 2 * (a * product), (product - 1) ** 2
 
 
+def biquadratic_discriminant(xP: Fp2, xQ: Fp2, a: Fp2) -> Fp2:
+    r"""
+    Return the discriminant `4(c_1^2 - c_2 c_0)` of :func:`biquadratic`, which is `(4 y_P y_Q)^2`
+    ([NR2019]_, §4.1).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import P, Q
+        sage: from sage_sidh.formulas.montgomery import biquadratic_discriminant
+        sage: biquadratic_discriminant(P.x(), Q.x(), 6) == (4 * P.y() * Q.y())^2
+        True
+    """
+    return 16 * (curve_value(xP, a) * curve_value(xQ, a))
+
+
 def difference_from_root(xP: Fp2, xQ: Fp2, a: Fp2, root: Fp2) -> Pair:
     r"""
     Return `x(P - Q)`, given the root `2 y_P y_Q` of the discriminant `c_1^2 - c_2 c_0` of

@@ -24,6 +24,20 @@ def norm(z: Fp2) -> Fp:
     return re**2 + im**2
 
 
+def part_square(a: Fp, s: Fp) -> Fp:
+    r"""
+    Return `t`, given a root `s` of the norm. If `a + bi = (u + vi)^2`, then `t` is `u^2` or
+    `-v^2`, according to the sign of `s` ([CJLNRU2017]_, §3.1, equation (1)).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.formulas.roots import part_square
+        sage: (3 + 2*I)^2, part_square(5, 13), part_square(5, -13)
+        (12*I + 5, 9, -4)
+    """
+    return (a + s) / 2
+
+
 def root_if_residue(b: Fp, alpha: Fp) -> Fp2:
     r"""
     Return a root of `a + bi` when `\alpha^2 = t` ([CJLNRU2017]_, §3.1, equation (1)).

@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from sage_sidh.errors import InputError
-from sage_sidh.formulas.affine import halve_abscissa
+from sage_sidh.formulas.affine import distort, halve_abscissa
 from sage_sidh.formulas.isogenies import iso2_from_e0
 from sage_sidh.formulas.montgomery import curve_value
 from sage_sidh.params.field import ONE, ZERO, Element, Field
@@ -144,7 +144,8 @@ def odd_pairing_basis(field: Field, ell: int, exponent: int) -> tuple[Point, Poi
     x, y = next(
         P for P in points if P and line.has_order((field.element(P[0]), ONE), ell, exponent)
     )
-    return (field.element(x), field.element(y)), (field.element(-x), field.element(0, y))
+    P = field.element(x), field.element(y)
+    return P, field.compile(distort)(*P)
 
 
 def from_e0(field: Field, x: Element) -> Element:

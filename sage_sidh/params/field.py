@@ -21,6 +21,7 @@ import gmpy2
 
 from sage_sidh.formulas import roots
 from sage_sidh.formulas.cyclotomic import cyclotomic_cube, cyclotomic_square
+from sage_sidh.formulas.field import conjugate
 from sage_sidh.program.compiler import compile_formula
 
 Element: TypeAlias = tuple[Any, Any]
@@ -64,6 +65,11 @@ class Field:
         """The quotient of two elements."""
         return self.compile(operator.truediv)
 
+    @cached_property
+    def conjugate(self) -> Compiled:
+        """The conjugate `z^p` of an element, which is `1/z` for `z` of norm 1."""
+        return self.compile(conjugate)
+
     def element(self, real: int, imaginary: int = 0) -> Element:
         """Return the element with the given parts."""
         return real % self.p, imaginary % self.p
@@ -71,10 +77,6 @@ class Field:
     def neg(self, z: Element) -> Element:
         """Return `-z`."""
         return self.element(-z[0], -z[1])
-
-    def conjugate(self, z: Element) -> Element:
-        """Return `z^p`, which is `1/z` for `z` of norm 1."""
-        return z[0], -z[1] % self.p
 
     def is_residue(self, a: int) -> bool:
         r"""Return whether `a` is a non-zero square in `\mathbb{F}_p`."""
@@ -94,7 +96,7 @@ class Field:
         if b == 0:
             alpha = self.principal_root(a)
             return self.element(alpha) if self.is_residue(a) else self.element(0, alpha)
-        t = (a + self.principal_root(self.compile(roots.norm)(z))) * ((self.p + 1) // 2) % self.p
+        t = self.compile(roots.part_square)(a, self.principal_root(self.compile(roots.norm)(z)))
         formula = roots.root_if_residue if self.is_residue(t) else roots.root_if_nonresidue
         return self.compile(formula)(b, self.principal_root(t))
 

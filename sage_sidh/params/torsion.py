@@ -16,6 +16,7 @@ from functools import cached_property
 from typing import Any
 
 from sage_sidh.errors import InputError
+from sage_sidh.formulas.affine import e6_to_weierstrass
 from sage_sidh.formulas.odd import odd_point
 from sage_sidh.params import bases
 from sage_sidh.params.field import ONE, Element, Field
@@ -92,8 +93,7 @@ class Torsion:
 
     def to_pairing_curve(self, point: Point) -> Point:
         """Move a point from the curve of :attr:`basis` to the curve of the lines."""
-        x, y = point
-        return (self.field.add(x, self.field.element(2)) if self.ell == 2 else x), y
+        return self.field.compile(e6_to_weierstrass)(*point) if self.ell == 2 else point
 
     @cached_property
     def pairing_basis(self) -> tuple[Point, ...]:

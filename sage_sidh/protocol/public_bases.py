@@ -18,7 +18,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sage_sidh.formulas.elligator import elligator_pair, entangled_difference
-from sage_sidh.formulas.montgomery import curve_value, difference_from_root
+from sage_sidh.formulas.montgomery import (
+    biquadratic_discriminant,
+    curve_value,
+    difference_from_root,
+)
 from sage_sidh.params import elligator
 from sage_sidh.params.field import ONE, ZERO, Element
 from sage_sidh.params.kummer import KummerLine, XPoint
@@ -127,7 +131,7 @@ class PublicBases:
 
     def with_difference(self, a: Element, x0: Element, x1: Element) -> tuple[XPoint, ...]:
         """Return `R_0`, `R_1` and `R_0 - R_1`, with the signs that make `4 y_0 y_1` even."""
-        field, value = self.field, self.field.compile(curve_value)
-        root = field.even_root(field.mul(field.element(16), field.mul(value(x0, a), value(x1, a))))
+        field = self.field
+        root = field.even_root(field.compile(biquadratic_discriminant)(x0, x1, a))
         half = field.div(root, field.element(2))
         return (x0, ONE), (x1, ONE), field.compile(difference_from_root)(x0, x1, a, half)

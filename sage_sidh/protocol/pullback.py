@@ -7,12 +7,14 @@ from collections.abc import Callable, Sequence
 
 from sage_sidh.formulas import montgomery
 from sage_sidh.formulas.precomputed import last_tripling_step
+from sage_sidh.formulas.scalars import reverse_decomposition
 from sage_sidh.params.field import ONE, ZERO, Element, Field
 from sage_sidh.params.kummer import XPoint
 from sage_sidh.params.lines import reduced
 from sage_sidh.params.torsion import Torsion
 from sage_sidh.params.weierstrass import Point
 from sage_sidh.protocol.logs import TableLogs
+from sage_sidh.protocol.scalars import run_modulo
 
 
 def lift(field: Field, a: Element, point: XPoint) -> Point:
@@ -68,7 +70,4 @@ class Decomposer:
 
     def scalars(self, pairings: Sequence[Element]) -> list[int]:
         """Return `a_0, b_0, a_1, b_1` by reverse basis decomposition ([PDJ2020]_, §5)."""
-        order = self.torsion.order
-        d0, minus_c0, d1, minus_c1 = map(self._logs, pairings)
-        inverse = pow(d0 * minus_c1 - d1 * minus_c0, -1, order)
-        return [scalar * inverse % order for scalar in (d1, -d0, minus_c1, -minus_c0)]
+        return run_modulo(self.torsion.order, reverse_decomposition, *map(self._logs, pairings))

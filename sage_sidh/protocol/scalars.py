@@ -10,18 +10,28 @@ EXAMPLES::
     (1, (12, 1, 11, 22))
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
+from sage_sidh.formulas.scalars import determinant, divide_by_unit, fold_secret
 from sage_sidh.params.kummer import KummerLine, XPoint
 from sage_sidh.params.torsion import Torsion
+from sage_sidh.program.compiler import compile_formula
 from sage_sidh.protocol.validation import require
+
+
+def run_modulo(order: int, formula: Callable[..., Any], *scalars: int) -> list[int]:
+    """Return the values of a formula of :mod:`~sage_sidh.formulas.scalars` modulo ``order``."""
+    # On single integers the compiled code only adds, multiplies and inverts: any modulus will do.
+    return [int(value) for value in compile_formula(formula)(order)(*scalars)]
 
 
 def normalise(scalars: Sequence[int], ell: int, order: int) -> tuple[int, list[int]]:
     """Return which of `a_0, b_0` is the first unit, and the other three scalars divided by it."""
     flag = int(scalars[0] % ell == 0)
-    inverse = pow(scalars[flag], -1, order)
-    return flag, [s * inverse % order for k, s in enumerate(scalars) if k != flag]
+    require(scalars[flag] % ell, "the first point does not have full order")
+    others = (*scalars[:flag], *scalars[flag + 1 :])
+    return flag, run_modulo(order, divide_by_unit, scalars[flag], *others)
 
 
 def expand(flag: int, three: Sequence[int], ell: int) -> tuple[int, ...]:
@@ -32,8 +42,7 @@ def expand(flag: int, three: Sequence[int], ell: int) -> tuple[int, ...]:
 
 def require_basis(scalars: Sequence[int], ell: int) -> None:
     """Refuse scalars that describe two dependent points."""
-    a0, b0, a1, b1 = scalars
-    require((a0 * b1 - a1 * b0) % ell, "the scalars describe dependent points")
+    require(determinant(*scalars) % ell, "the scalars describe dependent points")
 
 
 def fold(scalars: Sequence[int], secret: int, ell: int, order: int) -> tuple[bool, int, int]:
@@ -44,9 +53,11 @@ def fold(scalars: Sequence[int], secret: int, ell: int, order: int) -> tuple[boo
     require(0 <= secret < order, "the secret is out of range")
     require(secret % ell == 0, f"the secret is not a multiple of {ell}")
     a0, b0, a1, b1 = scalars
-    swapped, coefficients = a0 % ell == 0, (a0 + secret * a1, b0 + secret * b1)
-    t = pow(coefficients[swapped], -1, order)
-    return swapped, t * coefficients[not swapped] % order, t
+    swapped = a0 % ell == 0
+    if swapped:
+        a0, b0, a1, b1 = b0, a0, b1, a1
+    m, t = run_modulo(order, fold_secret, a0, b0, a1, b1, secret)
+    return swapped, m, t
 
 
 def folded_kernel(

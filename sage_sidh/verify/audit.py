@@ -7,7 +7,8 @@ from functools import partial
 from sage_sidh.progress import Progress, silent
 from sage_sidh.verify.catalogue import claim_named, select
 from sage_sidh.verify.certificate import certificate
-from sage_sidh.verify.claims import Argument, Claim, Count, Experiment, Identity
+from sage_sidh.verify.claims import Claim, Count, Coverage, Experiment, Identity, WrittenProof
+from sage_sidh.verify.coverage import UNTRACEABLE, defined_formulas, uncovered
 from sage_sidh.verify.finding import Example, Finding, LimitReached
 from sage_sidh.verify.limits import DEFAULT_SECONDS, Deadline
 from sage_sidh.verify.prover import decide
@@ -31,13 +32,13 @@ def _result(claim: Claim, finding: Finding) -> Result:
 
 
 def _prove(claim: Identity, deadline: Deadline, certify: bool) -> Result:
-    obligations = [case.obligation() for case in claim.cases]
+    obligations = [binding.obligation() for binding in claim.bindings]
     findings = [decide(obligation, deadline, claim.heavy) for obligation in obligations]
     failures = [f for verdict in ("refuted", "undecided") for f in findings if f.verdict == verdict]
     result = _result(claim, failures[0] if failures else _merged(findings, findings[0]))
-    result.code = "\n".join(dict.fromkeys(case.code for case in claim.cases))
+    result.code = "\n".join(dict.fromkeys(binding.code for binding in claim.bindings))
     if claim.expected == "proved":
-        result.counts = [case.count() for case in claim.cases]
+        result.counts = [binding.count() for binding in claim.bindings]
     if certify and not failures:
         result.certificate = certificate(
             f"{claim.id}: {claim.source}", list(zip(obligations, findings))
@@ -70,10 +71,20 @@ def _test(claim: Experiment, deadline: Deadline) -> Result:
     return replace(_result(claim, finding), code=claim.code, counts=counts)
 
 
+def _cover(claim: Coverage) -> Result:
+    if gaps := uncovered(claim.claims):
+        return _result(claim, Finding("undecided", f"formulas without a proof: {', '.join(gaps)}"))
+    tested = " and ".join(function.__name__ for function in UNTRACEABLE)
+    note = f"{len(defined_formulas())} functions: {tested} cannot be traced, and are only tested"
+    return _result(claim, Finding("tested", note))
+
+
 def _run(seconds: float, certify: bool, name: str) -> Result:
     claim, deadline = claim_named(name), Deadline(seconds)
     if isinstance(claim, Identity):
         return _prove(claim, deadline, certify)
+    if isinstance(claim, Coverage):
+        return _cover(claim)
     assert isinstance(claim, Experiment)
     return _test(claim, deadline)
 
@@ -82,13 +93,13 @@ def _with_lemmas(claims: Iterable[Claim]) -> dict[str, Claim]:
     """Return the claims and all that they rest on, each after its lemmas."""
     needed: dict[str, Claim] = {}
     for claim in claims:
-        if isinstance(claim, Argument):
+        if isinstance(claim, WrittenProof):
             needed |= _with_lemmas(map(claim_named, claim.lemmas))
         needed[claim.id] = claim
     return needed
 
 
-def _argue(claim: Argument, results: dict[str, Result]) -> Result:
+def _argue(claim: WrittenProof, results: dict[str, Result]) -> Result:
     lemmas = [results[name] for name in claim.lemmas]
     failed = [lemma.id for lemma in lemmas if not lemma.ok]
     finding = (
@@ -109,6 +120,8 @@ def audit(
 ) -> Report:
     r"""
     Check the claims of [CH2017]_, [CJLNRU2017]_, [NR2019]_ and [PDJ2020]_. Nothing is cached.
+
+    The claim ``formulas.covered`` fails if a function of :mod:`sage_sidh.formulas` has no proof.
 
     INPUT:
 
@@ -133,12 +146,12 @@ def audit(
     Deadline(time_limit)
     chosen = select(patterns)
     needed = _with_lemmas(chosen)
-    names = [name for name, claim in needed.items() if not isinstance(claim, Argument)]
+    names = [name for name, claim in needed.items() if not isinstance(claim, WrittenProof)]
     results = {}
     for result in ordered_map(partial(_run, float(time_limit), certificates), names, jobs):
         results[result.id] = result
         progress("auditing", len(results), len(names))
     for claim in needed.values():
-        if isinstance(claim, Argument):
+        if isinstance(claim, WrittenProof):
             results[claim.id] = _argue(claim, results)
     return Report(results[claim.id] for claim in chosen)

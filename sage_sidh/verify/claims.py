@@ -1,21 +1,42 @@
 r"""
-The kinds of claim in the catalogue.
+The kinds of claim in the catalogue. Each claim states the verdict that the audit must reach.
 
-- An :class:`Identity` binds a formula to a specification, and is ``proved``.
-- An :class:`Argument` joins identities by a written proof, and is ``argued``.
+- An :class:`Identity` holds formulas against specifications, and is ``proved``.
+- A :class:`WrittenProof` joins other claims by an argument in prose, and is ``argued``.
 - An :class:`Experiment` runs concrete cases, and is ``tested``.
+- A :class:`Coverage` checks that no function of :mod:`sage_sidh.formulas` lacks an identity.
 
-The first and the last have a method ``transcribed``, for the variant that must be ``refuted``.
+An identity is made of bindings. A :class:`Binding` names a formula and a specification, and says
+in the specification's symbols what the formula is given and what it must return.
+
+EXAMPLES:
+
+The specification ``xdbl`` has a curve `(A : C)` and a point `(X : Z)`, and its results ``X`` and
+``Z`` are the double of that point::
+
+    sage: from sage_sidh.formulas.montgomery import xdbl
+    sage: from sage_sidh.verify.claims import Binding
+    sage: from sage_sidh.verify.limits import Deadline
+    sage: from sage_sidh.verify.prover import decide
+    sage: binding = Binding(xdbl, spec="xdbl", inputs="A24plus=A+2*C, C24=4*C", returns="X, Z")
+    sage: decide(binding.obligation(), Deadline(60)).verdict
+    'proved'
+
+A misprint differs from a proved binding in one place, so it is refuted for that reason alone::
+
+    sage: misprint = binding.misread(old="A+2*C", new="A-2*C")
+    sage: decide(misprint.obligation(), Deadline(60)).verdict
+    'refuted'
 """
 
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sage_sidh.program.cost import Cost, count, parse_cost
+from sage_sidh.program.cost import count, parse_cost
 from sage_sidh.program.expression import Expression, parse
 from sage_sidh.program.listing import Listing, Register, from_program
 from sage_sidh.program.model import Program
@@ -24,6 +45,7 @@ from sage_sidh.program.trace import trace
 from sage_sidh.verify.obligation import Obligation, bindings
 from sage_sidh.verify.specs import specification
 
+#: Ends the id of a claim that reads as in our text of a paper, where that text is wrong.
 TRANSCRIBED = ".as_transcribed"
 
 
@@ -42,61 +64,53 @@ class Count(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Case:
-    """
-    One formula against one specification.
+class Binding:
+    """One formula against one specification."""
 
-    ``formula`` is a function or a text. ``inputs`` binds each argument whose name is not a symbol
-    of the specification, as ``NAME=EXPR``. ``outputs`` lists what a function returns, with ``_``
-    for a value that is not checked, or binds the registers of a text.
-    """
-
+    #: A function, or the text of an equation that a paper prints. A text says nothing about our
+    #: code: where the package runs the formula, bind the function that it runs.
     formula: Callable[..., Any] | str
+    _: KW_ONLY
+    #: The name of the specification.
     spec: str
-    inputs: str
-    outputs: str | Callable[[], str]
+    #: ``NAME=EXPR`` for each argument whose name is not a symbol of the specification.
+    inputs: str = ""
+    #: What a function returns, in order, with ``_`` for a value that is not checked. For a text,
+    #: ``NAME=EXPR`` for its variables. A list that is slow to make can be given as a function.
+    returns: str | Callable[[], str]
+    #: The operation count that the paper claims.
     cost: str | None = None
-    options: Mapping[str, int] = field(default_factory=dict)
-    assume: str = ""
-    sign: int = 1
-    #: False if the paper's count is for a program that it does not print.
+    #: False if that count is for a program that the paper does not print.
     comparable: bool = True
-    #: A change to the source of a function, as the old and the new text.
-    edit: tuple[str, str] | None = None
+    #: The function's arguments that are no field elements, and the length of its ``*argument``.
+    options: Mapping[str, int] = field(default_factory=dict)
+    #: ``SYMBOL=EXPR`` for each symbol of the specification that is fixed.
+    assume: str = ""
+    #: Which of its two Montgomery models the codomain of an even-degree isogeny takes.
+    sign: int = 1
 
     @cached_property
     def code(self) -> str:
         """The formula as text."""
         if isinstance(self.formula, str):
             return self.formula.replace("; ", "\n") + "\n"
-        return _code(self.formula).replace(*self.edit) if self.edit else _code(self.formula)
+        return _code(self.formula)
 
     @cached_property
-    def _program(self) -> Program:
-        function: Any = self.formula
-        if self.edit:
-            namespace = dict(function.__globals__)
-            exec(self.code, namespace)
-            function = namespace[function.__name__]
-        return trace(function, real=False, locate=False, **self.options)
+    def program(self) -> Program:
+        """The steps that the function performs. A text has only a :attr:`listing`."""
+        assert callable(self.formula)
+        return trace(self.formula, real=False, locate=False, **self.options)
 
     @cached_property
     def listing(self) -> Listing:
         """The formula as a register program."""
-        is_text = isinstance(self.formula, str)
-        return read_text_program(self.code) if is_text else from_program(self._program)
+        if isinstance(self.formula, str):
+            return read_text_program(self.code)
+        return from_program(self.program)
 
-    def output_bindings(self) -> dict[Register, Expression]:
-        """Return what each checked register must hold."""
-        outputs = self.outputs if isinstance(self.outputs, str) else self.outputs()
-        if not isinstance(self.formula, str):
-            listed = enumerate(map(str.strip, outputs.split(",")))
-            outputs = ",".join(f"return.{k}={value}" for k, value in listed if value != "_")
-        return bindings(outputs)
-
-    def obligation(self, listing: Listing | None = None) -> Obligation:
-        """Return what must be shown, of the formula or of a changed ``listing`` of it."""
-        setting = specification(self.spec, self.assume, self.sign)
+    def input_bindings(self) -> dict[Register, Expression]:
+        """Return what each register that is read before it is written is given."""
         written: set[Register] = set()
         inputs = {}
         for instruction in self.listing:
@@ -105,74 +119,88 @@ class Case:
                     inputs[source] = parse(source.name)
             written.add(instruction.target)
         inputs.update(bindings(self.inputs))
-        return Obligation.of(listing or self.listing, setting, inputs, self.output_bindings())
+        return inputs
+
+    def output_bindings(self) -> dict[Register, Expression]:
+        """Return what each checked register must hold."""
+        returns = self.returns if isinstance(self.returns, str) else self.returns()
+        if isinstance(self.formula, str):
+            return bindings(returns)
+        listed = enumerate(map(str.strip, returns.split(",")))
+        return bindings(",".join(f"return.{k}={value}" for k, value in listed if value != "_"))
+
+    def obligation(self, listing: Listing | None = None) -> Obligation:
+        """Return what must be shown, of the formula or of a changed ``listing`` of it."""
+        setting = specification(self.spec, self.assume, self.sign)
+        return Obligation.of(
+            listing or self.listing, setting, self.input_bindings(), self.output_bindings()
+        )
 
     def count(self) -> Count:
         """Return the operations of the formula beside the paper's claim."""
-        cost: Cost = (
-            self.obligation().cost() if isinstance(self.formula, str) else count(self._program)
-        )
-        label = self.formula.__name__ if callable(self.formula) else ""
+        if isinstance(self.formula, str):
+            cost, label = self.obligation().cost(), ""
+        else:
+            cost, label = count(self.program), self.formula.__name__
         label += "".join(f", {name} = {value}" for name, value in self.options.items())
         matches = cost.agrees_with(parse_cost(self.cost)) if self.cost and self.comparable else None
         return Count(label, self.cost, repr(cost), matches)
 
-    def changed(self, old: str, new: str) -> "Case":
-        """Return the case with the one occurrence of ``old`` replaced."""
-        texts = {"formula": self.code, "inputs": self.inputs, "outputs": str(self.outputs)}
-        (place,) = (name for name, text in texts.items() for _ in range(text.count(old)))
-        if place == "formula" and callable(self.formula):
-            return replace(self, edit=(old, new), cost=None)
-        changes: dict[str, Any] = {place: texts[place].replace(old, new)}
+    def misread(self, *, old: str, new: str) -> "Binding":
+        """
+        Return the binding with ``new`` in place of ``old``, which must occur exactly once in its
+        inputs, its returns or, if the formula is a text, that text. A function is never changed.
+        """
+        parts = {"formula": self.formula, "inputs": self.inputs, "returns": self.returns}
+        texts = {name: part for name, part in parts.items() if isinstance(part, str)}
+        if sum(text.count(old) for text in texts.values()) != 1:
+            raise ValueError(f"{old!r} does not occur exactly once in the binding")
+        changes: dict[str, Any] = {name: text.replace(old, new) for name, text in texts.items()}
         return replace(self, cost=None, **changes)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Claim:
-    """An id, where the claim is made, and its statement, with mathematics between dollar signs."""
+    """What all kinds of claim have."""
 
-    _sound_verdict: str
-
-    def __init__(self, id: str, source: str, statement: str) -> None:
-        self.id = id
-        self.source = source
-        self.statement = statement
-
-    @property
-    def expected(self) -> str:
-        """The verdict that the audit must reach."""
-        return "refuted" if self.id.endswith(TRANSCRIBED) else self._sound_verdict
+    id: str
+    #: Where the claim is made.
+    source: str
+    #: The claim in words, with mathematics between dollar signs.
+    statement: str
+    #: The verdict that the audit must reach.
+    expected: str
 
 
+@dataclass(frozen=True, kw_only=True)
 class Identity(Claim):
-    """Formulas that meet their specifications exactly. ``heavy`` ones get a process each."""
+    """Formulas that meet their specifications exactly."""
 
-    _sound_verdict = "proved"
+    expected: Literal["proved", "refuted"]
+    bindings: Sequence[Binding]
+    #: Whether the proof is large enough to need a process of its own.
+    heavy: bool = False
 
-    def __init__(
-        self, id: str, source: str, statement: str, *cases: Case, heavy: bool = False
-    ) -> None:
-        super().__init__(id, source, statement)
-        self.cases = cases
-        self.heavy = heavy
-
-    def transcribed(self, statement: str, old: str, new: str, case: int = 0) -> "Identity":
-        """Return the variant in which one piece of text reads as it did in our source."""
+    def transcribed(
+        self, *, statement: str, expected: Literal["refuted"], old: str, new: str, binding: int = 0
+    ) -> "Identity":
+        """Return the claim in which the binding at one position is :meth:`~Binding.misread`."""
         return Identity(
-            self.id + TRANSCRIBED, self.source, statement, self.cases[case].changed(old, new)
+            id=self.id + TRANSCRIBED,
+            source=self.source,
+            statement=statement,
+            expected=expected,
+            bindings=[self.bindings[binding].misread(old=old, new=new)],
         )
 
 
-class Argument(Claim):
+@dataclass(frozen=True, kw_only=True)
+class WrittenProof(Claim):
     """A theorem made of machine-checked ``lemmas``, given by id, and ``steps`` in prose."""
 
-    _sound_verdict = "argued"
-
-    def __init__(
-        self, id: str, source: str, statement: str, lemmas: Sequence[str], steps: Sequence[str]
-    ) -> None:
-        super().__init__(id, source, statement)
-        self.lemmas = lemmas
-        self.steps = steps
+    expected: Literal["argued"]
+    lemmas: Sequence[str]
+    steps: Sequence[str]
 
 
 class Instance(NamedTuple):
@@ -184,27 +212,17 @@ class Instance(NamedTuple):
     snippet: Callable[[], str] | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
 class Experiment(Claim):
-    """
-    Concrete cases from ``run``, which may also yield a :class:`Count`. ``scope`` says which cases,
-    and ``exhaustive`` whether they are all that the scope has.
-    """
+    """A statement that is tried on concrete cases."""
 
-    _sound_verdict = "tested"
-
-    def __init__(
-        self,
-        id: str,
-        source: str,
-        statement: str,
-        run: Callable[[], Iterator[Instance | Count]],
-        scope: str,
-        exhaustive: bool = False,
-    ) -> None:
-        super().__init__(id, source, statement)
-        self.run = run
-        self.scope = scope
-        self.exhaustive = exhaustive
+    expected: Literal["tested", "refuted"]
+    #: Yields the cases, and any figures to set beside the paper's.
+    run: Callable[[], Iterator[Instance | Count]]
+    #: Which cases these are, in words.
+    scope: str
+    #: Whether they are all the cases that the scope has.
+    exhaustive: bool = False
 
     @property
     def code(self) -> str:
@@ -212,7 +230,26 @@ class Experiment(Claim):
         return _code(getattr(self.run, "func", self.run))
 
     def transcribed(
-        self, statement: str, run: Callable[[], Iterator[Instance | Count]]
+        self,
+        *,
+        statement: str,
+        expected: Literal["refuted"],
+        run: Callable[[], Iterator[Instance | Count]],
     ) -> "Experiment":
-        """Return the variant that tests the statement as it read in our source."""
-        return Experiment(self.id + TRANSCRIBED, self.source, statement, run, self.scope)
+        """Return the claim that tests the statement as it reads in our text of the paper."""
+        return Experiment(
+            id=self.id + TRANSCRIBED,
+            source=self.source,
+            statement=statement,
+            expected=expected,
+            run=run,
+            scope=self.scope,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage(Claim):
+    """That ``claims`` leave no formula out, by the rules of :mod:`~sage_sidh.verify.coverage`."""
+
+    expected: Literal["tested"]
+    claims: Sequence[Claim]

@@ -118,7 +118,7 @@ def _isogeny_costs() -> Iterator[Figure]:
     for name, text in printed.ISOGENY_COSTS.items():
         claim = claim_named(name)
         assert isinstance(claim, Identity)
-        theirs, ours = parse_cost(text), parse_cost(claim.cases[0].count().counted)
+        theirs, ours = parse_cost(text), parse_cost(claim.bindings[0].count().counted)
         reason = _FOUR if name == "iso4.curve" else _CACHED if "xtpl" in name else ""
         yield from (
             Figure(f"{name}: {u}", theirs[u], ours[u], reason * (u == "a"))

@@ -11,11 +11,13 @@ EXAMPLES::
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from itertools import chain
 
 from sage_sidh.errors import unknown
 from sage_sidh.verify.catalogue import (
     compression,
     costello_hisil,
+    machinery,
     naehrig_renes,
     odd_theorem,
     own,
@@ -30,6 +32,7 @@ SECTIONS: dict[str, list[Claim]] = {
     "Pereira, Doliskani and Jao": pereira_doliskani_jao.CLAIMS,
     "This package": own.CLAIMS,
 }
+SECTIONS["The audit itself"] = machinery.claims_about(list(chain(*SECTIONS.values())))
 
 CATALOGUE = {claim.id: claim for claims in SECTIONS.values() for claim in claims}
 

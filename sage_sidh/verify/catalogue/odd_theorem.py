@@ -4,7 +4,7 @@ from typing import Any
 
 from sage_sidh.errors import InputError
 from sage_sidh.formulas import odd
-from sage_sidh.verify.claims import Argument, Case, Claim, Experiment, Identity
+from sage_sidh.verify.claims import Binding, Claim, Experiment, Identity, WrittenProof
 from sage_sidh.verify.experiments import chains
 from sage_sidh.verify.principles import Curve
 from sage_sidh.verify.series import Series
@@ -25,17 +25,21 @@ def fixed_degree(n: int) -> Identity:
     if n % 2 == 0 or not 3 <= n <= MAX_ODD_DEGREE:
         raise InputError(f"the degree must be odd, from 3 to {MAX_ODD_DEGREE}")
     return Identity(
-        f"odd.degree.{n}",
-        _SOURCE,
-        f"In degree {n}, equations (5) and (6) are Vélu's isogeny $X(x)$, moved and scaled by "
-        r"$\phi = \pi^2 (X - X(0))$, and its codomain becomes $\pi^2 y^2 = x^3 + a'x^2 + x$.",
-        Case(
-            _theorem,
-            f"velu:{n}",
-            "xK1=xK",
-            "top, bottom, one, quadratic, unit, linear",
-            options={"xK": n // 2},
-        ),
+        id=f"odd.degree.{n}",
+        source=_SOURCE,
+        statement=f"In degree {n}, equations (5) and (6) are Vélu's isogeny $X(x)$, moved and "
+        r"scaled by $\phi = \pi^2 (X - X(0))$, and its codomain becomes "
+        r"$\pi^2 y^2 = x^3 + a'x^2 + x$.",
+        expected="proved",
+        bindings=[
+            Binding(
+                _theorem,
+                spec=f"velu:{n}",
+                inputs="xK1=xK",
+                returns="top, bottom, one, quadratic, unit, linear",
+                options={"xK": n // 2},
+            )
+        ],
         heavy=n > 7,
     )
 
@@ -108,74 +112,85 @@ _STEPS = (
 )
 
 CLAIMS: list[Claim] = [
-    Argument(
-        "odd.codomain",
-        f"{_SOURCE}, equation (5)",
-        r"For every odd degree the codomain has $a' = (6\sigma + a)\pi^2$ and $B' = B\pi^2$, where "
-        r"$\sigma = \sum (1/x_i - x_i)$ and $\pi = \prod x_i$.",
-        _LEMMAS,
-        _STEPS,
+    WrittenProof(
+        id="odd.codomain",
+        source=f"{_SOURCE}, equation (5)",
+        statement=r"For every odd degree the codomain has $a' = (6\sigma + a)\pi^2$ and $B' = "
+        r"B\pi^2$, where $\sigma = \sum (1/x_i - x_i)$ and $\pi = \prod x_i$.",
+        expected="argued",
+        lemmas=_LEMMAS,
+        steps=_STEPS,
     ),
-    Argument(
-        "odd.map",
-        f"{_SOURCE}, equation (6)",
-        r"For every odd degree the isogeny is $(\phi(x), y\phi'(x))$, with "
-        r"$\phi = x \prod ((x x_i - 1)/(x - x_i))^2$.",
-        _LEMMAS,
-        _STEPS,
+    WrittenProof(
+        id="odd.map",
+        source=f"{_SOURCE}, equation (6)",
+        statement=r"For every odd degree the isogeny is $(\phi(x), y\phi'(x))$, with $\phi = x "
+        r"\prod ((x x_i - 1)/(x - x_i))^2$.",
+        expected="argued",
+        lemmas=_LEMMAS,
+        steps=_STEPS,
     ),
     *map(fixed_degree, DEFAULT_DEGREES),
     Identity(
-        "odd.lemma.derivation",
-        f"{_SOURCE}, our proof",
-        "The derivation with $Dx = 2y$ and $Dy = f'(x)$ has $D x(Q + T) = 2y(Q + T)$.",
-        Case(_translation_commutes, "xadd", "", "0"),
+        id="odd.lemma.derivation",
+        source=f"{_SOURCE}, our proof",
+        statement="The derivation with $Dx = 2y$ and $Dy = f'(x)$ has $D x(Q + T) = 2y(Q + T)$.",
+        expected="proved",
+        bindings=[Binding(_translation_commutes, spec="xadd", returns="0")],
     ),
     Identity(
-        "odd.lemma.factor_at_origin",
-        f"{_SOURCE}, our proof",
-        r"$((x x_T - 1)/(x - x_T))^2 = x_T^{-2} (1 + 2(1/x_T - x_T)x) + O(x^2)$.",
-        Case(_factor_at_origin, "free:xT", "", "1/xT^2, 2*(1/xT-xT)/xT^2"),
+        id="odd.lemma.factor_at_origin",
+        source=f"{_SOURCE}, our proof",
+        statement="$((x x_T - 1)/(x - x_T))^2 = x_T^{-2} (1 + 2(1/x_T - x_T)x) + O(x^2)$.",
+        expected="proved",
+        bindings=[Binding(_factor_at_origin, spec="free:xT", returns="1/xT^2, 2*(1/xT - xT)/xT^2")],
     ),
     Identity(
-        "odd.lemma.origin",
-        f"{_SOURCE}, our proof",
-        r"If $\phi = \pi^{-2} x (1 + 2\sigma x) + O(x^3)$ and $a' = (6\sigma + a)\pi^2$, then "
-        r"$x^3$ "
-        "divides $H$.",
-        Case(_residual_at_origin, "free:a,pi,sigma,c", "", "0, 0, 0"),
+        id="odd.lemma.origin",
+        source=f"{_SOURCE}, our proof",
+        statement=r"If $\phi = \pi^{-2} x (1 + 2\sigma x) + O(x^3)$ and $a' = (6\sigma + "
+        r"a)\pi^2$, then $x^3$ divides $H$.",
+        expected="proved",
+        bindings=[Binding(_residual_at_origin, spec="free:a,pi,sigma,c", returns="0, 0, 0")],
     ),
     Identity(
-        "odd.lemma.factor_at_infinity",
-        f"{_SOURCE}, our proof",
-        "$((x x_T - 1)/(x - x_T))^2$ tends to $x_T^2$ at infinity.",
-        Case(_factor_at_infinity, "free:xT", "", "xT^2"),
+        id="odd.lemma.factor_at_infinity",
+        source=f"{_SOURCE}, our proof",
+        statement="$((x x_T - 1)/(x - x_T))^2$ tends to $x_T^2$ at infinity.",
+        expected="proved",
+        bindings=[Binding(_factor_at_infinity, spec="free:xT", returns="xT^2")],
     ),
     Identity(
-        "odd.lemma.infinity",
-        f"{_SOURCE}, our proof",
-        r"If $\phi = \pi^2 x + O(1)$, then $H = O(x^2)$, whatever $a'$ is.",
-        Case(_residual_at_infinity, "free:a,b,pi,c", "", "0"),
+        id="odd.lemma.infinity",
+        source=f"{_SOURCE}, our proof",
+        statement=r"If $\phi = \pi^2 x + O(1)$, then $H = O(x^2)$, whatever $a'$ is.",
+        expected="proved",
+        bindings=[Binding(_residual_at_infinity, spec="free:a,b,pi,c", returns="0")],
     ),
     Identity(
-        "odd.lemma.one",
-        "Naehrig–Renes, proof of Proposition 5",
-        r"Each factor $((x x_T - 1)/(x - x_T))^2$ is 1 at $x = 1$, so $\phi(1) = 1$.",
-        Case(_factor_at_one, "free:xT", "", "1"),
+        id="odd.lemma.one",
+        source="Naehrig–Renes, proof of Proposition 5",
+        statement=r"Each factor $((x x_T - 1)/(x - x_T))^2$ is 1 at $x = 1$, so $\phi(1) = 1$.",
+        expected="proved",
+        bindings=[Binding(_factor_at_one, spec="free:xT", returns="1")],
     ),
     Identity(
-        "odd.proof.derivative",
-        f"{_SOURCE}, proof",
-        r"For $\phi = xu^2/v^2$, $v^3\phi' = u^2 v + 2xu(vu' - uv')$.",
-        Case(_quotient_rule, "free:x,u,v,du,dv", "", "u^2*v+2*x*u*(v*du-u*dv)"),
+        id="odd.proof.derivative",
+        source=f"{_SOURCE}, proof",
+        statement=r"For $\phi = xu^2/v^2$, $v^3\phi' = u^2 v + 2xu(vu' - uv')$.",
+        expected="proved",
+        bindings=[
+            Binding(_quotient_rule, spec="free:x,u,v,du,dv", returns="u^2*v + 2*x*u*(v*du - u*dv)")
+        ],
     ),
-    Argument(
-        "odd.translates",
-        "Costello–Hisil, Remark 2, equation (8)",
-        r"$\phi(Q) = (x_Q \prod x_{Q+T},\ y_Q \prod x_T y_{Q+T}/y_T)$, over the non-zero $T \in "
-        r"G$.",
-        ("odd.map", "odd.translates.values"),
-        (
+    WrittenProof(
+        id="odd.translates",
+        source="Costello–Hisil, Remark 2, equation (8)",
+        statement=r"$\phi(Q) = (x_Q \prod x_{Q+T},\ y_Q \prod x_T y_{Q+T}/y_T)$, over the "
+        r"non-zero $T \in G$.",
+        expected="argued",
+        lemmas=("odd.map", "odd.translates.values"),
+        steps=(
             "The abscissa is mont.xadd, applied to each pair of opposite points.",
             r"The ordinate $y\phi'$ has simple zeros at the preimages of the points of order 2 and "
             r"triple poles on $G$. As $G$ has odd order, those preimages are the translates of the "
@@ -184,18 +199,21 @@ CLAIMS: list[Claim] = [
         ),
     ),
     Experiment(
-        "odd.translates.values",
-        "Costello–Hisil, Remark 2, equation (8)",
-        "Equations (6) and (8) agree, and land on the curve of equation (5).",
-        chains.translates,
-        "one kernel of each odd order from 3 to 17",
+        id="odd.translates.values",
+        source="Costello–Hisil, Remark 2, equation (8)",
+        statement="Equations (6) and (8) agree, and land on the curve of equation (5).",
+        expected="tested",
+        run=chains.translates,
+        scope="one kernel of each odd order from 3 to 17",
     ),
-    Argument(
-        "odd.two_torsion",
-        "Costello–Hisil, §4",
-        r"The image of a point $(\alpha, 0)$ with $\alpha \ne 0$ gives $a'$ through equation (10).",
-        ("odd.map", "mont.a_from_alpha"),
-        (
+    WrittenProof(
+        id="odd.two_torsion",
+        source="Costello–Hisil, §4",
+        statement=r"The image of a point $(\alpha, 0)$ with $\alpha \ne 0$ gives $a'$ through "
+        "equation (10).",
+        expected="argued",
+        lemmas=("odd.map", "mont.a_from_alpha"),
+        steps=(
             r"An isogeny of odd degree is injective on the 2-torsion, and $\phi(0) = 0$. So the "
             r"image "
             "has order 2 and is not $(0, 0)$, and mont.a_from_alpha applies to it.",

@@ -1,35 +1,20 @@
 """Each compiled formula against the program that was traced from it."""
 
-import inspect
 import operator
-import pkgutil
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from importlib import import_module
 from typing import Any
 
-from sage_sidh import formulas
-from sage_sidh.formulas import affine, field, montgomery, odd, precomputed
+from sage_sidh.formulas import affine, cyclotomic, field, montgomery, multiples, odd, precomputed
 from sage_sidh.params.field import Field
 from sage_sidh.params.sage_objects import SageField
 from sage_sidh.program.model import Algebra, Program, evaluate
 from sage_sidh.program.trace import trace
-from sage_sidh.verify.claims import Instance
+from sage_sidh.verify.claims import Claim, Instance
+from sage_sidh.verify.coverage import formula_bindings
 
-#: Sizes for the arguments that are no single field element.
-_SIZES = {
-    "d": 3,
-    "n": 11,
-    "ell": 5,
-    "row": 9,
-    "points": 4,
-    "kernel": 4,
-    "values": 5,
-    "abscissas": 2,
-}
-
-#: The package also compiles some formulas with constants, or over the prime field.
+#: The package also compiles some formulas at other sizes, with constants, or over the prime field.
 _SPECIALISED: list[tuple[Callable[..., Any], dict[str, Any]]] = [
     *((function, {}) for function in (operator.add, operator.sub, operator.mul, operator.truediv)),
     *((affine.tangent, {"a2": a2, "a4": a4}) for a2, a4 in ((0, 1), (0, -11), (6, 1))),
@@ -44,17 +29,10 @@ _SPECIALISED: list[tuple[Callable[..., Any], dict[str, Any]]] = [
     *((precomputed.ell_step, {"ell": ell, "row": row}) for ell, row in ((5, 6), (7, 12))),
     *((odd.odd_point, {"kernel": kernel}) for kernel in (2, 6)),
     *((odd.kernel_points, {"d": d}) for d in (1, 2)),
+    (multiples.xmul, {"n": 11}),
+    (cyclotomic.batch_invert, {"values": 5}),
+    (field.conjugate, {}),
 ]
-
-
-def all_formulas() -> Iterator[Callable[..., Any]]:
-    """Yield every public function of :mod:`sage_sidh.formulas` that takes field elements."""
-    for info in pkgutil.iter_modules(formulas.__path__, f"{formulas.__name__}."):
-        module = import_module(info.name)
-        for name, function in inspect.getmembers(module, inspect.isfunction):
-            is_own = function.__module__ == info.name and not name.startswith("_")
-            if is_own and module is not field and function is not precomputed.double_and_add:
-                yield function
 
 
 def _or_error(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -73,11 +51,12 @@ def _interpreted(program: Program, sage: SageField, inputs: list[Any]) -> Any:
     return tuple(values) if values[1:] else values[0]
 
 
-def agreement() -> Iterator[Instance]:
-    general = [
-        (function, {k: v for k, v in _SIZES.items() if k in inspect.signature(function).parameters})
-        for function in all_formulas()
-    ]
+def agreement(claims: Sequence[Claim]) -> Iterator[Instance]:
+    """Try each formula that ``claims`` prove, at each size that they prove it for."""
+    general: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+    for _, function, binding in formula_bindings(claims):
+        if (function, binding.options) not in general + _SPECIALISED:
+            general.append((function, dict(binding.options)))
     dice = random.Random(0)
     # The last prime is past the size at which the compiler changes its products.
     for p in (11, 2**127 - 1, 2**607 - 1):

@@ -6,7 +6,10 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+from sage_sidh.formulas.field import conjugate, times_i
+from sage_sidh.formulas.precomputed import double_and_add
 from sage_sidh.params.field import ONE, Field
+from sage_sidh.params.sage_objects import SageField
 from sage_sidh.protocol.logs import NestedLogs
 from sage_sidh.protocol.scalars import expand, fold, normalise
 from sage_sidh.verify.claims import Instance
@@ -21,6 +24,24 @@ def square_roots() -> Iterator[Instance]:
         for z in elements:
             got = square[field.root(z)] if field.is_square(z) else None
             yield Instance(got, z if z in squares else None, {"p": p, "z": z})
+
+
+def primitives() -> Iterator[Instance]:
+    for p in (7, 11):
+        sage = SageField(p)
+        for a, b in product(range(p), repeat=2):
+            z, inputs = sage.element((a, b)), {"p": p, "z": (a, b)}
+            yield Instance(sage.pair(times_i(z)), (-b % p, a), inputs)
+            yield Instance(conjugate(z), z**p, inputs)
+
+
+def schedules() -> Iterator[Instance]:
+    for n in range(1, 1024):
+        steps, multiple = double_and_add(n), 1
+        for doubles in steps:
+            multiple = 2 * multiple if doubles else multiple + 1
+        fewest = n.bit_length() + n.bit_count() - 2
+        yield Instance((multiple, len(steps)), (n, fewest), {"n": n})
 
 
 def digits(*choices: Sequence[int]) -> Iterator[Instance]:

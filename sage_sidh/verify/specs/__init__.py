@@ -75,6 +75,7 @@ FAMILIES = {
     ),
     "affine.last3": Family(pairings.affine_last_triple, "the last such step"),
     "affine.ell": Family(pairings.affine_ell, "a table-driven step that multiplies by N", _ODD),
+    "affine.line": Family(pairings.affine_line, "one line over its vertical, for P and psi(P)"),
     "cyclo.square": Family(partial(fields.cyclotomic_power, n=2), "z^2 for z of norm 1"),
     "cyclo.cube": Family(partial(fields.cyclotomic_power, n=3), "z^3 for z of norm 1"),
     "cyclo.power": Family(fields.cyclotomic_power, "z^N for z of norm 1", range(1, 65)),

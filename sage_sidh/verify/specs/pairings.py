@@ -155,3 +155,15 @@ def affine_ell(s: Setting, ell: int) -> None:
         head = value**ell * prod(_cleared([line], U) ** n for line, n in zip(first, powers))
         vertical = U[0] - first[-1].total[0]
         s.result(**{name: head * _cleared([last], U), f"{name}_last": head * vertical})
+
+
+def affine_line(s: Setting) -> None:
+    r"""
+    Ask for the line `y = mx + n` over the vertical through `x`, at `U` and up to `\mathbb{F}_p`,
+    and for the same of their images under `\psi(x, y) = (-x, iy)`.
+    """
+    m, n, x = (s.symbol(name, "Fp") for name in ("slope", "intercept", "x"))
+    U = s.symbol("xU"), s.symbol("yU")
+    s.result(f=_cleared([Line(m, n, (x, None))], U))
+    s.result(g=_cleared([Line(-times_i(m), times_i(n), (-x, None))], U))
+    s.required += [("f",), ("g",)]
