@@ -22,6 +22,7 @@ _HOMES = {
     "prove": "verify.prove",
     "prove_manifest": "verify.manifest",
     "check": "verify.check",
+    "recheck": "verify.recheck",
 }
 
 __all__ = list(_HOMES)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from sage_sidh.cli.results import print_report, report_options, write_report
-from sage_sidh.cli.terminal import json_option, print_table, progress_bar, protect
+from sage_sidh.cli.report_files import ReportFiles
+from sage_sidh.cli.results import print_report, report_options
+from sage_sidh.cli.terminal import json_option, print_table, progress_bar
 
 
 @click.command()
@@ -29,16 +30,23 @@ def audit(
     force: bool,
 ) -> int:
     """Prove the papers' formulas, and refute their misreadings."""
-    protect(filter(None, [html]), force)
     with progress_bar("loading Sage") as progress:
         from sage_sidh.verify.audit import audit as run
+        from sage_sidh.verify.catalogue import select
 
         names = (*patterns, *(f"odd.degree.{n}" for n in degree))
-        certify = bool(html or certificates)
-        report = run(
-            *names, time_limit=time_limit, certificates=certify, jobs=jobs, progress=progress
+        ids = [claim.id for claim in select(names)]
+        files = ReportFiles(
+            ids, html=html, certificates=certificates, force=force, from_catalogue=True
         )
-    write_report(report, html, certificates, force)
+        report = run(
+            *names,
+            time_limit=time_limit,
+            certificates=files.need_certificates,
+            jobs=jobs,
+            progress=progress,
+        )
+    files.write(report)
     if as_json:
         click.echo(report.to_json())
     else:

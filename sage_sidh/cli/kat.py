@@ -1,13 +1,34 @@
 """``sage-sidh kat``."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from sage_sidh.cli import terminal
 from sage_sidh.cli.terminal import PATH, progress_bar
 from sage_sidh.errors import InputError
-from sage_sidh.files import read_text, write_files
+from sage_sidh.files import read_text, require_replaceable, require_writable, write_files
+
+if TYPE_CHECKING:
+    from sage_sidh.protocol.kat import KnownAnswers
+
+_SAME_RECORDS = "a part of these records"
+
+
+def _require_nothing_lost(out: Path, text: str) -> None:
+    # These files carry no mark of their writer, so only one that says nothing new may be replaced.
+    require_replaceable(out, lambda path: text.startswith(read_text(path)), _SAME_RECORDS)
+
+
+def _require_same_start(out: Path, answers: "KnownAnswers", count: int) -> None:
+    """Refuse, at the cost of one record, a file with too many records or another first one."""
+
+    def may_be_the_same(path: Path) -> bool:
+        old, first = read_text(path), answers.text(1)
+        return old.count("\ncount = ") <= count and first.startswith(old[: len(first)])
+
+    require_replaceable(out, may_be_the_same, _SAME_RECORDS)
 
 
 @click.command()
@@ -46,6 +67,8 @@ def kat(
         raise InputError(
             "--verify goes with neither --out nor --dump, and --json needs --verify or --dump"
         )
+    if out:
+        require_writable([out])
     with progress_bar("preparing") as progress:
         answers = KnownAnswers(scheme, message_bytes, jobs, progress)
         if verify:
@@ -53,7 +76,10 @@ def kat(
         elif dump is not None:
             text = json.dumps(answers.intermediate_values(dump), indent=1) + "\n"
         else:
-            text = answers.text(100 if count is None else count)
+            count = 100 if count is None else count
+            if out and not force:
+                _require_same_start(out, answers, count)
+            text = answers.text(count)
     if verify:
         document = {
             "scheme": answers.name,
@@ -66,8 +92,7 @@ def kat(
     if not out:
         click.echo(text, nl=False)
         return 0
-    # These files carry no mark of their writer, so only one that says nothing new may be replaced.
-    if out.exists() and not force and not text.startswith(read_text(out)):
-        raise InputError(f"{out} exists and holds other records; use --force to overwrite it")
+    if not force:
+        _require_nothing_lost(out, text)
     write_files({out: text})
     return 0

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from sage_sidh.cli import audit, check, kat, params, primes, prove
+from sage_sidh.cli import audit, check, kat, params, primes, prove, recheck
 from sage_sidh.errors import InputError
 from sage_sidh.version import VERSION
 
@@ -35,6 +35,7 @@ for command in (
     params.params,
     primes.primes,
     prove.prove,
+    recheck.recheck,
 ):
     cli.add_command(command)
 
@@ -47,6 +48,9 @@ def _fail(message: str, status: int = 2) -> NoReturn:
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Run the command line and exit."""
     atexit.register(gc.freeze)  # Collecting Sage's objects on the way out would take 0.2 s.
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed before we started, as by >&-.
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     try:
         sys.exit(cli.main(arguments, "sage-sidh", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:

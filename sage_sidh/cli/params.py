@@ -1,6 +1,7 @@
 """``sage-sidh params``."""
 
 import re
+import warnings
 from decimal import Decimal
 from pathlib import Path
 from textwrap import indent
@@ -10,6 +11,7 @@ import click
 
 from sage_sidh.cli.terminal import PATH, force_option, number, pairs, progress_bar
 from sage_sidh.errors import InputError
+from sage_sidh.files import require_folder
 
 _UNITS = {"k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
@@ -60,10 +62,13 @@ def params(
 
     PRIME is a preset, such as p434, or an expression, such as '2^273*3^172-1'.
     """
-    from sage_sidh.params.generate import generate
+    from sage_sidh.params.generate import file_names, generate
+    from sage_sidh.params.output import StaleFileWarning, require_room
     from sage_sidh.params.parameters import Parameters
     from sage_sidh.params.pqcrypto import UnsupportedParameters
+    from sage_sidh.params.pqcrypto_macros import obstacle
 
+    require_folder(out)
     limit = None if budget is None else _bytes(budget)
     if limit is not None and limit < 1:
         raise InputError("the budget must be positive")
@@ -72,6 +77,11 @@ def params(
     try:
         with progress_bar("proving the prime") as progress:
             parameters = Parameters(prime, windows, **{key: options.pop(key) for key in lengths})
+            naming = {key: options[key] for key in ("target", "formats", "name", "plot")}
+            names = file_names(parameters.prime, **naming)
+            # Nothing is in the way of a target that will be skipped.
+            if not (if_applicable and options["target"] != "generic" and obstacle(parameters)):
+                require_room([out / name for name in names], parameters.prime, force)
             output = generate(
                 parameters,
                 radix=radix and ("auto" if radix.strip().lower() == "auto" else number(radix)),
@@ -85,7 +95,10 @@ def params(
             raise
         click.echo(f"skipped: {reason}")
         return 0
-    paths = output.write(out, force)
+    with warnings.catch_warnings(record=True, action="always", category=StaleFileWarning) as stale:
+        paths = output.write(out, force)
+    for warning in stale:
+        click.echo(f"sage-sidh: {warning.message}", err=True)
     click.echo(f"{parameters.prime!r}: {output.table_bytes / 1000:,.1f} kB of tables in {out}")
     click.echo(f"  wrote {output!r}")
     if budget is not None:

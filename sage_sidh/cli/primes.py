@@ -5,9 +5,12 @@ from typing import Any
 
 import click
 
+from sage_sidh.certificates import CertificateFolder
 from sage_sidh.cli import terminal
-from sage_sidh.cli.terminal import PATH, pairs, print_table, progress_bar, protect, save, span
+from sage_sidh.cli.terminal import PATH, pairs, print_table, progress_bar, span
 from sage_sidh.errors import InputError
+from sage_sidh.files import require_replaceable, require_writable, write_files
+from sage_sidh.generated import PLOTS
 
 _HEADER = (
     "prime",
@@ -21,6 +24,25 @@ _HEADER = (
     "compr.",
     "proof",
 )
+
+
+def _require_room(
+    plot: Path | None, folder: CertificateFolder | None, checkpoint: Path | None, force: bool
+) -> None:
+    """Refuse the outputs of a search if they cannot or must not be written."""
+    paths = [path for path in (plot, checkpoint) if path]
+    if folder:
+        # Which primes will be found is not known, so any name of their form may be needed.
+        names = [path.name for path in folder.scripts() if path.match("p[0-9]*-????????.gp")]
+        folder.require_room(names)
+        paths += folder.paths(names)
+    require_writable(paths)
+    if plot:
+        from sage_sidh.params.plots import picture_format
+
+        kind = PLOTS[picture_format(plot.suffix)]
+        if not force:
+            require_replaceable(plot, kind.fits, "a plot of primes that sage-sidh drew")
 
 
 @click.command()
@@ -70,11 +92,8 @@ def primes(
 
     if as_json and as_csv:
         raise InputError("choose one of --json and --csv")
-    if plot:
-        from sage_sidh.params.plots import picture_format, plot_primes
-
-        kind = picture_format(plot.suffix)
-        protect([plot], force)
+    folder = CertificateFolder(certificates, force) if certificates else None
+    _require_room(plot, folder, options["checkpoint"], force)
     spans = {name: span(text) for name, text in pairs(ranges, "NAME=LOW:HIGH").items()}
     status = 0
     try:
@@ -83,16 +102,22 @@ def primes(
             found = find_primes(shape, lengths, ranges=spans, progress=progress, **options)
     except SearchInterrupted as interruption:
         found, status = interruption.primes, 130
-        click.echo("sage-sidh: interrupted, so this list is incomplete", err=True)
-    if as_json or as_csv:
-        click.echo(found.to_json() if as_json else found.to_csv(), nl=False)
-    elif found:
-        print_table(_HEADER, rows(found))
-    elif not status:
-        click.echo("There is no prime of this shape in the range.")
-    if plot:
-        save({plot: plot_primes(found, kind)}, force)
-    if certificates:
-        scripts = (prime.certificate() for prime in found)
-        save({certificates / name: script for name, script in scripts}, force)
+    # The files come first, in case nobody reads the table. If they fail, the table is still shown.
+    try:
+        if folder:
+            folder.update(dict(prime.certificate() for prime in found))
+        if plot:
+            from sage_sidh.params.plots import picture_format, plot_primes
+
+            _require_room(plot, folder=None, checkpoint=None, force=force)
+            write_files({plot: plot_primes(found, picture_format(plot.suffix))})
+    finally:
+        if status:
+            click.echo("sage-sidh: interrupted, so this list is incomplete", err=True)
+        if as_json or as_csv:
+            click.echo(found.to_json() if as_json else found.to_csv(), nl=False)
+        elif found:
+            print_table(_HEADER, rows(found))
+        elif not status:
+            click.echo("There is no prime of this shape in the range.")
     return status

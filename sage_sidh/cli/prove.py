@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from sage_sidh.cli.results import print_report, print_result, report_options, write_report
-from sage_sidh.cli.terminal import PATH, number, pairs, progress_bar, protect
+from sage_sidh.cli.report_files import ReportFiles, ids_to_prove
+from sage_sidh.cli.results import print_report, print_result, report_options
+from sage_sidh.cli.terminal import PATH, number, pairs, progress_bar
 from sage_sidh.errors import InputError
 
 
@@ -75,9 +76,11 @@ def prove(
         raise InputError("with a manifest, the options of a function go in its [[function]] table")
     if root and not is_manifest:
         raise InputError("--root goes with a manifest")
-    protect(filter(None, [html]), force)
-    certify = bool(html or certificates)
-    with progress_bar("proving") as progress:
+    manifest = file if is_manifest else None
+    ids = ids_to_prove(file, is_manifest, options["function"], options["eval_function"])
+    files = ReportFiles(ids, html=html, certificates=certificates, force=force, manifest=manifest)
+    certify = files.need_certificates
+    with files.withdrawn_on_error(), progress_bar("proving") as progress:
         from sage_sidh.verify.manifest import prove_manifest
         from sage_sidh.verify.prove import prove as run
         from sage_sidh.verify.results import Report
@@ -97,7 +100,7 @@ def prove(
             report = Report(
                 [run(file, defines=defines, time_limit=time_limit, certificate=certify, **options)]
             )
-    write_report(report, html, certificates, force)
+    files.write(report)
     if as_json:
         click.echo(report.to_json() if is_manifest else report[0].to_json())
     elif is_manifest:

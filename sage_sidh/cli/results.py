@@ -1,13 +1,12 @@
-"""Printing and saving the results of ``audit`` and ``prove``."""
+"""Printing the results of ``audit`` and ``prove``."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 from sage_sidh.cli import terminal
-from sage_sidh.cli.terminal import PATH, print_table, save
+from sage_sidh.cli.terminal import PATH, print_table
 
 
 def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -27,19 +26,6 @@ def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(options):
         command = option(command)
     return command
-
-
-def write_report(report: Any, html: Path | None, certificates: Path | None, force: bool) -> None:
-    """Write the page and the certificates that were asked for."""
-    if not html and not certificates:
-        return
-    from sage_sidh.verify.page import certificate_names
-
-    files = {html: report.to_html()} if html else {}
-    for name, result in zip(certificate_names(report), report):
-        if certificates and result.certificate:
-            files[certificates / name] = result.certificate
-    save(files, force)
 
 
 def print_result(result: Any) -> None:

@@ -2,17 +2,14 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import click
 
 from sage_sidh.errors import InputError, quote
-from sage_sidh.files import guard, write_files
 from sage_sidh.progress import Progress, silent
-from sage_sidh.rendering import is_generated
 
 PATH = click.Path(path_type=Path)
 
@@ -88,19 +85,3 @@ def span(text: str) -> tuple[int, int]:
     if len(ends) > 2 or not all(map(str.strip, ends)) or re.fullmatch(r"\d+-\d+", text):
         raise InputError(f"{quote(text)} is not of the form LOW:HIGH")
     return number(ends[0]), number(ends[-1])
-
-
-def protect(paths: Iterable[Path], force: bool) -> None:
-    """Refuse to go on if one of ``paths`` holds anything but an earlier report, plot or script."""
-
-    def is_replaceable(head: str) -> bool:
-        return is_generated(head) and "sage-sidh params" not in head
-
-    for path in () if force else paths:
-        guard(path, is_replaceable, "a file of this kind that sage-sidh wrote")
-
-
-def save(contents: Mapping[Path, Any], force: bool) -> None:
-    """Write generated files, replacing only earlier ones unless forced."""
-    protect(contents, force)
-    write_files(contents)

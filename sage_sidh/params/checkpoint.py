@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Any
 
 from sage_sidh.errors import InputError
-from sage_sidh.files import read_text, write_files
+from sage_sidh.files import read_text, require_writable, write_files
 
 FORMAT = "sage_sidh search checkpoint"
 #: Batches are counted by position, so a change to how they are cut needs a new version.
@@ -29,8 +29,10 @@ class Checkpoint:
         self.done = 0
         #: The exponents, then the cofactor, of each prime.
         self.found: list[list[int]] = []
-        if path and path.exists():
-            self._load(path)
+        if path:
+            require_writable([path])
+            if path.exists():
+                self._load(path)
         self.save()
 
     def _load(self, path: Path) -> None:

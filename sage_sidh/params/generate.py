@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import SupportsIndex
 
+from sage_sidh.arguments import require_flags
 from sage_sidh.errors import InputError, unknown
 from sage_sidh.params.budget import Choice, fastest_within, trade_offs
 from sage_sidh.params.contents import DEFAULT_LOG_FORMS, LOG_FORMS, log_tables
@@ -10,7 +11,8 @@ from sage_sidh.params.generic import EXTENSIONS, generic_files
 from sage_sidh.params.layout import Layout
 from sage_sidh.params.output import Output, checked_name
 from sage_sidh.params.parameters import Parameters
-from sage_sidh.params.pqcrypto import pqcrypto_files, stored_log_tables
+from sage_sidh.params.pqcrypto import pqcrypto_file_names, pqcrypto_files, stored_log_tables
+from sage_sidh.params.prime import Prime
 from sage_sidh.params.table import Table
 from sage_sidh.params.torsion import Torsion
 from sage_sidh.progress import Progress, silent
@@ -40,6 +42,19 @@ def _window_choices(
         return stored_log_tables(torsion) if usable else None
 
     return trade_offs(parameters, layout, stored)
+
+
+def file_names(
+    prime: Prime, target: str, *, formats: Iterable[str] | None, name: str | None, plot: bool
+) -> list[str]:
+    """Return the names of the files that :func:`generate` would give, without computing them."""
+    name = checked_name(name, prime)
+    if _chosen("target", [target], TARGETS) == ["generic"]:
+        languages = _chosen("format", EXTENSIONS if formats is None else formats, EXTENSIONS)
+        names = [f"{name}.{EXTENSIONS[language]}" for language in languages]
+    else:
+        names = list(pqcrypto_file_names(name).values())
+    return [*names, f"{name}.svg"] if plot else names
 
 
 def generate(
@@ -85,6 +100,7 @@ def generate(
         sage: generate("4*3^2*5-1").notes
         ['no pairing, logarithm or Elligator tables for 2: the 2-power torsion is smaller than 2^3']
     """
+    require_flags(montgomery=montgomery, plot=plot)
     parameters = prime if isinstance(prime, Parameters) else Parameters(prime)
     (target,) = _chosen("target", [target], TARGETS)
     name = checked_name(name, parameters.prime)
@@ -111,5 +127,5 @@ def generate(
         from sage_sidh.params.plots import plot_parameters
 
         choices = _window_choices(parameters, target, layout, forms)
-        output.files[f"{name}.svg"] = plot_parameters(parameters, choices)
+        output.files[f"{name}.svg"] = plot_parameters(parameters, choices, output.command)
     return output

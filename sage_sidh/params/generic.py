@@ -117,4 +117,6 @@ def generic_files(
         progress("formatting", done, len(formats))
         extension = EXTENSIONS[language]
         files[f"{name}.{extension}"] = render(__package__, f"generic.{extension}", **context)
-    return Output(parameters, files, notes, sum(table.size(layout) for table in tables))
+    size = sum(table.size(layout) for table in tables)
+    family = [f"{name}.{extension}" for extension in (*EXTENSIONS.values(), "svg")]
+    return Output(parameters, files, notes, size, command=heading["command"], family=family)

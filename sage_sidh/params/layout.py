@@ -15,6 +15,7 @@ import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import index
 from typing import Any
 
 import gmpy2
@@ -53,14 +54,14 @@ class Layout:
         cls, p: int, word: int = 64, radix: int | str | None = None, montgomery: bool = True
     ) -> "Layout":
         """Return the shortest layout for ``p``: saturated, in a given radix, or in ``"auto"``."""
-        p, word = int(p), int(word)
+        p, word = int(p), index(word)
         if word not in WORDS:
             raise InputError(f"a word has 8, 32 or 64 bits, not {word}")
         if radix == "auto":
             return cls(p, word, *derived_radix(p.bit_length(), word), montgomery)
         if isinstance(radix, str) or (radix is not None and not 1 <= radix <= word):
             raise InputError(f"the radix must be 'auto' or between 1 and the word size, {word}")
-        bits = int(radix or word)
+        bits = index(radix or word)
         return cls(p, word, bits, -(-p.bit_length() // bits), montgomery)
 
     @cached_property

@@ -2,19 +2,21 @@
 
 import re
 import shlex
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
 
+from sage_sidh.arguments import require_flags
 from sage_sidh.errors import InputError, quote
-from sage_sidh.files import guard, write_files
+from sage_sidh.files import require_replaceable, require_writable, write_files
+from sage_sidh.generated import origin_of
 from sage_sidh.params.layout import Layout
 from sage_sidh.params.logs import default_window
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.prime import Prime
-from sage_sidh.rendering import is_generated
 
 
 def checked_name(name: str | None, prime: Prime) -> str:
@@ -66,6 +68,23 @@ def limb_cell(layout: Layout) -> tuple[str, int]:
     return f"0x%0{layout.word // 4}x", {8: 12, 32: 7, 64: 4}[layout.word]
 
 
+def require_room(paths: Sequence[Path], prime: Prime, force: bool) -> None:
+    """Refuse paths that cannot be written or, unless forced, hold anything but earlier tables."""
+
+    def is_for_this_prime(path: Path) -> bool:
+        origin = origin_of(path)
+        return origin is not None and origin.expression == prime.expression
+
+    require_writable(paths)
+    if not force:
+        for path in paths:
+            require_replaceable(path, is_for_this_prime, f"a file generated for {prime.expression}")
+
+
+class StaleFileWarning(UserWarning):
+    """A file from other options lies beside the new ones, under the same name."""
+
+
 @dataclass(frozen=True)
 class Output:
     r"""
@@ -85,6 +104,10 @@ class Output:
     notes: list[str]
     #: The bytes that the tables take in memory.
     table_bytes: int
+    #: The command that regenerates the files.
+    command: str
+    #: The names of all files that the target can write under this name, in any format.
+    family: list[str]
 
     def __repr__(self) -> str:
         return ", ".join(self.files)
@@ -93,7 +116,10 @@ class Output:
         r"""
         Write the files into ``folder`` and return their paths. Each is replaced whole or not at
         all. Without ``force``, nothing is written if a file is in the way that this package did
-        not generate for this prime.
+        not generate for this prime. A symbolic link, a device or a pipe is never replaced.
+
+        A file of the same name in a format that is not written now is left alone. If it was made
+        with other options, such as another word size, a warning names it.
 
         EXAMPLES::
 
@@ -106,14 +132,16 @@ class Output:
             ...
             InputError: ...p9.h exists and is not a file generated for 2^7*3-1; use --force ...
         """
-        expression = self.parameters.prime.expression
-        prime = re.compile(rf'(p = |"expression": "){re.escape(expression)}(["<]|$)', re.MULTILINE)
+        require_flags(force=force)
         contents = {Path(folder, name): text for name, text in self.files.items()}
-        for path in () if force else contents:
-            guard(
-                path,
-                lambda text: is_generated(text) and bool(prime.search(text)),
-                f"a file generated for {expression}",
-            )
+        require_room(list(contents), self.parameters.prime, force)
         write_files(contents)
+        for path in (Path(folder, name) for name in self.family):
+            origin = origin_of(path)
+            if origin and origin.command != self.command:
+                message = (
+                    f"{path} is left from {origin.command or 'an earlier run'}, and may not match "
+                    "the new files; write it again or delete it"
+                )
+                warnings.warn(message, StaleFileWarning, stacklevel=2)
         return list(contents)

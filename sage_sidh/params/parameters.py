@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, SupportsIndex
 
+from sage_sidh.arguments import require_flags
 from sage_sidh.errors import InputError
 from sage_sidh.params import elligator
 from sage_sidh.params.field import Field
@@ -140,7 +141,8 @@ class Parameters:
     def basis(self, ell: int, compressed: bool = False) -> tuple[Any, Any]:
         r"""
         Return the basis of the `\ell`-power torsion of :meth:`curve` that plain or compressed
-        keys are made with. The tables fix it up to one common sign.
+        keys are made with. The tables fix it up to one common sign. For a basis of another curve,
+        use :func:`sage_sidh.protocol.torsion_basis`.
 
         EXAMPLES::
 
@@ -149,6 +151,7 @@ class Parameters:
             sage: P.weil_pairing(Q, 9).multiplicative_order()
             9
         """
+        require_flags(compressed=compressed)
         torsion = self.torsion(ell)
         triple = torsion.basis_x if compressed and torsion.order != 4 else torsion.plain_basis_x
         return self._sage.lift_triple(self.arithmetic, self.arithmetic.element(6), triple)

@@ -95,7 +95,9 @@ def _draw_trade_off(axes: Any, torsion: Torsion, choices: list[Choice]) -> None:
     )
 
 
-def plot_parameters(parameters: Parameters, choices: Mapping[int, list[Choice]]) -> str:
+def plot_parameters(
+    parameters: Parameters, choices: Mapping[int, list[Choice]], command: str
+) -> str:
     """Return an SVG of the strategies and trade-offs of the largest torsions."""
     usable = [parameters.torsion(ell) for ell in choices if choices[ell]]
     if not usable:
@@ -106,4 +108,5 @@ def plot_parameters(parameters: Parameters, choices: Mapping[int, list[Choice]])
     for torsion, (left, right) in zip(sorted(torsions, key=lambda torsion: torsion.ell), panels):
         _draw_strategy(left, torsion)
         _draw_trade_off(right, torsion, choices[torsion.ell])
-    return _saved(figure, "svg", Description=f"p = {parameters.prime.expression}").decode()
+    description = f"p = {parameters.prime.expression}"
+    return _saved(figure, "svg", Description=description, Source=command).decode()

@@ -181,6 +181,12 @@ def _array(table: Table, layout: Layout) -> _Array:
     )
 
 
+def pqcrypto_file_names(name: str) -> dict[str, str]:
+    """Return the name of each file of the target, by its ending."""
+    prefix = name[0].upper() + name[1:]
+    return {ending: f"{prefix}_{ending}" for ending in ("macros.h", *RENAMED, "inv_chain.h")}
+
+
 def pqcrypto_files(parameters: Parameters, name: str, progress: Progress) -> Output:
     """Return the files that port the library to ``parameters``, or refuse with the reason."""
     reason = obstacle(parameters)
@@ -192,25 +198,24 @@ def pqcrypto_files(parameters: Parameters, name: str, progress: Progress) -> Out
     refuse_oversize((t for s in parameters.torsions.values() for t in stored_log_tables(s)), layout)
     arranged = _arranged(parameters, all_tables(parameters, layout, ("signed", "torus")), name)
 
-    prefix = name[0].upper() + name[1:]
+    names = pqcrypto_file_names(name)
     context = {
         **head(parameters, name, ["--target", "pqcrypto-sidh"]),
         "layout": layout,
         "notes": [],
-        "prefix": prefix,
         "macros": macros(parameters, name),
     }
-    files = {f"{prefix}_macros.h": render(__package__, "pqcrypto_macros.h", **context)}
+    files = {names["macros.h"]: render(__package__, "pqcrypto_macros.h", **context)}
     for done, (file, tables) in enumerate(arranged.items()):
         progress("computing tables", done, len(arranged))
         arrays = [_array(t, order_layout if t.name.endswith("_order") else layout) for t in tables]
         absent = [symbol for symbol in RENAMED[file] if all(t.name != symbol for t in tables)]
-        files[f"{prefix}_{file}"] = render(
+        files[names[file]] = render(
             __package__, "pqcrypto_arrays.c", arrays=arrays, absent=absent, **context
         )
     chain = addition_chain((parameters.p - 3) // 4)
     steps = [number for step in chain.steps for number in step]
-    files[f"{prefix}_inv_chain.h"] = render(
+    files[names["inv_chain.h"]] = render(
         __package__,
         "pqcrypto_chain.h",
         chain=chain,
@@ -219,4 +224,6 @@ def pqcrypto_files(parameters: Parameters, name: str, progress: Progress) -> Out
     )
     del arranged["constants.h"]
     size = sum(table.size(layout) for tables in arranged.values() for table in tables)
-    return Output(parameters, files, [], size)
+    return Output(
+        parameters, files, [], size, command=context["command"], family=[*files, f"{name}.svg"]
+    )

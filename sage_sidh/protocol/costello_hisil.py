@@ -1,5 +1,6 @@
 """SIDH with isogenies of any odd degree, on curves that are carried by a point of order 2."""
 
+from sage_sidh.arguments import require_flags
 from sage_sidh.formulas.montgomery import a_from_alpha
 from sage_sidh.params.bases import starting_line
 from sage_sidh.params.field import ONE, ZERO, Element
@@ -30,6 +31,7 @@ class CostelloHisilSIDH(SIDH):
     """
 
     def __init__(self, prime: PrimeLike, optimal: bool = True) -> None:
+        require_flags(optimal=optimal)
         super().__init__(prime)
         self.optimal = optimal
 

@@ -1,5 +1,7 @@
 """NIST's deterministic random generator, from which the known-answer files are made."""
 
+from operator import index
+
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from sage_sidh.errors import InputError
@@ -34,6 +36,6 @@ class DRBG:
         self._key, self._counter = state[:32], int.from_bytes(state[32:], "big")
 
     def __call__(self, length: int) -> bytes:
-        drawn = self._encrypt(bytes(length))
+        drawn = self._encrypt(bytes(index(length)))
         self._mix(bytes(SEED_BYTES))
         return drawn

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from functools import lru_cache
 from hashlib import shake_256
 
+from sage_sidh.arguments import require_flags
 from sage_sidh.params.field import ONE
 from sage_sidh.protocol.compressed import CompressedSIDH
 from sage_sidh.protocol.encoding import MalformedError, Reader, encode_elements, encode_integers
@@ -103,6 +104,7 @@ class _KEM(ABC):
             ...
             MalformedError: the ciphertext is not the encryption of its message
         """
+        require_flags(explain=explain)
         tail = self._public + self._appendix
         key = Reader(secret_key, self._message + self._scalar + tail, "the secret key")
         rejection = key.raw(self._message)

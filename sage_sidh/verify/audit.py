@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from sage_sidh.arguments import require_flags
 from sage_sidh.progress import Progress, silent
 from sage_sidh.verify.catalogue import claim_named, select
 from sage_sidh.verify.certificate import certificate
@@ -143,6 +144,7 @@ def audit(
         ...
         InputError: unknown claim 'cyclo.cub'; did you mean cyclo.cube, ...?
     """
+    require_flags(certificates=certificates)
     Deadline(time_limit)
     chosen = select(patterns)
     needed = _with_lemmas(chosen)

@@ -102,7 +102,7 @@ def test_no_composite_is_proved():
 )
 def test_certificates_run_in_gp_and_notice_tampering(arguments, method, tmp_path):
     (row,) = cli("primes", *arguments.split(), "--json", "--certificates", tmp_path).json
-    (script,) = tmp_path.iterdir()
+    (script,) = tmp_path.glob("*.gp")
     assert row["proof"] == method and gp_accepts(script)
     script.write_text(re.sub(r"(?m)^(p = .*)-1;", r"\1+1;", script.read_text()))
     assert not gp_accepts(script)

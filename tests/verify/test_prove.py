@@ -37,7 +37,7 @@ def test_a_manifest_yields_a_report_and_certificates(tmp_path):
         "a' = 4xK⁴ − 2",
     )
     assert "lazy reduction" in (tmp_path / "r.html").read_text()
-    assert list(map(gp_accepts, (tmp_path / "gp").iterdir())) == [True] * 8
+    assert list(map(gp_accepts, (tmp_path / "gp").glob("*.gp"))) == [True] * 8
 
 
 def test_files_as_users_save_them(tmp_path):
@@ -183,7 +183,7 @@ def test_users_text_stays_text(tmp_path):
     )
     options = ["--html", tmp_path / "r.html", "--certificates", tmp_path / "gp"]
     assert cli("prove", tmp_path / "m.toml", *options).status == 0
-    (script,) = (tmp_path / "gp").iterdir()
+    (script,) = (tmp_path / "gp").glob("*.gp")
     assert "<script>" not in (tmp_path / "r.html").read_text()
     assert gp_accepts(script) and '"touch' not in script.read_text()
 
