@@ -72,9 +72,10 @@ def script():
 
 
 def test_a_whole_folder_holds_as_users_save_it(script):
-    for path in Path("c").iterdir():
-        path.write_bytes(as_users_save(path.read_text()))
-    assert cli("recheck", "c")[:2] == (0, "2 certificates hold\n")
+    for save in (as_users_save, lambda text: text.replace("\n", "\r").encode()):
+        for path in Path("c").iterdir():
+            path.write_bytes(save(path.read_text(encoding="utf-8-sig")))
+        assert cli("recheck", "c")[:2] == (0, "2 certificates hold\n")
 
 
 @pytest.mark.parametrize(
