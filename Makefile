@@ -1,5 +1,5 @@
-# PYTHON is any Python 3.11 or later. If it has SageMath, that Sage is used from a thin
-# environment in .venv-own and is never written to. Otherwise .venv gets Sage from wheels.
+# If PYTHON has SageMath, that Sage is used from a thin environment in .venv-own and is never
+# written to. Otherwise PYTHON is one of 3.11 to 3.14, and .venv gets Sage from wheels.
 PYTHON ?= python3
 OUT ?= build/params
 PRESETS := p434 p503 p610 p751 p426
@@ -10,16 +10,21 @@ OWN_SAGE := $(shell "$(PYTHON)" -c 'import importlib.util, os, sys; \
 
 ifeq ($(OWN_SAGE),)
 VENV := .venv
-SAGE_EXTRA := [passagemath]
 READY := $(VENV)/.ready
+SAGE_EXTRA := passagemath,
+INSTALL := $(VENV)/bin/python scripts/install.py
+# Compiling all of Sage to bytecode would take longer than installing it. Python compiles each
+# module when it is first imported instead, and has to keep the result.
+unexport PYTHONDONTWRITEBYTECODE
 else
 VENV := .venv-own
 READY := $(VENV)/.ready-$(firstword $(shell echo "$(OWN_SAGE)" | cksum))
+# Only pip sees the packages that Sage has already; uv would put other versions in front of them.
+INSTALL := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --only-binary=:all:
 export PATH := $(OWN_SAGE)/bin:$(PATH)
 endif
 
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --only-binary=:all:
 
 # The prime reaches the recipe through the environment, so neither make nor the shell reads it.
 override PRIME := $(value PRIME)
@@ -33,30 +38,34 @@ help:  ## list these targets
 
 setup: $(READY)  ## install Sage and sage-sidh
 
-$(READY): pyproject.toml
-	@"$(PYTHON)" -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed")'
 ifeq ($(OWN_SAGE),)
-	@test -d $(VENV) || echo "Installing SageMath into $(VENV): about 4 GB and a few minutes, the first time only."
+$(BIN)/pip:
+	@"$(PYTHON)" scripts/check_python.py
+	@echo "Installing SageMath into $(VENV): about 4 GB, the first time only."
 	@"$(PYTHON)" -m venv $(VENV)
+
+$(READY): pyproject.toml | $(BIN)/pip
+	@$(INSTALL) --editable '.[passagemath]'
+	@$(BIN)/python -c 'import sage.all'
+	@touch $@
 else
+$(READY): pyproject.toml
+	@"$(PYTHON)" scripts/check_python.py --own-sage
 	@echo "Using the SageMath in $(OWN_SAGE), from $(VENV)."
 	@"$(PYTHON)" -m venv --clear $(VENV)
 	@"$(PYTHON)" -c 'import site; [print(f"import site; site.addsitedir({d!r})") for d in site.getsitepackages()]' \
 	    > "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/own-sage.pth"
-endif
-	@$(INSTALL) --editable '.$(SAGE_EXTRA)'
+	@$(INSTALL) --editable .
 	@touch $@
+endif
 
 $(VENV)/.with-%: $(READY)
-	$(INSTALL) --editable '.[$*]'
+	$(INSTALL) --editable '.[$(SAGE_EXTRA)$*]'
 	@touch $@
 
 params: $(READY)  ## prove the formulas, then write and check the tables; PRIME=... for another prime
-	@$(BIN)/sage-sidh audit --quiet
-	@set -e; if [ -n "$$PRIME" ]; then set -- "$$PRIME"; else set -- $(PRESETS); fi; \
-	for prime; do for target in generic pqcrypto-sidh; do \
-	    $(BIN)/sage-sidh params --target $$target --if-applicable --check --out "$(OUT)" -- "$$prime"; \
-	done; done
+	@if [ -n "$$PRIME" ]; then set -- "$$PRIME"; else set -- $(PRESETS); fi; \
+	$(BIN)/python scripts/make_params.py "$(OUT)" "$$@"
 	@echo "The files are in $(OUT)."
 
 audit: $(READY)  ## audit the papers; write build/audit/report.html and the certificates
@@ -64,16 +73,16 @@ audit: $(READY)  ## audit the papers; write build/audit/report.html and the cert
 	@echo "The report is build/audit/report.html."
 
 test: $(VENV)/.with-test  ## run the doctests and the tests
-	$(BIN)/python -m sage.doctest -p 0 --initial doctests sage_sidh
+	$(BIN)/python scripts/run_doctests.py -p 0 --initial doctests sage_sidh
 	$(BIN)/python -m pytest -n auto --dist worksteal
 
 test-exhaustive: $(VENV)/.with-test  ## all 800 known answers, every mutant and every certificate
 	$(BIN)/python -m pytest -n auto --dist worksteal -m exhaustive
 
-test-install: $(VENV)/.with-test  ## install from a wheel, an sdist and git, and use each
+test-install: $(VENV)/.with-test  ## install from a wheel, an sdist and git, and without Sage; use each
 	$(BIN)/python -m pytest -m install
 
-test-upstream:  ## run `make test` in conda-forge's SageMath 10.9; needs micromamba
+test-upstream:  ## run `make test` in conda-forge's SageMath 10.9, or SAGE_VERSION; needs micromamba
 	.ci/upstream
 
 lint: $(VENV)/.with-lint $(VENV)/.with-test  ## ruff, mypy and the import layers

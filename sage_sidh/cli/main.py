@@ -12,7 +12,14 @@ from sage_sidh.cli import audit, check, kat, params, primes, prove, recheck
 from sage_sidh.errors import InputError
 from sage_sidh.version import VERSION
 
-_FROM_SAGE = ("sage", "gmpy2", "cypari2", "cysignals", "matplotlib")
+#: For each module that comes with Sage: why it is wanted, and the extra that installs it.
+_FROM_SAGE = {
+    "sage": ("this needs SageMath", "passagemath"),
+    "cysignals": ("this needs SageMath", "passagemath"),
+    "cypari2": ("proving a prime whose p + 1 is not factored needs Sage's PARI", "passagemath"),
+    "matplotlib": ("plotting needs Sage's matplotlib", "passagemath"),
+    "gmpy2": ("this needs gmpy2", "gmpy2"),
+}
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -63,12 +70,13 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     except click.Abort:
         _fail("interrupted", 130)
     except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in _FROM_SAGE:
+        module = (error.name or "").partition(".")[0]
+        if module not in _FROM_SAGE:
             raise
+        need, extra = _FROM_SAGE[module]
         _fail(
-            f"SageMath is not installed for {sys.executable}. In a clone of sage_sidh, either\n"
-            f"  get Sage from wheels:   {sys.executable} -m pip install '.[passagemath]'\n"
-            "  or use your own Sage:   /path/to/sage/python -m pip install ."
+            f"{need}: in a clone of sage_sidh, run `{sys.executable} -m pip install '.[{extra}]'`, "
+            "or `/path/to/sage/bin/python -m pip install .` if you have a Sage of your own"
         )
     except OSError as error:
         # Otherwise Python tries standard output again as it exits.

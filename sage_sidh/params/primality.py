@@ -120,6 +120,9 @@ def prove_prime(n: int, hints: Iterable[int] = ()) -> Proof | None:
     proof = _morrison(number, factors) if number > 2 else None
     if proof:
         return proof
+    # Every 2^q - 1 with q prime passes the Fermat test above. Showing it composite needs no PARI.
+    if not gmpy2.is_strong_bpsw_prp(number):
+        return None
     from cypari2 import Pari
 
     # These are Sage's own settings, so a Sage session keeps them.

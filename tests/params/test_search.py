@@ -1,6 +1,7 @@
 """The prime search against a plain loop in PARI."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -200,7 +201,7 @@ def test_a_cluster_that_loses_a_worker_finds_the_same(whole_list):
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             workers = cluster.scheduler.workers
             wait_for(lambda: all(worker.processing for worker in list(workers.values())))
-            cluster.workers[0].process.process.kill()
+            os.kill(cluster.workers[0].pid, signal.SIGKILL)
             assert process.poll() is None
             printed = process.communicate()[0]
     assert json.loads(printed) == whole_list
