@@ -1,22 +1,39 @@
-"""Auditing tables that someone else committed."""
+"""
+Checking stored tables and constants, whoever wrote them.
+
+:func:`check` reads the files, has each array and constant judged by what it means, and collects the
+remarks in a :class:`CheckReport`. The package ``tables`` does the judging, and says how. Neither
+asks the generator what a value should be.
+"""
 
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import SupportsIndex
+from typing import Protocol, SupportsIndex, runtime_checkable
 
-from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.prime import Prime, read_prime
-from sage_sidh.params.sage_objects import SageField, already_proved
 from sage_sidh.progress import Progress, silent
 from sage_sidh.rendering import table_html
 from sage_sidh.verify.tables.arrays import Source, read_source
+from sage_sidh.verify.tables.field import BaseField, already_proved
+from sage_sidh.verify.tables.file_checker import FileChecker
 from sage_sidh.verify.tables.own_files import OwnFile, prefix_of
 from sage_sidh.verify.tables.pqcrypto_files import PQCryptoFile, visible_macros
-from sage_sidh.verify.tables.stored import Remark, Stored
+from sage_sidh.verify.tables.remarks import Remark
 
 FORMAT_VERSION = 1
+
+
+@runtime_checkable
+class HasPrime(Protocol):
+    """All that ``check`` uses of a :class:`Parameters`."""
+
+    prime: Prime
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 @dataclass
@@ -44,15 +61,13 @@ class CheckReport:
 
     def _summary(self) -> str:
         failures = sum(remark.kind != "note" for remark in self.remarks)
-        files = f"{self.files} file{'s' * (self.files != 1)}"
-        counted = f"{self.arrays} arrays and {self.constants} constants in {files}"
+        files = _counted(self.files, "file")
+        right = f"{self.arrays} arrays and {self.constants} constants in {files} are right"
         if self.ok:
-            return f"{counted} are right"
-        return (
-            f"FAILED: {failures} finding{'s' * (failures != 1)}; {counted} are right"
-            if failures
-            else "FAILED: nothing to check"
-        )
+            return right
+        if failures:
+            return f"FAILED: {_counted(failures, 'finding')}; {right}"
+        return "FAILED: nothing to check"
 
     def __repr__(self) -> str:
         return "\n".join([*map(str, self.remarks), self._summary()])
@@ -88,33 +103,37 @@ class CheckReport:
         )
 
 
-def _enrol(examiner: OwnFile | PQCryptoFile, report: CheckReport) -> None:
-    """Give the examiner the arrays that can be read, and report the others."""
-    file = str(examiner.source.path)
-    for array in examiner.source.arrays:
-        role = examiner.role(array.name)
-        if trouble := array.trouble or "it is defined twice" * (role in examiner.tables):
-            report.remarks.append(
-                Remark("unreadable", examiner.at(array.line, array.name), trouble)
-            )
-        else:
-            examiner.tables[role] = Stored(file, array, examiner.layout, examiner.sage)
-
-
-def _sources(paths: list[Path], prime: Prime, progress: Progress) -> list[Source]:
+def _sources(paths: list[Path], base: BaseField, progress: Progress) -> list[Source]:
     """Read the headers first, because their macros give the lengths of the others' arrays."""
     found: dict[Path, Source] = {}
     for is_header in (True, False):
-        macros = visible_macros(prime, found.values())
+        macros = visible_macros(base, found.values())
         for path in (path for path in paths if (path.suffix.lower() == ".h") == is_header):
             progress("reading", len(found), len(paths))
             found[path] = read_source(path, macros)
     return [found[path] for path in paths]
 
 
+def _checkers(sources: list[Source], base: BaseField, report: CheckReport) -> list[FileChecker]:
+    """Return a checker for each file that can be decoded, and report what cannot be read."""
+    checkers: list[FileChecker] = []
+    for source in sources:
+        prefix = prefix_of(source)
+        checker = OwnFile(base, source, prefix) if prefix else PQCryptoFile(base, source)
+        if obstacle := checker.obstacle():
+            report.remarks.append(Remark("unreadable", (checker.at(1, "the file"),), obstacle))
+        else:
+            report.remarks += checker.take_arrays()
+            checkers.append(checker)
+    library = [checker for checker in checkers if isinstance(checker, PQCryptoFile)]
+    for member in library:
+        member.family = [member, *(other for other in library if other is not member)]
+    return checkers
+
+
 def check(
     files: Iterable[str | Path] | str | Path,
-    prime: Parameters | str | SupportsIndex,
+    prime: HasPrime | str | SupportsIndex,
     *,
     progress: Progress = silent,
 ) -> CheckReport:
@@ -124,7 +143,8 @@ def check(
     ``files`` are this package's C, Rust or JSON in any layout, or the sources of Microsoft's
     PQCrypto-SIDH. Points must have their order and be independent, lines must pass through their
     points ([NR2019]_, §5), and logarithm entries must be the right powers. Limbs must be reduced
-    and strategies valid. Nothing is regenerated, so any valid basis passes.
+    and strategies valid. Nothing is regenerated, so any valid basis passes. ``prime`` is a
+    :class:`Parameters`, or what that accepts as a prime.
 
     EXAMPLES::
 
@@ -138,36 +158,21 @@ def check(
         ...p182.h:...: p182_ell3_lines: unreadable: cannot read '0x0 * 0x...'
         FAILED: 1 finding; ... are right
     """
-    proved = prime.prime if isinstance(prime, Parameters) else read_prime(prime)
+    base = BaseField(read_prime(prime.prime if isinstance(prime, HasPrime) else prime).value)
     paths = list(dict.fromkeys(map(Path, [files] if isinstance(files, str | Path) else files)))
-    sage, report = SageField(proved.value), CheckReport(len(paths))
-    examiners: list[OwnFile | PQCryptoFile] = []
-    for source in _sources(paths, proved, progress):
-        prefix = prefix_of(source)
-        examiner = (
-            OwnFile(proved, sage, source, prefix) if prefix else PQCryptoFile(proved, sage, source)
-        )
-        if examiner.trouble:
-            report.remarks.append(
-                Remark("unreadable", examiner.at(1, "the file"), examiner.trouble)
-            )
-        else:
-            _enrol(examiner, report)
-            examiners.append(examiner)
-    library = [examiner for examiner in examiners if isinstance(examiner, PQCryptoFile)]
-    for member in library:
-        member.others = [other for other in library if other is not member]
-    work = [(examiner, role) for examiner in examiners for role in examiner.tables]
+    report = CheckReport(len(paths))
+    checkers = _checkers(_sources(paths, base, progress), base, report)
+    work = [(checker, role) for checker in checkers for role in checker.arrays]
     with already_proved():
-        for done, (examiner, role) in enumerate(work):
+        for done, (checker, role) in enumerate(work):
             progress("checking", done, len(work))
-            table = examiner.judge(role)
-            report.arrays += table.is_sound
-            report.remarks += table.remarks
-    for examiner in examiners:
-        right, remarks = examiner.file_remarks()
-        report.constants += right
-        report.remarks += remarks
-        if not right and not remarks and not examiner.source.arrays:
-            report.remarks.append(Remark("note", examiner.at(1, "the file"), "it holds no table"))
+            array = checker.judge(role)
+            report.arrays += array.is_sound
+            report.remarks += array.remarks
+    for checker in checkers:
+        tally = checker.judge_rest()
+        if not tally.right and not tally.remarks and not checker.source.arrays:
+            tally.add("note", "it holds no table", checker.at(1, "the file"))
+        report.constants += tally.right
+        report.remarks += tally.remarks
     return report

@@ -1,256 +1,372 @@
-"""
-What each table must satisfy.
+r"""
+What each table of the generic target means, as the manual's page on the tables defines it.
 
-Nothing is regenerated: any valid basis passes, and the other tables are judged against the basis
-that was stored, with Sage's curves and pairing. Only the square root is the generator's own.
+Each table is one definition in the ``registry``. Nothing is regenerated: a basis is judged by its
+properties, and the tables that follow from it are judged against the basis that was stored. In the
+same way, a strategy must walk its whole tree, and need not be the one that we would choose.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import count, islice
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from sage.all import ZZ
 
-from sage_sidh.params.field import Field
-from sage_sidh.params.prime import Prime
-from sage_sidh.params.sage_objects import SageField
-from sage_sidh.verify.tables.stored import Stored
+from sage_sidh.verify.tables.decoded import DecodedArray
+from sage_sidh.verify.tables.field import BaseField
+from sage_sidh.verify.tables.registry import FIRST_RELEASE, Scope, Shape, table
+from sage_sidh.verify.tables.remarks import Misshapen
+
+#: Files have only orders and bases for the torsions of larger primes.
+_LARGEST_TABULATED_PRIME = 127
+
+POWER_OF_THE_PAIRING = "the right power of the pairing"
 
 
-class Points:
-    r"""Bases of the `\ell^e`-torsion, and what is derived from their points."""
-
-    def __init__(
-        self, prime: Prime, sage: SageField, ell: int, find: Callable[[str], Stored]
-    ) -> None:
-        self.sage, self.ell, self.exponent = sage, ell, prime.factors[ell]
-        self.order = ZZ(ell) ** self.exponent
-        #: Returns a sound table of this torsion by role, or raises ``Unjudged``.
-        self.find = find
-        self.g = cache(self._pairing)
-
-    def _has_order(self, P: Any) -> bool:
-        low = self.order // self.ell * P
-        return bool(low) and not self.ell * low
-
-    def _lift(self, curve: Any, x: Any) -> Any:
-        """Return a point of full order with this abscissa, or ``None``."""
-        _, a2, _, a4, a6 = curve.a_invariants()
-        value, field = self.sage.pair(((x + a2) * x + a4) * x + a6), Field(self.sage.p)
-        # Sage's own square root is slow in these fields. Its curve still checks ours.
-        point = curve(x, self.sage.element(field.root(value))) if field.is_square(value) else None
-        return point if point and self._has_order(point) else None
-
-    def _independent(self, P: Any, Q: Any) -> bool:
-        low = self.order // self.ell
-        return (low * P).weil_pairing(low * Q, ZZ(self.ell)) != 1
-
-    def triple(self, table: Stored) -> None:
-        """Check `x(P), x(Q), x(P - Q)` on `E_6`."""
-        xs = table.shaped("fp2", 3).values
-        points = [self._lift(self.sage.curve(6), x) for x in xs]
-        for k in (k for k in range(3) if points[k] is None):
-            table.wrong(k, f"it is not the abscissa of a point of order {self.ell}^{self.exponent}")
-        if not table.is_sound:
-            return
-        P, Q, _ = points
-        if not self._independent(P, Q):
-            table.wrong(0, "the two points are dependent", table.at(0), table.at(1))
-        elif xs[2] not in ((P - Q).x(), (P + Q).x()):
-            table.wrong(
-                2, "the third point is not the difference of the others", *map(table.at, range(3))
-            )
-        elif self.ell == 2 and (self.order // 2 * Q).x() != 0:
-            table.wrong(1, "the second point does not lie above (0, 0)")
-
-    def image_triple(self, table: Stored) -> None:
-        """Check a triple that is also the image of the pairing basis."""
-        self.triple(table)
-        if table.is_sound:
-            (P, Q), i = self.basis(), self.sage.i
-            for k, x in enumerate(R.x() for R in (P, Q, P - Q)):
-                if table.values[k] != (x - 2 if self.ell == 2 else i * x * (x + i) / (x - i)):
-                    places = table.at(k), self.find("pairing_basis").location()
-                    table.wrong(k, "the point is not the image of the pairing basis", *places)
-
-    def pairing_basis(self, table: Stored) -> None:
-        """Check two points, and the special form that the line tables rely on."""
-        values, curve = table.shaped("fp2", 4).values, self.sage.pairing_curve(self.ell)
-        for k in (0, 2):
-            lifted = self._lift(curve, values[k])
-            if lifted is None:
-                table.wrong(
-                    k, f"it is not the abscissa of a point of order {self.ell}^{self.exponent}"
-                )
-            elif values[k + 1] not in (lifted.y(), -lifted.y()):
-                table.wrong(k + 1, "it is not an ordinate of its point")
-        if not table.is_sound:
-            return
-        P, Q, i = curve(*values[:2]), curve(*values[2:]), self.sage.i
-        real = [(2 * P).x(), i * (2 * P).y(), *(2 * Q).xy()] if self.ell == 2 else P.xy()
-        if not self._independent(P, Q):
-            table.wrong(0, "the two points are dependent", table.at(0), table.at(2))
-        elif any(self.sage.pair(z)[1] for z in real) or (
-            self.ell > 2 and Q.xy() != (-P.x(), i * P.y())
-        ):
-            table.wrong(
-                0, "the points do not have the form that the lines need", *map(table.at, range(4))
-            )
-
-    def basis(self) -> tuple[Any, Any]:
-        """Return the stored pairing basis."""
-        values, curve = self.find("pairing_basis").values, self.sage.pairing_curve(self.ell)
-        return curve(*values[:2]), curve(*values[2:])
-
-    def _pairing(self) -> Any:
-        P, Q = self.basis()
-        return P.tate_pairing(Q, self.order, 2)
-
-    @staticmethod
-    def _line(S: Any, T: Any) -> tuple[Any, Any, Any]:
-        """Return the line through `S` and `T`, which Sage's group law says meets `-(S + T)`."""
-        total = S + T
-        other = T if S != T else -total
-        if other == S:
-            slope = (3 * S.x() ** 2 + S.curve().a4()) / (2 * S.y())
-        else:
-            slope = (other.y() - S.y()) / (other.x() - S.x())
-        return slope, S.y() - slope * S.x(), total
-
-    def doublings(self, second: bool) -> list[Any]:
-        """Return the entries of a point's first line, then those of its later ones."""
-        T, unit = self.basis()[second], 1 if second else self.sage.i
-        slope, _, T = self._line(T, T)
-        entries = [T.x(), T.y() / unit, *map(self.sage.field, map(int, self.sage.pair(slope)))]
-        for _ in range(self.exponent - 2):
-            slope, _, T = self._line(T, T)
-            entries += [T.x(), T.y() / unit, slope * unit]
-        return entries
-
-    def odd_lines(self) -> tuple[list[Any], list[Any]]:
-        """Return the entries of all rows but the last, and those of the last."""
-        T, rows = self.basis()[0], []
-        for remaining in reversed(range(self.exponent)):
-            start, lines = T, []
-            for bit in bin(self.ell)[3:]:
-                for doubles in (True, False)[: 1 + int(bit)]:
-                    if T + (other := T if doubles else start):
-                        lines.append(self._line(T, other))
-                        T = lines[-1][2]
-            slopes, intercepts, ends = zip(*lines)
-            xs = [R.x() for R in ends]
-            if self.ell > 3:
-                rows.append([entry for line in zip(slopes, intercepts, xs) for entry in line])
-            elif remaining:
-                rows.append([*slopes, *intercepts, xs[0] * xs[1], xs[0] + xs[1]])
-            else:
-                rows.append([*start.xy(), *slopes, *xs])
-        return [entry for row in rows[:-1] for entry in row], rows[-1]
+def has_strategy(scope: Scope) -> bool:
+    """Return whether a torsion has a strategy."""
+    return scope.ell <= _LARGEST_TABULATED_PRIME
 
 
-class Logs:
-    """The logarithm tables of one torsion and one window."""
-
-    def __init__(self, points: Points, width: int) -> None:
-        self.points, self.width = points, width
-        self.ell, self.exponent = points.ell, points.exponent
-        self.rows = -(-self.exponent // width)
-
-    def powers(self, signed: bool, shifted: bool = False) -> Iterator[Any]:
-        """Yield the entries of a table."""
-        w, rest = self.width, self.exponent % self.width
-        digits = range(1, self.ell**w // 2 + 1) if signed else range(self.ell**w)
-        base = 1 / self.points.g()
-        for k in range(self.rows):
-            yield from base.powers(digits.stop)[digits.start :]
-            base **= self.ell ** (rest if shifted and k == 0 else w)
-
-    def alpha(self, z: Any) -> Any:
-        r"""Return the `\alpha` with `z = (\alpha + i)/(\alpha - i)`."""
-        return self.points.sage.i * (z + 1) / (z - 1)
-
-    def _rho(self) -> Any:
-        return self.points.g() ** (2 ** (self.exponent - self.width))
-
-    def _tree(self, roots: list[Any]) -> list[Any]:
-        tree = [None, self.points.sage.field(1)]
-        for n, root in enumerate(roots, 1):
-            tree += [tree[n] + root, tree[n] - root]
-        return tree
-
-    def torus_roots(self, table: Stored) -> None:
-        """Check the halving tree from its top, since each root defines the levels below it."""
-        roots = table.shaped("fp", 2 ** (self.width - 3) - 1).values
-        tree = self._tree(roots)
-        for k in islice((k for k, s in enumerate(roots) if s**2 != tree[k + 1] ** 2 + 1), 1):
-            table.wrong(k, "it is not a root of a^2 + 1 for its node a of the tree")
-
-    def torus_digits(self) -> list[int]:
-        """Return the logarithm of each value of the stored tree."""
-        tree = self._tree(self.points.find("log_torus_roots").values if self.width > 3 else [])
-        quarter, sigma = 2 ** (self.width - 2), self._rho() ** 2
-        log = {self.alpha(sigma**d): d for d in range(1 - quarter, quarter + 1) if d}
-        levels = (tree[2**j : 2 ** (j + 1)] for j in range(self.width - 2))
-        listed = (a for level in levels for a in (*level, *(-b for b in reversed(level))))
-        return [log[a] for a in (self.points.sage.field(0), *listed)]
-
-    def torus_leaves(self) -> Iterator[Any]:
-        """Yield the stored powers of the element of order `2^w`."""
-        w, reversed_numbers = self.width, [0]
-        yield self.alpha(self._rho() ** 2 ** (w - 2))
-        for j in range(w - 2):
-            yield from (
-                self.alpha(self._rho() ** (2 ** (w - 3 - j) * (1 + 4 * t)))
-                for t in reversed_numbers
-            )
-            reversed_numbers = [t + (bit << j) for t in reversed_numbers for bit in (0, 1)]
+def _has_pairing_basis(scope: Scope) -> bool:
+    return scope.field.order(scope.ell) != 4
 
 
-def check_path(table: Stored, rows: int) -> None:
-    """Check that a traversal always splits its digits in two."""
-    for z, first in enumerate(table.shaped("unsigned", rows + 1).values):
-        if not (0 < first < z if z > 1 else first == 0):
-            table.wrong(z, "it does not split that many digits")
+def is_tabulated(scope: Scope) -> bool:
+    """Return whether a torsion has tables of lines and logarithms."""
+    return has_strategy(scope) and _has_pairing_basis(scope)
 
 
-def check_strategy(table: Stored, leaves: int) -> int:
-    """Check that a strategy walks a whole tree, and return how many points it keeps."""
-    stack, depth = [leaves], 0
-    for k, b in enumerate(table.shaped("unsigned", leaves - 1).values):
-        while stack[-1] == 1:
-            stack.pop()
-        n = stack.pop()
+def expect_from_basis(
+    array: DecodedArray, scope: Scope, wanted: Iterable[Any], meaning: str
+) -> None:
+    """Compare an array with values that follow from the stored pairing basis."""
+    array.expect(wanted, meaning, basis=scope.torsion.find("pairing_basis").location())
+
+
+# The field.
+
+
+def _is_montgomery(scope: Scope) -> bool:
+    return scope.file.layout.montgomery
+
+
+@table("modulus", entry="integer", since=FIRST_RELEASE)
+def _modulus(array: DecodedArray, scope: Scope) -> None:
+    array.expect([scope.field.p], "the modulus of this prime")
+
+
+@table("one", entry="fp", since=FIRST_RELEASE)
+def _one(array: DecodedArray, scope: Scope) -> None:
+    array.expect([1], "1")
+
+
+@table("montgomery_r2", entry="integer", when=_is_montgomery, since=FIRST_RELEASE)
+def _montgomery_r2(array: DecodedArray, scope: Scope) -> None:
+    array.expect([array.layout.R**2 % scope.field.p], "R^2 mod p")
+
+
+@table("montgomery_inverse", entry="integer", when=_is_montgomery, since=FIRST_RELEASE)
+def _montgomery_inverse(array: DecodedArray, scope: Scope) -> None:
+    array.expect([pow(-scope.field.p, -1, array.layout.R)], "-1/p mod R")
+
+
+# Bases and strategies.
+
+
+@table("ellL_order", entry="integer", since=FIRST_RELEASE)
+def _order(array: DecodedArray, scope: Scope) -> None:
+    array.expect([scope.field.order(scope.ell)], "the order of this torsion")
+
+
+@table("ellL_cofactor", entry="integer", since=FIRST_RELEASE)
+def _cofactor(array: DecodedArray, scope: Scope) -> None:
+    cofactor = (scope.field.p + 1) // scope.field.order(scope.ell)
+    array.expect([cofactor], "the cofactor of this torsion")
+
+
+@table(
+    "ellL_plain_basis_x",
+    entry="fp2",
+    shape=(3,),
+    when=lambda scope: scope.ell == 2 or scope.field.is_sike_shaped,
+    since=FIRST_RELEASE,
+)
+def _plain_basis(array: DecodedArray, scope: Scope) -> None:
+    scope.torsion.judge_triple(array)
+
+
+@table("ellL_basis_x", entry="fp2", shape=(3,), when=_has_pairing_basis, since=FIRST_RELEASE)
+def _basis(array: DecodedArray, scope: Scope) -> None:
+    scope.torsion.judge_triple(array)
+    if array.is_sound:
+        scope.torsion.judge_image(array)
+
+
+@table(
+    "ellL_pairing_basis", entry="fp2", shape=(2, 2), when=_has_pairing_basis, since=FIRST_RELEASE
+)
+def _pairing_basis(array: DecodedArray, scope: Scope) -> None:
+    scope.torsion.judge_pairing_basis(array)
+
+
+def chain_length(scope: Scope) -> int:
+    """Return the isogenies in a torsion's chain. For 2, they have degree 4."""
+    return scope.exponent // 2 if scope.ell == 2 else scope.exponent
+
+
+def walk_strategy(array: DecodedArray) -> int:
+    """
+    Follow a strategy, and return the most points that it keeps at once. Each entry `b` splits a
+    tree of `n` leaves into one of `n - b`, which is walked first, and one of `b`, which waits.
+    """
+    trees, kept = [len(array.values) + 1], 0
+    for k, b in enumerate(array.values):
+        while trees[-1] == 1:
+            trees.pop()
+        n = trees.pop()
         if not 0 < b < n:
-            table.wrong(
-                k, f"it does not split a tree of {n} leaves; an earlier entry may be the cause"
-            )
+            message = f"it does not split a tree of {n} leaves; an earlier entry may be the cause"
+            array.wrong(k, message)
             break
-        stack += [b, n - b]
-        depth = max(depth, len(stack) - 1)
-    return depth
+        trees += [b, n - b]
+        kept = max(kept, len(trees) - 1)
+    return kept
 
 
-def entangled_counters(sage: SageField, square: bool, length: int) -> list[int]:
-    """Return the first `r` for which `1 + 2ir^2` is a square, or is not."""
-    return list(
-        islice(
-            (r for r in count(1) if r > sage.p or (1 + 2 * sage.i * r * r).is_square() == square),
-            length,
-        )
+@table(
+    "ellL_strategy",
+    entry="unsigned",
+    shape=lambda scope: (chain_length(scope) - 1,),
+    when=has_strategy,
+    since=FIRST_RELEASE,
+)
+def _strategy(array: DecodedArray, scope: Scope) -> None:
+    walk_strategy(array)
+
+
+# The pairing and its Miller lines.
+
+_ON_THE_TANGENT = "on the tangent at its point"
+ON_THE_LINE = "on the line through its points"
+
+
+@table("ellL_pairing", entry="fp2", when=is_tabulated, since=FIRST_RELEASE)
+def _pairing(array: DecodedArray, scope: Scope) -> None:
+    expect_from_basis(array, scope, [scope.torsion.pairing], "the pairing of the basis")
+
+
+def _has_doublings(scope: Scope) -> bool:
+    return scope.ell == 2 and is_tabulated(scope)
+
+
+def _first_doubling(array: DecodedArray, scope: Scope, point: int) -> None:
+    expect_from_basis(array, scope, scope.torsion.doublings(point)[:4], _ON_THE_TANGENT)
+
+
+def _later_doublings(array: DecodedArray, scope: Scope, point: int) -> None:
+    expect_from_basis(array, scope, scope.torsion.doublings(point)[4:], _ON_THE_TANGENT)
+
+
+for _point, _letter in enumerate("pq"):
+    table(
+        f"ellL_first_line_{_letter}",
+        entry="fp",
+        shape=(4,),
+        when=_has_doublings,
+        since=FIRST_RELEASE,
+    )(partial(_first_doubling, point=_point))
+    table(
+        f"ellL_lines_{_letter}",
+        entry="fp",
+        shape=lambda scope: (scope.exponent - 2, 3),
+        when=_has_doublings,
+        since=FIRST_RELEASE,
+    )(partial(_later_doublings, point=_point))
+
+
+def _has_odd_lines(scope: Scope) -> bool:
+    return scope.ell > 2 and is_tabulated(scope)
+
+
+def _lines_per_row(ell: int) -> int:
+    """Return the doublings and additions that multiply a point by ``ell``."""
+    return (ell.bit_length() - 1) + (ell.bit_count() - 1)
+
+
+def _odd_lines_shape(scope: Scope) -> Shape:
+    rows = scope.exponent - 1
+    return (rows, 6) if scope.ell == 3 else (rows, _lines_per_row(scope.ell), 3)
+
+
+def _last_lines_shape(scope: Scope) -> Shape:
+    return (4,) if scope.ell == 3 else (_lines_per_row(scope.ell) - 1, 3)
+
+
+@table("ellL_lines", entry="fp", shape=_odd_lines_shape, when=_has_odd_lines, since=FIRST_RELEASE)
+def _odd_lines(array: DecodedArray, scope: Scope) -> None:
+    expect_from_basis(array, scope, scope.torsion.odd_lines.rows, ON_THE_LINE)
+
+
+@table(
+    "ellL_last_lines", entry="fp", shape=_last_lines_shape, when=_has_odd_lines, since=FIRST_RELEASE
+)
+def _last_lines(array: DecodedArray, scope: Scope) -> None:
+    expect_from_basis(array, scope, scope.torsion.odd_lines.last, ON_THE_LINE)
+
+
+# Logarithms.
+
+
+@table(
+    "ellL_log_path",
+    entry="unsigned",
+    shape=lambda scope: (scope.logarithms.rows + 1,),
+    when=is_tabulated,
+    since=FIRST_RELEASE,
+)
+def _path(array: DecodedArray, scope: Scope) -> None:
+    for digits, first in enumerate(array.values):
+        splits = 0 < first < digits if digits > 1 else first == 0
+        if not splits:
+            array.wrong(digits, "it does not split that many digits")
+
+
+def powers_shape(scope: Scope, signed: bool) -> Shape:
+    """Return the rows of a table of powers, and the digits in each."""
+    return scope.logarithms.rows, len(scope.logarithms.digits(signed))
+
+
+def _needs_shifted_table(scope: Scope) -> bool:
+    return is_tabulated(scope) and scope.logarithms.rest != 0
+
+
+def _powers(array: DecodedArray, scope: Scope, signed: bool, shifted: bool) -> None:
+    expect_from_basis(array, scope, scope.logarithms.powers(signed, shifted), POWER_OF_THE_PAIRING)
+
+
+for _form, _signed in (("signed", True), ("unsigned", False)):
+    for _ending, _shifted in (("", False), ("_shifted", True)):
+        table(
+            f"ellL_log_{_form}{_ending}",
+            entry="fp2",
+            shape=partial(powers_shape, signed=_signed),
+            when=_needs_shifted_table if _shifted else is_tabulated,
+            form=_form,
+            since=FIRST_RELEASE,
+        )(partial(_powers, signed=_signed, shifted=_shifted))
+
+
+def has_torus_form(scope: Scope) -> bool:
+    """Return whether a torsion and its window allow tables in torus form."""
+    return _has_doublings(scope) and scope.logarithms.has_torus_form
+
+
+_torus_table = partial(table, when=has_torus_form, form="torus", since=FIRST_RELEASE)
+
+
+@_torus_table("ellL_log_torus", entry="fp", shape=partial(powers_shape, signed=True))
+def _torus(array: DecodedArray, scope: Scope) -> None:
+    expect_from_basis(array, scope, scope.logarithms.torus_powers(), POWER_OF_THE_PAIRING)
+
+
+@_torus_table(
+    "ellL_log_torus_roots", entry="fp", shape=lambda scope: (2 ** (scope.logarithms.width - 3) - 1,)
+)
+def _torus_roots(array: DecodedArray, scope: Scope) -> None:
+    scope.logarithms.judge_roots(array)
+
+
+@_torus_table(
+    "ellL_log_torus_digits",
+    entry="signed",
+    shape=lambda scope: (2 ** (scope.logarithms.width - 1) - 1,),
+)
+def _torus_digits(array: DecodedArray, scope: Scope) -> None:
+    array.expect(scope.logarithms.torus_digits(), "the logarithm of its node of the tree")
+
+
+@_torus_table(
+    "ellL_log_torus_leaves", entry="fp", shape=lambda scope: (2 ** (scope.logarithms.width - 2),)
+)
+def _torus_leaves(array: DecodedArray, scope: Scope) -> None:
+    expect_from_basis(array, scope, scope.logarithms.torus_leaves(), POWER_OF_THE_PAIRING)
+
+
+# Elligator. The user chooses the lengths of these tables.
+
+
+def _suitable_r(field: BaseField, square: bool) -> Iterator[int]:
+    """Yield the `r` below `p` for which `1 + 2ir^2` is a square, or is not. Its norm decides."""
+    for r in range(1, field.p):
+        if (ZZ(1 + 4 * r**4).kronecker(field.p) == 1) == square:
+            yield r
+
+
+def _first_suitable_r(array: DecodedArray, square: bool) -> list[int]:
+    """Return a suitable `r` for each entry of an array."""
+    found = list(islice(_suitable_r(array.field, square), len(array.values)))
+    if len(found) < len(array.values):
+        raise Misshapen(f"it has {len(array.values)} entries, and this field allows {len(found)}")
+    return found
+
+
+def _has_entangled_basis(scope: Scope) -> bool:
+    return is_tabulated(Scope(scope.file, 2))
+
+
+def _has_suitable_r(scope: Scope, square: bool) -> bool:
+    return _has_entangled_basis(scope) and any(_suitable_r(scope.field, square))
+
+
+@table("entangled_u", entry="fp2", when=_has_entangled_basis, since=FIRST_RELEASE)
+def _entangled_u(array: DecodedArray, scope: Scope) -> None:
+    array.expect([2 * scope.field.i], "2i")
+
+
+def _entangled_r(array: DecodedArray, scope: Scope, square: bool) -> None:
+    array.expect(_first_suitable_r(array, square), "the next suitable r")
+
+
+def _entangled_v(array: DecodedArray, scope: Scope, square: bool, r_role: str) -> None:
+    u = 2 * scope.field.i
+    array.expect([1 / (1 + u * r * r) for r in _first_suitable_r(array, square)], "1/(1 + 2i*r^2)")
+    r_array = scope.file.arrays.get(r_role)
+    if r_array and 2 * len(r_array.array.words) != len(array.array.words):
+        array.remark("wrong", "each v needs its r", array.location(), r_array.location())
+
+
+for _kind, _square in (("square", True), ("nonsquare", False)):
+    _when = partial(_has_suitable_r, square=_square)
+    table(f"entangled_r_{_kind}", entry="fp", shape=None, when=_when, since=FIRST_RELEASE)(
+        partial(_entangled_r, square=_square)
+    )
+    table(f"entangled_v_{_kind}", entry="fp2", shape=None, when=_when, since=FIRST_RELEASE)(
+        partial(_entangled_v, square=_square, r_role=f"entangled_r_{_kind}")
     )
 
 
-def check_non_square(table: Stored, values: Stored | None) -> None:
-    """Check Elligator's `U`. It is wrong if the first two ``values`` agree on another."""
-    (U,) = table.shaped("fp2", 1).values
-    implied = (
-        {(1 / v - 1) / r**2 for r, v in enumerate(values.shaped("fp2").values[:2], 1) if v}
-        if values
-        else set()
-    )
+def _has_odd_tables(scope: Scope) -> bool:
+    return any(_has_odd_lines(Scope(scope.file, ell)) for ell in scope.field.exponents)
+
+
+@table("elligator_u", entry="fp2", when=_has_odd_tables, since=FIRST_RELEASE)
+def _elligator_u(array: DecodedArray, scope: Scope) -> None:
+    """Any non-square will do. But if the first two `v` agree on another, blame it and not them."""
+    (U,) = array.values
     if U.is_square():
-        table.wrong(0, "it is a square")
-    elif values and len(implied) == 1 and U not in implied:
-        places = [table.at(0)] + [values.at(0)] * (len(values.values) == 1)
-        table.wrong(0, "it is not the U that its table was made with", *places)
+        array.wrong(0, "it is a square")
+    elif v_array := scope.file.arrays.get("elligator_v"):
+        v_array.declare("fp2")
+        implied = {(1 / v - 1) / r**2 for r, v in enumerate(v_array.values[:2], 1) if v}
+        if len(implied) == 1 and U not in implied:
+            places = [array.at(0)] if len(v_array.values) > 1 else [array.at(0), v_array.at(0)]
+            array.wrong(0, "it is not the U that its table was made with", *places)
+
+
+@table("elligator_v", entry="fp2", shape=None, when=_has_odd_tables, since=FIRST_RELEASE)
+def _elligator_v(array: DecodedArray, scope: Scope) -> None:
+    (U,) = scope.file.find("elligator_u").values
+    wanted = [1 / (1 + U * r * r) for r in range(1, len(array.values) + 1)]
+    array.expect(wanted, "1/(1 + U*r^2)")

@@ -1,20 +1,24 @@
-"""Examining a file of the ``generic`` target, in any layout."""
+"""
+Judging a file of the generic target, in any language and layout.
 
-from collections.abc import Iterator
+Such a file states its layout and its windows in constants, and every name starts with one prefix.
+Its heading gives the release and the command that wrote it. It must hold all that this release
+writes for this command, and need not hold what a later release added.
+"""
 
-from sage_sidh.errors import InputError
-from sage_sidh.params.contents import LOG_FORMS, all_tables
-from sage_sidh.params.generic import constants_of
-from sage_sidh.params.layout import WORDS, Layout
-from sage_sidh.params.parameters import Parameters
-from sage_sidh.params.prime import Prime
-from sage_sidh.params.sage_objects import SageField
-from sage_sidh.verify.tables.arrays import Source
-from sage_sidh.verify.tables.examiner import Examiner
-from sage_sidh.verify.tables.stored import Remark
+from contextlib import suppress
 
-#: These are choices. The arrays are judged by them, and not the other way round.
-_CHOSEN = ("WORD_BITS", "RADIX", "LIMBS", "MONTGOMERY", "MESSAGE_BYTES")
+from sage_sidh.verify.tables.arrays import WORD_SIZES, Definition, Release, Source
+from sage_sidh.verify.tables.constants import CONSTANTS, LAYOUT_CONSTANTS, Constant
+from sage_sidh.verify.tables.decoded import DecodedArray, LimbLayout
+from sage_sidh.verify.tables.field import BaseField
+from sage_sidh.verify.tables.file_checker import FileChecker
+from sage_sidh.verify.tables.logarithms import is_window
+from sage_sidh.verify.tables.registry import FIRST_RELEASE, MEANINGS, Meaning, Scope, instances
+from sage_sidh.verify.tables.remarks import Tally, Unjudged
+
+#: The forms of logarithm table that a command without ``--logs`` writes.
+_DEFAULT_FORMS = ("signed", "torus")
 
 
 def prefix_of(source: Source) -> str | None:
@@ -23,78 +27,175 @@ def prefix_of(source: Source) -> str | None:
     return next((prefix for prefix in prefixes if f"{prefix}RADIX" in source.constants), None)
 
 
-class OwnFile(Examiner):
-    """The file states its layout and windows in constants."""
+class OwnFile(FileChecker):
+    """A file of the generic target, whose constants all start with ``prefix``."""
 
-    def __init__(self, prime: Prime, sage: SageField, source: Source, prefix: str) -> None:
+    def __init__(self, field: BaseField, source: Source, prefix: str) -> None:
         self.prefix = prefix
-        self.constants = {
+        self._constants = {
             name.removeprefix(prefix): definitions
             for name, definitions in source.constants.items()
             if name.startswith(prefix) and definitions
         }
-        word, radix, limbs, montgomery = map(self._value, _CHOSEN[:4])
-        fits = 0 < radix <= word and prime.bits <= radix * limbs <= 2 * prime.bits + 64
-        #: Why no array of the file can be decoded, if that is so.
-        self.trouble = ""
-        if word not in WORDS or not fits or montgomery not in (0, 1):
-            self.trouble = f"its constants give no layout for {prime!r}; is it for another prime?"
-        layout = Layout(prime.value, word, radix, limbs, bool(montgomery))
-        super().__init__(prime, sage, source, layout)
-        self.windows = {ell: self._value(f"ELL{ell}_WINDOW") for ell in prime.factors}
+        word, radix, limbs, montgomery = map(self._stated, LAYOUT_CONSTANTS)
+        super().__init__(field, source, LimbLayout(word, radix, limbs, bool(montgomery)))
 
-    def _value(self, name: str) -> int:
-        return self.constants.get(name, [(0, -1)])[-1][1]
+    def _stated(self, name: str) -> int:
+        """Return the last value that the file gives a constant, or -1 if it gives none."""
+        return self._constants[name][-1].value if name in self._constants else -1
+
+    def obstacle(self) -> str | None:
+        word, radix, limbs, _ = self.layout
+        bits = self.field.bits
+        fits = 0 < radix <= word and bits <= radix * limbs <= 2 * bits + 64
+        if word in WORD_SIZES and fits and self._stated("MONTGOMERY") in (0, 1):
+            return None
+        names = ", ".join(map(self.symbol, LAYOUT_CONSTANTS))
+        return f"{names} give no layout for a prime of {bits} bits; is it for another prime?"
 
     def role(self, name: str) -> str:
-        """Return the meaning of an array's name."""
         return name.lower().removeprefix(self.prefix.lower())
 
-    def file_remarks(self) -> tuple[int, list[Remark]]:
-        """Return how many constants are right, and what is wrong with them or is missing."""
-        windows = {ell: width for ell, width in self.windows.items() if width != -1}
-        try:
-            parameters = Parameters(self.prime, windows)
-        except InputError as error:
-            return 0, [Remark("wrong", self.at(1, "the windows"), str(error))]
-        wanted = {name: value for name, value, _ in constants_of(parameters, self.layout)}
-        remarks = [
-            Remark("missing", self.at(1, self.prefix + name), "it is not defined as a number")
-            for name in wanted
-            if name not in self.constants
-        ]
-        wanted |= dict.fromkeys(("MODULUS_HEX", "EXPRESSION"), self.prime.value)
-        wanted |= {name: self._value(name) for name in _CHOSEN}
-        for ell in self.prime.factors:
-            name, strategy = f"ELL{ell}_STRATEGY_DEPTH", self.tables.get(f"ell{ell}_strategy")
-            if strategy:
-                wanted[name] = self.depths[ell] if strategy.is_sound else self._value(name)
-        right = 0
-        for name in (name for name in wanted if name in self.constants):
-            shown = hex(wanted[name]) if wanted[name] >> 32 else wanted[name]
-            for line, value in self.constants[name]:
-                right += value == wanted[name] and name not in _CHOSEN
-                if value != wanted[name]:
-                    place = self.at(line, self.prefix + name)
-                    remarks.append(Remark("wrong", place, f"it should be {shown}"))
-        return right, [*remarks, *self._outline_remarks(parameters)]
+    def symbol(self, name: str) -> str:
+        return self.prefix + name if name.isupper() else name
 
-    def _outline_remarks(self, parameters: Parameters) -> Iterator[Remark]:
-        """Compare which tables there are, and how they are nested, with what the target writes."""
-        arrays = {self.role(array.name): array for array in self.source.arrays}
-        forms = [form for form in LOG_FORMS if any(f"_log_{form}" in role for role in arrays)]
-        for role, table in all_tables(parameters, self.layout, forms or ["signed"]).items():
-            array = arrays.get(role)
-            if not array and 0 not in table.shape:
-                yield Remark("missing", self.at(1, role), "the file does not have this table")
-            if not array or role not in self.tables or not self.tables[role].is_sound:
+    def meaning(self, role: str) -> tuple[Meaning, Scope] | None:
+        found = super().meaning(role)
+        return found if found and found[0].since else None
+
+    def window(self, ell: int) -> int:
+        name = f"ELL{ell}_WINDOW"
+        if not is_window(ell, self._stated(name)):
+            raise Unjudged(f"it needs a window, and {self.symbol(name)} gives none")
+        return self._stated(name)
+
+    def judge_rest(self) -> Tally:
+        tally = Tally()
+        present = self._present_meanings()
+        # Without its heading, a file is at least as recent as its most recent table.
+        release = max(
+            FIRST_RELEASE,
+            self.source.release or FIRST_RELEASE,
+            *(meaning.since for meaning, _ in present.values() if meaning.since),
+        )
+        self._judge_layout(tally)
+        self._judge_constants(tally, release, self._contradicted_windows(tally, present))
+        self._find_missing_tables(tally, release, self._forms(present))
+        for role, (meaning, scope) in present.items():
+            if self.arrays[role].is_sound:
+                self._judge_nesting(tally, self.arrays[role], meaning, scope)
+        return tally
+
+    def _present_meanings(self) -> dict[str, tuple[Meaning, Scope]]:
+        """Return the meaning of each array that has one."""
+        present = {}
+        for role in self.arrays:
+            with suppress(Unjudged):
+                if found := self.meaning(role):
+                    present[role] = found
+        return present
+
+    def _judge_layout(self, tally: Tally) -> None:
+        """Suspect the layout if most arrays of field elements that were judged are wrong."""
+        elements = [array for array in self.arrays.values() if array.entry in ("fp", "fp2")]
+        sound = sum(array.is_sound for array in elements)
+        wrong = sum(any(r.kind == "wrong" for r in array.remarks) for array in elements)
+        if wrong > max(sound, 1):
+            places = [self.constant(name)[1] for name in LAYOUT_CONSTANTS]
+            message = "most arrays of field elements are wrong in this layout, for this prime"
+            tally.add("wrong", message, *places)
+
+    def _contradicted_windows(
+        self, tally: Tally, present: dict[str, tuple[Meaning, Scope]]
+    ) -> set[str]:
+        """Report, and return, the windows that misfit one table and suit no table of powers."""
+        misfits: dict[str, DecodedArray] = {}
+        confirmed = set()
+        for role, (meaning, scope) in present.items():
+            name, array = f"ELL{scope.ell}_WINDOW", self.arrays[role]
+            if meaning.name.startswith("ellL_log_") and array.is_misshapen:
+                misfits.setdefault(name, array)
+            elif meaning.form and array.is_sound:
+                confirmed.add(name)
+        names = misfits.keys() - confirmed
+        for name in sorted(names):
+            places = self.constant(name)[1], misfits[name].location()
+            tally.add("wrong", "the window does not fit the length of the table", *places)
+        return names
+
+    def _judge_constants(self, tally: Tally, release: Release, reported: set[str]) -> None:
+        unknown = dict(self._constants)
+        for constant in CONSTANTS:
+            for name, scope in instances(constant.name, self):
+                if not constant.when(scope):
+                    continue
+                definitions = unknown.pop(name, [])
+                if not definitions and constant.since and constant.since <= release:
+                    place = self.at(1, self.symbol(name))
+                    tally.add("missing", "it is not defined as a number", place)
+                if name not in reported:
+                    for definition in definitions:
+                        self._judge_constant(tally, name, definition, constant, scope)
+        for name, definitions in unknown.items():
+            place = self.at(definitions[0].line, self.symbol(name))
+            tally.add("note", "it was not judged: no constant of this prime has that name", place)
+
+    def _judge_constant(
+        self, tally: Tally, name: str, definition: Definition, constant: Constant, scope: Scope
+    ) -> None:
+        place = self.at(definition.line, self.symbol(name))
+        if constant.value is None:
+            if definition.value < constant.least:
+                tally.add("wrong", f"it cannot be {constant.meaning}", place)
+            elif definition.value != self._stated(name):
+                tally.add("wrong", f"it is defined again as {self._stated(name)}", place)
+            return
+        try:
+            wanted = constant.value(scope)
+        except Unjudged as reason:
+            tally.add("unjudged", str(reason), place)
+            return
+        if definition.value == wanted:
+            tally.right += 1
+        else:
+            shown = hex(wanted) if wanted >> 32 else wanted
+            tally.add("wrong", f"it should be {shown}, {constant.meaning}", place)
+
+    def _forms(self, present: dict[str, tuple[Meaning, Scope]]) -> set[str]:
+        """Return the forms of logarithm table that the file's command asks for, or that it has."""
+        forms = {meaning.form for meaning, _ in present.values() if meaning.form}
+        words = self.source.command
+        if "--logs" in words[:-1]:
+            return forms | set(words[words.index("--logs") + 1].split(","))
+        if words:
+            return forms | set(_DEFAULT_FORMS)
+        return forms or {"signed"}
+
+    def _find_missing_tables(self, tally: Tally, release: Release, forms: set[str]) -> None:
+        stored = {self.role(array.name) for array in self.source.arrays}
+        for meaning in MEANINGS.values():
+            if meaning.since is None or meaning.since > release:
                 continue
-            shape = table.shape
-            if role.startswith(("entangled_r", "entangled_v", "elligator_v")):
-                # Any length will do, if each v has its r.
-                shape = tuple(arrays.get(role.replace("_v_", "_r_"), array).dimensions[:1])
-            dimensions = shape + table.dimensions(self.layout)[len(shape) :]
-            is_declared = array.declared in (None, (table.entry, shape)) and not array.is_open
-            if tuple(array.dimensions) != dimensions or not is_declared:
-                message = f"it should be declared as {list(shape)} of {table.entry}"
-                yield Remark("wrong", self.at(array.line, array.name), message)
+            if meaning.form and meaning.form not in forms:
+                continue
+            for role, scope in instances(meaning.name, self):
+                # A window that is absent or unusable has its own remark.
+                with suppress(Unjudged):
+                    if role not in stored and meaning.when(scope):
+                        is_empty = 0 in (meaning.shape_in(scope) or ())
+                        if not is_empty:
+                            message = "the file does not have this table"
+                            tally.add("missing", message, self.at(1, role))
+
+    def _judge_nesting(
+        self, tally: Tally, decoded: DecodedArray, meaning: Meaning, scope: Scope
+    ) -> None:
+        """Judge the declaration of an array whose words are right, since code indexes by it."""
+        array, shape = decoded.array, meaning.shape_in(scope)
+        if shape is None:
+            shape = (len(decoded.values),)
+        dimensions = shape + self.layout.entry_dimensions(meaning.entry)
+        is_declared = array.declared in (None, (meaning.entry, shape)) and not array.is_open
+        if tuple(array.dimensions) != dimensions or not is_declared:
+            message = f"it should be declared as {list(shape)} of {meaning.entry}"
+            tally.add("wrong", message, decoded.location())
