@@ -13,20 +13,22 @@ MAX_FILE_BYTES = 256 * 2**20
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """Return the text of a UTF-8 file, with any byte-order mark dropped and line ends unified."""
+    """
+    Return the text of a UTF-8 file, with any byte-order mark dropped and line ends unified.
+
+    A byte that is not UTF-8 becomes U+FFFD: harmless in a comment, and part of no name or number.
+    """
     try:
         if path.stat().st_size > limit:
             raise InputError(f"{path} is larger than the limit of {limit} bytes")
-        with path.open(encoding="utf-8-sig") as stream:
+        with path.open(encoding="utf-8-sig", errors="replace") as stream:
             text = stream.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     if len(text) > limit:
         raise InputError(f"{path} is larger than the limit of {limit} bytes")
     if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8")
+        raise InputError(f"{path} is not UTF-8 text, but UTF-16 or binary; save it as UTF-8")
     return text
 
 

@@ -10,11 +10,11 @@ from sage_sidh.errors import InputError, quote, unknown
 from sage_sidh.files import read_text
 from sage_sidh.program.cost import parse_cost
 from sage_sidh.program.entry import read_call
-from sage_sidh.program.expression import Expression, normalise, parse
+from sage_sidh.program.expression import Expression, parse
 from sage_sidh.program.library import load_library
 from sage_sidh.program.listing import Listing, Register, from_program
 from sage_sidh.program.mutations import statements
-from sage_sidh.program.text import MAX_SOURCE_BYTES, read_text_program
+from sage_sidh.program.text import MAX_SOURCE_BYTES, read_text_program, register_name
 from sage_sidh.program.trace import trace
 from sage_sidh.verify.aliasing import aliasing
 from sage_sidh.verify.certificate import certificate
@@ -73,7 +73,7 @@ def _registers(
     known = {register.name for register in listing.registers()}
 
     def find(name: str) -> Register:
-        name = normalise(name).strip()
+        name = register_name(name)
         for key in (str, lambda s: s.replace("_", ""), lambda s: s.replace("_", "").lower()):
             matches = [candidate for candidate in known if key(candidate) == key(name)]
             if len(matches) == 1:

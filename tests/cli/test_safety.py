@@ -37,7 +37,7 @@ def test_a_prime_as_people_type_it(text):
         (["2^255-19"], "wrong shape"),
         (["p435"], "did you mean p434"),
         (["2^216*3^137-"], "ends too early"),
-        (["9^9^9^9^9"], "limit"),
+        (["9^(9^(9^(9^9)))"], "limit"),
         (["(" * 5000 + "7" + ")" * 5000], "limit"),
         (["__import__('os').system('true')"], "__import__"),
         (["p434", "--name", "a b*/"], "no identifier"),
