@@ -72,6 +72,7 @@ ARITHMETIC_OR_COMMENT = [
     *(f"u = x // {rest}" for rest in ["2z", "2a", "2", "q", "2 z", "(2 *\n z)", "2  # the half"]),
     *(f"u = x % {rest}" for rest in ["q * 2", "q; u = u + u", "modulus", "q if z else 1", "q = 7"]),
     "u = x%q",
+    "u = x /* \n */ % q",
     "u = x // 2 (exact division)",
     "S = x; u = x // 2S",
     "u = (x\n // 2)",

@@ -120,7 +120,9 @@ class _Scanner:
             self.add(Token(Kind.SIGN, "return", start, end))
         elif match["new_statement"] and self.lines:
             self.add(Token(Kind.SIGN, ";", start, end))
-        if not match["joined_line"] and self.text.find("\n", start, end) >= 0:
+        # A line break inside /* */ ends no statement: every language that has them sees a space.
+        hides_break = match["joined_line"] or (match["block"] and self.place() is not Place.START)
+        if not hides_break and self.text.find("\n", start, end) >= 0:
             self.on_new_line = True
         return end
 
