@@ -32,6 +32,7 @@ UV_VARIABLES = {
 IRRELEVANT = {
     "break-system-packages",
     "cache-dir",
+    "config-file",
     "disable-pip-version-check",
     "index",
     "no-cache-dir",

@@ -74,6 +74,7 @@ def test_uv_looks_for_packages_where_pip_would(monkeypatch, tmp_path):
     assert variables["UV_FIND_LINKS"] == "/first,/second"
     assert variables["UV_HTTP_RETRIES"] == "7"
     assert "no-index" not in settings
+    assert settings.keys() <= install.UV_VARIABLES.keys() | install.IRRELEVANT
 
 
 @pytest.mark.parametrize(
