@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pickle
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -75,6 +76,11 @@ def _cluster(address: str) -> Iterator[tuple[Any, int]]:
         yield client.get_executor(pure=False), max(4, sum(client.nthreads().values()))
 
 
+def _pickled_result(function: Callable[[Item], Result], item: Item) -> bytes:
+    """Return the result as bytes, since an executor's thread must not build PARI objects."""
+    return pickle.dumps(function(item))
+
+
 def ordered_map(
     function: Callable[[Item], Result],
     items: Iterable[Item],
@@ -95,9 +101,9 @@ def ordered_map(
     with _no_automatic_collection(), workers as (executor, width):
         pending: deque[Any] = deque()
         for item in chain(first, stream):
-            pending.append(executor.submit(function, item))
+            pending.append(executor.submit(_pickled_result, function, item))
             if len(pending) > 32 * width or pending[0].done():
-                yield pending.popleft().result()
+                yield pickle.loads(pending.popleft().result())
                 gc.collect(1)  # The stream may be endless.
         while pending:
-            yield pending.popleft().result()
+            yield pickle.loads(pending.popleft().result())

@@ -39,7 +39,7 @@ class Judge:
 
     def __init__(self, case):
         self.case, obligation = case, case.obligation()
-        setting, self.outputs = obligation.setting, case.output_bindings()
+        setting, self.outputs = obligation.spec, case.output_bindings()
         self.groups, self.points = grouped(setting, self.outputs), []
         program = Program(tuple(setting.recorder.steps), ())
         for trial, _ in zip(trials(obligation, PRIME), range(2)):

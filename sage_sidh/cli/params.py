@@ -9,9 +9,10 @@ from typing import Any
 
 import click
 
-from sage_sidh.cli.terminal import PATH, force_option, number, pairs, progress_bar
+from sage_sidh.cli.terminal import PATH, force_option, number, progress_bar
 from sage_sidh.errors import InputError
 from sage_sidh.files import require_folder
+from sage_sidh.program.assignments import assignment_table
 
 _UNITS = {"k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
@@ -72,7 +73,9 @@ def params(
     limit = None if budget is None else _bytes(budget)
     if limit is not None and limit < 1:
         raise InputError("the budget must be positive")
-    windows = {number(ell): number(width) for ell, width in pairs(window, "ELL=W").items()}
+    windows = {
+        number(ell): number(width) for ell, width in assignment_table(window, "ELL=W").items()
+    }
     lengths = ("entangled_length", "elligator_length", "message_bytes")
     try:
         with progress_bar("proving the prime") as progress:

@@ -7,10 +7,11 @@ import click
 
 from sage_sidh.certificates import CertificateFolder
 from sage_sidh.cli import terminal
-from sage_sidh.cli.terminal import PATH, pairs, print_table, progress_bar, span
+from sage_sidh.cli.terminal import PATH, print_table, progress_bar, span
 from sage_sidh.errors import InputError
 from sage_sidh.files import require_replaceable, require_writable, write_files
 from sage_sidh.generated import PLOTS
+from sage_sidh.program.assignments import assignment_table
 
 _HEADER = (
     "prime",
@@ -94,7 +95,7 @@ def primes(
         raise InputError("choose one of --json and --csv")
     folder = CertificateFolder(certificates, force) if certificates else None
     _require_room(plot, folder, options["checkpoint"], force)
-    spans = {name: span(text) for name, text in pairs(ranges, "NAME=LOW:HIGH").items()}
+    spans = {name: span(text) for name, text in assignment_table(ranges, "NAME=LOW:HIGH").items()}
     status = 0
     try:
         with progress_bar("searching") as progress:

@@ -7,8 +7,9 @@ import click
 
 from sage_sidh.cli.report_files import ReportFiles, ids_to_prove
 from sage_sidh.cli.results import print_report, print_result, report_options
-from sage_sidh.cli.terminal import PATH, number, pairs, progress_bar
+from sage_sidh.cli.terminal import PATH, number, progress_bar
 from sage_sidh.errors import InputError
+from sage_sidh.program.assignments import assignment_table
 
 
 def _list(as_json: bool) -> None:
@@ -42,6 +43,9 @@ def _list(as_json: bool) -> None:
 @click.option("--define", multiple=True, metavar="NAME=N", help="An integer macro of the build.")
 @click.option("--undefine", multiple=True, metavar="NAME", help="A macro that the build lacks.")
 @click.option("--assume", multiple=True, metavar="SYMBOL=EXPR", help="A precondition, such as Z=1.")
+@click.option(
+    "--clobbers", multiple=True, metavar="NAME", help="An input that the code may overwrite."
+)
 @click.option(
     "--model", metavar="plus|minus", help="Fix whether an even isogeny sends 1 to 1 or -1."
 )
@@ -95,7 +99,11 @@ def prove(
                 progress=progress,
             )
         else:
-            values = {name: number(value) for name, value in pairs(define, "NAME=N").items()}
+            values = {
+                name: number(value) for name, value in assignment_table(define, "NAME=N").items()
+            }
+            if both := set(undefine) & set(values):
+                raise InputError(f"{min(both)} is both defined and undefined")
             defines = dict.fromkeys(undefine) | values
             report = Report(
                 [run(file, defines=defines, time_limit=time_limit, certificate=certify, **options)]

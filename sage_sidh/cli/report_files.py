@@ -5,7 +5,6 @@ Their paths are checked before the work starts. Afterwards they say only what th
 claim that is refuted, undecided or unreadable loses the certificate of an earlier run.
 """
 
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,8 +23,6 @@ from sage_sidh.files import (
 )
 from sage_sidh.generated import PAGE
 
-_MAX_MANIFEST_BYTES = 2**20
-
 
 def ids_to_prove(
     file: Path, is_manifest: bool, function: str | None, eval_function: str | None
@@ -33,12 +30,9 @@ def ids_to_prove(
     """Return the ids that the results of ``sage-sidh prove`` will have."""
     if not is_manifest:
         return [" + ".join(filter(None, [function, eval_function])) or file.name]
-    try:
-        manifest = tomllib.loads(read_text(file, _MAX_MANIFEST_BYTES))
-        tables = [manifest | table for table in manifest["function"]]
-        return [str(t.get("id") or t.get("name") or Path(t["file"]).stem) for t in tables]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return []  # The manifest's own reader names the fault.
+    from sage_sidh.verify.manifest import manifest_ids
+
+    return manifest_ids(file)
 
 
 def _certificate_names(ids: Iterable[str], from_catalogue: bool) -> dict[str, str]:

@@ -30,12 +30,12 @@ def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def print_result(result: Any) -> None:
     """Print one result in full."""
-    from sage_sidh.verify.summary import facts
-
     click.echo(f"{result.id}: {click.style(result.verdict, bold=True)}")
-    stated = [("Statement", result.statement)] if result.details else []
-    for label, text in [*stated, *facts(result)]:
-        click.echo(f"  {label + ':':16}{text}")
+    stated = [("Statement", [result.statement])] if result.is_users else []
+    for label, (first, *others) in [*stated, *result.facts()]:
+        click.echo(f"  {label + ':':16}{first}")
+        for line in others:
+            click.echo(f"  {'':16}{line}")
     example = result.finding.counterexample
     if example and example.snippet:
         click.echo("  In Sage, this ends in False:")
@@ -44,10 +44,8 @@ def print_result(result: Any) -> None:
 
 def print_report(report: Any, verbose: bool, quiet: bool = False) -> None:
     """Print the table, each result that is not as expected, and the summary."""
-    from sage_sidh.verify.results import COLUMNS, rows
-
     if not verbose and not quiet:
-        print_table(COLUMNS, rows(report))
+        print_table(report._columns, report._rows())
     for result in report:
         if verbose or not result.ok:
             print_result(result)

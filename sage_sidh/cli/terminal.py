@@ -59,18 +59,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         click.echo("  ".join(cells).rstrip())
 
 
-def pairs(texts: Iterable[str], example: str) -> dict[str, str]:
-    """Return the ``NAME=VALUE`` items of repeated or comma-separated options."""
-    found: dict[str, str] = {}
-    for item in (item for text in texts for item in text.split(",") if item.strip()):
-        name, equals, value = (part.strip() for part in item.partition("="))
-        if not (name and equals and value):
-            raise InputError(f"{quote(item)} is not of the form {example}")
-        if found.setdefault(name, value) != value:
-            raise InputError(f"{quote(name)} is given two values")
-    return found
-
-
 def number(text: str) -> int:
     """Return an integer that may be written as an expression."""
     from sage_sidh.params.prime import integer_value

@@ -18,6 +18,9 @@ from typing import cast
 from sage_sidh.program.listing import Instruction, Listing, Register
 from sage_sidh.program.model import NOTATION
 
+#: Instructions that look alike more often than this come from a loop, and change only together.
+_MOST_ALIKE_IN_A_LINE = 4
+
 _NOTATION = {**NOTATION, "copy": "{}", "move": "{}", "pow": "{}^{}"}
 _RIVALS = {
     "add": ("sub", "mul"),
@@ -123,7 +126,9 @@ def mutations(listing: Listing, extra: Sequence[Register] = ()) -> Iterator[tupl
     for position, instruction in enumerate(listing):
         # A token in a loop is executed more than once.
         repeats = [k for k, shape in enumerate(shapes) if shape == shapes[position]]
-        groups = [[position]] + [repeats] * (len(repeats) > 1 and repeats[0] == position)
+        groups = [[position]] if position in repeats[:_MOST_ALIKE_IN_A_LINE] else []
+        if len(repeats) > 1 and repeats[0] == position:
+            groups.append(repeats)
         for variant, places in product(variants(instruction, registers), groups):
             changed = Listing(listing)
             for k in places:

@@ -38,8 +38,6 @@ class Reader(ABC):
         self.functions: dict[str, list[Function]] = {}
         self.scope: ChainMap[str, Any] = ChainMap()
         self.current: list[Function] = []
-        #: The variables that the last function returned as a tuple, by position.
-        self.returned_names: dict[str, int] = {}
         self.first_file = first_file
 
     @abstractmethod

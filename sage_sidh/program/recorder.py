@@ -15,10 +15,11 @@ _WIDTH: dict[Kind, int] = {"Z": 0, "Fp": 1, "Fp2": 2}
 _RESULT_KIND: dict[str, Kind] = {"re": "Fp", "im": "Fp", "times_i": "Fp2", "join": "Fp2"}
 
 
-def _caller() -> str:
+def calling_line() -> str:
     """Return the line of the formula that is being traced."""
+    plumbing = (__package__, field.__name__, "functools")
     frame: Any = sys._getframe()
-    while frame.f_globals.get("__name__") in (__name__, field.__name__, "functools"):
+    while frame.f_back and str(frame.f_globals.get("__name__")).startswith(plumbing):
         frame = frame.f_back
     return f"line {frame.f_lineno}"
 
@@ -29,12 +30,17 @@ class Recorder:
     def __init__(self, steps: Sequence[Step] = (), locate: bool = False) -> None:
         self.steps = list(steps)
         self._locate = locate
+        self.wire_type = Wire
+
+    def refuse(self, reason: str) -> NoReturn:
+        """Stop a formula that does something which cannot be recorded."""
+        raise InputError(reason)
 
     def _append(self, op: str, args: tuple[int, ...], kind: Kind, value: Any = None) -> "Wire":
         if len(self.steps) >= MAX_STEPS:
-            raise InputError(f"the program is longer than the limit of {MAX_STEPS} operations")
-        self.steps.append(Step(op, args, kind, value, _caller() if self._locate else ""))
-        return Wire(self, len(self.steps) - 1)
+            self.refuse(f"the program is longer than the limit of {MAX_STEPS} operations")
+        self.steps.append(Step(op, args, kind, value, calling_line() if self._locate else ""))
+        return self.wire_type(self, len(self.steps) - 1)
 
     def input(self, name: str, kind: Kind = "Fp2") -> "Wire":
         """Return a new input."""
@@ -43,9 +49,11 @@ class Recorder:
     def wire(self, value: Any) -> "Wire":
         """Return ``value`` as a wire, if it is one or is an exact rational number."""
         if isinstance(value, Wire):
+            if value.recorder is not self:
+                self.refuse("the function keeps a field element from one call to the next")
             return value
         if not hasattr(value, "denominator"):
-            raise InputError(f"constants must be rational, not the {type(value).__name__} {value}")
+            self.refuse(f"constants must be rational, not of the type {type(value).__name__}")
         # Sage makes these methods, and Python attributes.
         top, bottom = (
             operator.index(part() if callable(part) else part)
@@ -59,7 +67,7 @@ class Recorder:
         args = tuple(self.wire(operand).index for operand in operands)
         widest = max((self.steps[index].kind for index in args), key=_WIDTH.__getitem__)
         if op == "join" and widest == "Fp2":
-            raise InputError("the parts of an element of GF(p^2) must lie in GF(p)")
+            self.refuse("the parts of an element of GF(p^2) must lie in GF(p)")
         return self._append(op, args, _RESULT_KIND.get(op, widest))
 
     def finish(self, outputs: Mapping[str, Any]) -> Program:
@@ -72,6 +80,7 @@ class Wire:
     """A value of the program being recorded."""
 
     __slots__ = ("index", "recorder")
+    holds_wires = False
 
     def __init__(self, recorder: Recorder, index: int) -> None:
         self.recorder = recorder
@@ -118,7 +127,7 @@ class Wire:
 
     def __pow__(self, exponent: Any) -> "Wire":
         if not hasattr(exponent, "__index__") or abs(exponent) > MAX_EXPONENT:
-            raise InputError(f"an exponent must be an integer of at most {MAX_EXPONENT}")
+            self.recorder.refuse(f"an exponent must be an integer of at most {MAX_EXPONENT}")
         if exponent < 0:
             return 1 / self ** (-exponent)
         power = self if exponent else self.recorder.wire(1)
@@ -133,7 +142,7 @@ class Wire:
         return self.recorder.apply("conj", self)
 
     def _branch(self, *_: object) -> NoReturn:
-        raise InputError("the formula branches on a field element, so it is not straight-line")
+        self.recorder.refuse("the formula branches on a field element, so it is not straight-line")
 
     __bool__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _branch
 

@@ -75,16 +75,7 @@ class RustReader(RustItems):
         return super().bind(name, Pointer(place.type) if fits else kind, Address(place))
 
     def body(self, function: Function) -> Any:
-        block = field_of(function.node, "body")
-        value = self.evaluate(block)
-        self._note_returned(parts_of(block)[-1:])
-        return value
-
-    def _note_returned(self, tail: Sequence[Any]) -> None:
-        members = parts_of(tail[0]) if tail and tail[0].type == "tuple_expression" else []
-        self.returned_names = {
-            text_of(m): k for k, m in enumerate(members) if m.type == "identifier"
-        }
+        return self.evaluate(field_of(function.node, "body"))
 
     def place_named(self, text: str) -> Any:
         root = parse_source(f"const _: T = ({text});", "rust")
@@ -433,7 +424,6 @@ class RustReader(RustItems):
 
     def _on_return_expression(self, node: Any) -> None:
         values = [self._owned(self.evaluate(part)) for part in parts_of(node)]
-        self._note_returned(parts_of(node))
         raise Return(values[0] if values else None)
 
     def _on_call_expression(self, node: Any) -> Any:

@@ -56,11 +56,12 @@ def trace(
     if result is None:
         raise InputError("the function returns nothing")
     if not isinstance(result, dict):
-        result = {f"return.{k}": value for k, value in enumerate(_flatten(result))}
+        result = {f"return.{k}": value for k, value in enumerate(flatten(result))}
     return recorder.finish(result)
 
 
-def _flatten(result: Any) -> list[Any]:
+def flatten(result: Any) -> list[Any]:
+    """Return the values in nested tuples or lists, from left to right."""
     if isinstance(result, tuple | list):
-        return [value for part in result for value in _flatten(part)]
+        return [value for part in result for value in flatten(part)]
     return [result]

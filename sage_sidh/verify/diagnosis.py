@@ -1,124 +1,156 @@
-"""Why a formula was refuted: what it is right for, or which single token would make it right."""
+r"""
+Why a formula was refuted: what it is right for, or which single token would make it right.
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+Most refutations have a small cause. The code may expect another convention for the curve constant,
+or the other model, or one sign may be wrong. We try each such change at one point, and report it
+only if the changed formula is then proved.
+
+EXAMPLES::
+
+    sage: from sage_sidh import prove
+    sage: text = "s = (X + Z)^2; d = (X - Z)^2; e = s - d; U = s*d; V = e*(s + k*e)"
+    sage: details = prove(text, "xdbl", "X, Z, k=(a+2)/4", "U=X, V=Z").details
+    sage: details["causes"]
+    ['right if the inputs are k=(a-2)/4']
+    sage: details["repairs"]
+    ['line 1: V = e * (s + (k * e))  ->  V = e * (d + (k * e))']
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from sage_sidh.errors import InputError
-from sage_sidh.program.expression import Expression
 from sage_sidh.program.listing import Listing, Register
 from sage_sidh.program.mutations import mutations
+from sage_sidh.verify.bound_formula import BoundFormula, conventions, curve_constants, described
 from sage_sidh.verify.finding import LimitReached
 from sage_sidh.verify.limits import Deadline
-from sage_sidh.verify.obligation import Obligation, grouped
-from sage_sidh.verify.problem import CURVE_SYMBOLS, Problem, conventions
-from sage_sidh.verify.prover import decide, first_trial
-from sage_sidh.verify.sampling import compare
+from sage_sidh.verify.obligation import Bindings, grouped
+from sage_sidh.verify.prover import decide
+from sage_sidh.verify.sampling import compare, unforeseeable_trials
 
 #: How many instructions the search for repairs may run in all.
 _REPAIR_STEPS = 3_000_000
 _MAX_REPAIRS = 40
 
-_ORDINATES = ("y", "yP", "yQ", "yU", "U4")
+#: The specifications' ordinates, and the point that each belongs to.
+_ORDINATES = {"y": "P", "yP": "P", "yQ": "Q", "yU": "U", "U4": "P"}
 
 
-def described(bindings: Mapping[Register, Expression]) -> str:
-    """Return bindings as a user would write them."""
-    return ", ".join(f"{register}={expression.text}" for register, expression in bindings.items())
+class _Reading(NamedTuple):
+    """The same code under other bindings, and what to say if it is right so."""
+
+    cause: str
+    formula: BoundFormula
 
 
-def _is_proved(problem: Problem, deadline: Deadline) -> bool:
+def _is_proved(formula: BoundFormula, deadline: Deadline) -> bool:
+    """Return whether a variation is proved. One that makes no sense is not."""
     deadline()
     try:
-        return (
-            problem.looks_right()
-            and decide(problem.obligation(), deadline, True).verdict == "proved"
-        )
+        if not formula.looks_right():
+            return False
+        return decide(formula.obligation(), deadline, isolate=True).verdict == "proved"
     except InputError:
         return False
 
 
-def _negated(
-    bindings: Mapping[Register, Expression], chosen: Callable[[str], bool]
-) -> dict[Register, Expression]:
-    def terms(expression: Expression) -> Iterator[int | str]:
+def _negated(bindings: Bindings, is_chosen: Callable[[str], bool]) -> Bindings:
+    """Return the bindings with the chosen symbols replaced by their negatives."""
+    changed = {}
+    for register, expression in bindings.items():
+        chosen = set(filter(is_chosen, expression.names))
+        terms: list[int | str] = []
         for term in expression.terms:
-            yield from (term, "~") if term in expression.names and chosen(str(term)) else (term,)
-
-    return {
-        register: value._replace(terms=tuple(terms(value))) for register, value in bindings.items()
-    }
+            terms += [term, "~"] if term in chosen else [term]
+        changed[register] = expression._replace(terms=tuple(terms))
+    return changed
 
 
-def _curve_constants(bindings: Mapping[Register, Expression]) -> list[Register]:
-    return [k for k, value in bindings.items() if value.names and set(value.names) <= CURVE_SYMBOLS]
+def _other_conventions(formula: BoundFormula) -> Iterator[_Reading]:
+    """Yield the formula with its curve constants read in each known way."""
+    for convention in filter(None, conventions(list(curve_constants(formula.inputs)))):
+        cause = f"right if the inputs are {described(convention)}"
+        yield _Reading(cause, formula.rebound(inputs=convention))
+    for convention in filter(None, conventions(list(curve_constants(formula.outputs)))):
+        cause = f"right if the outputs are {described(convention)}"
+        yield _Reading(cause, formula.rebound(outputs=convention))
 
 
-def _rivals(problem: Problem, signs: Collection[int]) -> Iterator[tuple[str, Problem]]:
-    """Yield other readings of the same code, each with what to say if it is the right one."""
-    models = problem.setting.models
-    for sign in set(models) - set(signs):
-        yield f"right for the model x ↦ −x, where {models[sign]}", replace(problem, sign=sign)
-    given, returned = _curve_constants(problem.inputs), _curve_constants(problem.outputs)
-    for sign in signs:
-        modelled = replace(problem, sign=sign)
-        for convention in conventions(given) if given else ():
-            yield (
-                f"right if the inputs are {described(convention)}",
-                modelled.rebound(convention, {}),
-            )
-        for convention in conventions(returned) if returned else ():
-            yield (
-                f"right if the outputs are {described(convention)}",
-                modelled.rebound({}, convention),
-            )
-    for name in _ORDINATES:
-        point = f"−{name[1]}" if name in ("yQ", "yU") else "−P"
-        yield f"right for {point}", problem.rebound(_negated(problem.inputs, name.__eq__), {})
+def _mirror_images(formula: BoundFormula) -> Iterator[_Reading]:
+    """Yield the formula for the negative of a point, and for the curve with x replaced by -x."""
+    for ordinate, point in _ORDINATES.items():
+        negated = _negated(formula.inputs, ordinate.__eq__)
+        yield _Reading(f"right for −{point}", formula.rebound(inputs=negated))
+
+    def is_coefficient(name: str) -> bool:
+        return name in ("a", "A")
 
     def flips(name: str) -> bool:
-        return name[0] in "xX" or name in ("a", "A")
+        return name[0] in "xX" or is_coefficient(name)
 
     mirror = "right for the model x ↦ −x"
-    yield f"{mirror} of the result", problem.rebound({}, _negated(problem.outputs, flips))
-    yield f"{mirror} of the input", problem.rebound(_negated(problem.inputs, flips), {})
-    yield (
-        f"{mirror}, whose coefficient is −a",
-        problem.rebound(_negated(problem.inputs, {"a", "A"}.__contains__), {}),
-    )
+    outputs, inputs = _negated(formula.outputs, flips), _negated(formula.inputs, flips)
+    yield _Reading(f"{mirror} of the result", formula.rebound(outputs=outputs))
+    yield _Reading(f"{mirror} of the input", formula.rebound(inputs=inputs))
+    inputs = _negated(formula.inputs, is_coefficient)
+    yield _Reading(f"{mirror}, whose coefficient is −a", formula.rebound(inputs=inputs))
 
 
-def causes(problem: Problem, signs: Collection[int], deadline: Deadline) -> list[str]:
-    """Return the other readings under which the formula is proved."""
+def _readings(formula: BoundFormula, signs: Collection[int]) -> Iterator[_Reading]:
+    """Yield the other readings of the code. The models of ``signs`` have been tried already."""
+    for sign, model in formula.spec.models.items():
+        if sign not in signs:
+            cause = f"right for the model x ↦ −x, where {model}"
+            yield _Reading(cause, replace(formula, sign=sign))
+    for sign in signs:
+        yield from _other_conventions(replace(formula, sign=sign))
+    yield from _mirror_images(formula)
+
+
+def causes(formula: BoundFormula, signs: Collection[int], deadline: Deadline) -> list[str]:
+    """Return the other readings under which the formula is proved, as far as time allows."""
     found = []
-    try:
-        for cause, rival in _rivals(problem, signs):
-            if cause not in found and _is_proved(rival, deadline):
+    with suppress(LimitReached):
+        for cause, variation in _readings(formula, signs):
+            if cause not in found and _is_proved(variation, deadline):
                 found.append(cause)
-    except LimitReached:
-        pass
     return found
 
 
-def screen(problem: Problem, obligation: Obligation) -> Callable[[Listing], bool]:
+def overwritten_inputs(formula: BoundFormula) -> list[Register]:
+    """Return the inputs that should be preserved, and are seen to change at a random point."""
+    obligation = formula.obligation()
+    trial = next(unforeseeable_trials(obligation), None)
+    if trial is None or trial.outcome == "degenerate":
+        return []
+    return [
+        comparison.preserves
+        for comparison in obligation.comparisons
+        if comparison.preserves
+        and trial.values[comparison.got[0]] != trial.values[comparison.wanted[0]]
+    ]
+
+
+def _screen(formula: BoundFormula) -> Callable[[Listing], bool]:
     """Return a quick test of whether a changed listing gives the wanted values at one point."""
-    trial = first_trial(obligation)
+    obligation = formula.obligation()
+    trial = next(unforeseeable_trials(obligation), None)
     if trial is None:
         return lambda listing: False
     inputs = {register: trial.values[index] for register, index in obligation.inputs.items()}
-    groups = list(zip(grouped(problem.setting, problem.outputs), obligation.comparisons))
+    groups = grouped(formula.spec, formula.outputs)
+    wanted = [[trial.values[k] for k in comparison.wanted] for comparison in obligation.comparisons]
 
     def passes(listing: Listing) -> bool:
         try:
             memory = listing.run(inputs, trial.algebra.constant)
             return all(
-                compare(
-                    [memory[k] for k in registers],
-                    [trial.values[k] for k in c.wanted],
-                    c.projective,
-                )
-                == "right"
-                for (registers, _), c in groups
+                compare([memory[register] for register in registers], values, projective) == "right"
+                for (registers, projective), values in zip(groups, wanted)
             )
         # A mutant may read what is unset, divide by zero, or take parts where there are none.
         except (InputError, KeyError, ZeroDivisionError, AttributeError, TypeError):
@@ -127,24 +159,19 @@ def screen(problem: Problem, obligation: Obligation) -> Callable[[Listing], bool
     return passes
 
 
-def repairs(problem: Problem, signs: Collection[int], deadline: Deadline) -> list[str]:
-    """Return the changes of one token after which the formula is proved."""
-    models = [replace(problem, sign=sign) for sign in signs]
-    tests = [screen(model, model.obligation()) for model in models]
-    candidates = mutations(problem.listing, [*problem.inputs, *problem.outputs])
-    found: dict[str, None] = {}
-    try:
-        for change, listing in islice(candidates, _REPAIR_STEPS // max(1, len(problem.listing))):
+def repairs(formula: BoundFormula, signs: Collection[int], deadline: Deadline) -> list[str]:
+    """Return the changes of one token after which the formula is proved, as far as time allows."""
+    models = [replace(formula, sign=sign) for sign in signs]
+    screens = [_screen(model) for model in models]
+    candidates = mutations(formula.listing, [*formula.inputs, *formula.outputs])
+    found: list[str] = []
+    with suppress(LimitReached):
+        for change, listing in islice(candidates, _REPAIR_STEPS // max(1, len(formula.listing))):
             deadline()
-            for model, passes in zip(models, tests):
-                if (
-                    passes(listing)
-                    and str(change) not in found
-                    and _is_proved(replace(model, listing=listing), deadline)
-                ):
-                    found[str(change)] = None
+            for model, passes in zip(models, screens):
+                is_new = passes(listing) and str(change) not in found
+                if is_new and _is_proved(replace(model, listing=listing), deadline):
+                    found.append(str(change))
             if len(found) >= _MAX_REPAIRS:
                 break
-    except LimitReached:
-        pass
-    return list(found)
+    return found

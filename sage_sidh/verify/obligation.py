@@ -2,37 +2,56 @@ r"""
 What must be shown: a formula placed inside its specification, with each output beside the value
 that it should have.
 
-EXAMPLES::
+A *binding* says what one of the formula's registers holds, as an expression in the names of the
+specification. An obligation is one straight-line program in three stretches:
+
+1. the specification's steps, and from them the values bound to the formula's inputs;
+2. the formula's own steps;
+3. the values bound to its outputs.
+
+It ends with *comparisons* between the second stretch and the others. Nothing is decided here:
+:mod:`~sage_sidh.verify.sampling` runs the program on numbers, and
+:mod:`~sage_sidh.verify.symbolic` on variables.
+
+EXAMPLES:
+
+The outputs of a doubling are compared as a pair, up to a factor::
 
     sage: from sage_sidh.program.text import read_text_program
     sage: from sage_sidh.verify.obligation import Obligation, bindings
     sage: from sage_sidh.verify.specs import specification
     sage: listing = read_text_program("X2 = (X^2 - Z^2)^2; Z2 = 4*X*Z*(X^2 + a*X*Z + Z^2)")
     sage: inputs, outputs = bindings("X=X, Z=Z, a=a"), bindings("X2=X, Z2=Z")
-    sage: Obligation.of(listing, specification("xdbl"), inputs, outputs).cost()
+    sage: obligation = Obligation.of(listing, specification("xdbl"), inputs, outputs)
+    sage: [(comparison.names, comparison.projective) for comparison in obligation.comparisons]
+    [(('X2', 'Z2'), True)]
+    sage: obligation.cost()
     4M+5S+5a
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sage_sidh.errors import InputError, quote
+from sage_sidh.program.assignments import assignment_table
 from sage_sidh.program.cost import Cost, count
 from sage_sidh.program.expression import Expression, parse
-from sage_sidh.program.listing import Listing, Register
+from sage_sidh.program.listing import Listing, Memory, Register
 from sage_sidh.program.model import COMPLEX, CONJUGATING, Program
-from sage_sidh.program.recorder import Recorder, Wire
-from sage_sidh.verify.setting import Setting, evaluate
+from sage_sidh.program.recorder import Recorder
+from sage_sidh.verify.specification import Specification, evaluate
 
 Bindings = Mapping[Register, Expression]
+
+#: A returned value is called by its meaning, unless that takes more characters than this.
+_LONGEST_LABEL = 12
 
 
 def bindings(text: str) -> dict[Register, Expression]:
     """Read ``NAME=EXPR`` items, where each name is a register as it stands."""
-    items = (item.split("=") for item in text.split(",") if item.strip())
-    return {Register(name.strip()): parse(value) for name, value in items}
+    return {Register(name): parse(value) for name, value in assignment_table(text).items()}
 
 
 class Comparison(NamedTuple):
@@ -41,59 +60,115 @@ class Comparison(NamedTuple):
     names: tuple[str, ...]
     got: tuple[int, ...]
     wanted: tuple[int, ...]
+    projective: bool = False
+    #: The input, if the comparison is between its last value and its first.
+    preserves: Register | None = None
+
+
+class OutputGroup(NamedTuple):
+    """Outputs that are compared together, and whether up to a factor."""
+
+    registers: list[Register]
     projective: bool
 
 
+class _Graded(NamedTuple):
+    """The degree of a subexpression, and its value if it is an integer."""
+
+    degree: int
+    integer: int | None = None
+
+
 def _degree(expression: Expression, group: Sequence[str]) -> int:
-    """Return the degree of an expression that is homogeneous in the symbols of ``group``."""
+    """
+    Return the `d` such that scaling the results in ``group`` by `t` scales the expression by `t^d`.
+    Without one, the expression would depend on a factor that a formula is free to choose.
+    """
 
-    def same(a: tuple[int, Any], b: tuple[int, Any]) -> tuple[int, Any]:
-        if a[0] != b[0]:
+    def add(a: _Graded, b: _Graded) -> _Graded:
+        if a.degree != b.degree:
             raise InputError(f"{quote(expression.text)} is not homogeneous in {', '.join(group)}")
-        return a[0], None
+        if a.integer is None or b.integer is None:
+            return _Graded(a.degree)
+        return _Graded(0, a.integer + b.integer)
 
-    operators: dict[str, Callable[..., Any]] = {
-        "+": same,
-        "-": same,
-        "*": lambda a, b: (a[0] + b[0], None),
-        "/": lambda a, b: (a[0] - b[0], None),
-        "^": lambda a, b: (a[0] * (b[1] if isinstance(b[1], int) else 0), None),
-        "~": lambda a: (a[0], -a[1] if isinstance(a[1], int) else None),
-    }
+    def negate(a: _Graded) -> _Graded:
+        return a if a.integer is None else _Graded(0, -a.integer)
 
-    def leaf(term: int | str) -> tuple[int, Any]:
-        return int(term in group), term
+    def power(base: _Graded, exponent: _Graded) -> _Graded:
+        if exponent.integer is None:
+            raise InputError(f"an exponent in {quote(expression.text)} is not an integer")
+        return _Graded(base.degree * exponent.integer)
 
-    return expression.fold(leaf, operators)[0]
+    def leaf(term: int | str) -> _Graded:
+        return _Graded(0, term) if isinstance(term, int) else _Graded(1 if term in group else 0)
+
+    graded: _Graded = expression.fold(
+        leaf,
+        {
+            "+": add,
+            "-": lambda a, b: add(a, negate(b)),
+            "*": lambda a, b: _Graded(a.degree + b.degree),
+            "/": lambda a, b: _Graded(a.degree - b.degree),
+            "^": power,
+            "~": negate,
+        },
+    )
+    return graded.degree
 
 
-def grouped(setting: Setting, outputs: Bindings) -> list[tuple[list[Register], bool]]:
-    """Return the outputs that are compared together, and whether projectively."""
-    together: dict[Any, list[Register]] = {}
+def grouped(spec: Specification, outputs: Bindings) -> list[OutputGroup]:
+    """
+    Return the outputs in the groups in which they are compared.
+
+    Outputs that have the same degrees in the specification's projective groups scale alike, so they
+    are compared together and up to a factor. One of degree zero in all of them is compared exactly.
+    """
+    groups: list[OutputGroup] = []
+    by_degrees: dict[tuple[int, ...], OutputGroup] = {}
     for register, expression in outputs.items():
-        degrees = {group: _degree(expression, group) for group in setting.groups}
-        scaled = [(group, degree) for group, degree in degrees.items() if degree]
-        together.setdefault(tuple(scaled) or register, []).append(register)
-    for key, registers in together.items():
-        if not isinstance(key, Register) and len(registers) == 1:
+        degrees = tuple(_degree(expression, group) for group in spec.groups)
+        if not any(degrees):
+            groups.append(OutputGroup([register], projective=False))
+        elif degrees in by_degrees:
+            by_degrees[degrees].registers.append(register)
+        else:
+            by_degrees[degrees] = OutputGroup([register], projective=True)
+            groups.append(by_degrees[degrees])
+    for degrees, (registers, _) in by_degrees.items():
+        if len(registers) == 1:
+            names = next(group for group, degree in zip(spec.groups, degrees) if degree)
             raise InputError(
                 f"{registers[0]} is known only up to a factor, so alone it says nothing: "
-                f"give the other outputs among {', '.join(key[0][0])} too, of the same degree"
+                f"give the other outputs among {', '.join(names)} too, of the same degree"
             )
-    return [(registers, not isinstance(key, Register)) for key, registers in together.items()]
+    return groups
 
 
 def _label(register: Register, expression: Expression) -> str:
     """Return the name of an output. A returned value has none, so its meaning serves."""
     is_unnamed = register.name.startswith("return.") and expression.names
-    return expression.text if is_unnamed and len(expression.text) <= 12 else str(register)
+    if is_unnamed and len(expression.text) <= _LONGEST_LABEL:
+        return expression.text
+    return str(register)
+
+
+def _final_step(memory: Memory, register: Register, role: str) -> int:
+    """Return the step that a register holds when the formula has run."""
+    try:
+        return int(memory[register].index)
+    except KeyError:
+        raise InputError(
+            f"the {role} {register} is never written, or is copied from something that is not "
+            "an input"
+        ) from None
 
 
 @dataclass(frozen=True)
 class Obligation:
     """One program: the specification's steps, then the formula's, then the wanted values."""
 
-    setting: Setting
+    spec: Specification
     program: Program
     #: The step of each input of the formula.
     inputs: Mapping[Register, int]
@@ -103,51 +178,68 @@ class Obligation:
 
     @classmethod
     def of(
-        cls, listing: Listing, setting: Setting, inputs: Bindings, outputs: Bindings
+        cls,
+        listing: Listing,
+        spec: Specification,
+        inputs: Bindings,
+        outputs: Bindings,
+        preserved: Iterable[Register] = (),
     ) -> "Obligation":
-        """Run ``listing`` on the values of ``inputs``, and compare it with ``outputs``."""
+        """
+        Run ``listing`` on the values of ``inputs``, and compare it with ``outputs``. The
+        ``preserved`` inputs, or parts of inputs, must end with the values that they began with.
+        """
         if not outputs:
             raise InputError("no output is named, so there is nothing to prove")
-        recorder = Recorder(setting.recorder.steps)
-        given = {name: evaluate(value, setting.given, recorder) for name, value in inputs.items()}
+        recorder = Recorder(spec.recorder.steps)
+        given = {name: evaluate(value, spec.given, recorder) for name, value in inputs.items()}
+        before = {register: Memory(given)[register].index for register in preserved}
+
         start = len(recorder.steps)
         memory = listing.run(given, recorder.wire)
-        try:
-            got = {register: memory[register].index for register in outputs}
-        except KeyError as missing:
-            raise InputError(
-                f"the output {Register(missing.args[0].name)} is never written, "
-                "or is copied from something that is not an input"
-            ) from None
+        got = {register: _final_step(memory, register, "output") for register in outputs}
+        after = {register: _final_step(memory, register, "input") for register in before}
         formula = range(start, len(recorder.steps))
-        names = setting.given | setting.results
+
+        # In an output, a name that is both given and a result means the result.
+        names = spec.given | spec.results
         wanted = {name: evaluate(value, names, recorder).index for name, value in outputs.items()}
-        comparisons = tuple(
+        comparisons = [
             Comparison(
-                tuple(_label(register, outputs[register]) for register in registers),
-                tuple(got[register] for register in registers),
-                tuple(wanted[register] for register in registers),
-                projective,
+                names=tuple(_label(register, outputs[register]) for register in registers),
+                got=tuple(got[register] for register in registers),
+                wanted=tuple(wanted[register] for register in registers),
+                projective=projective,
             )
-            for registers, projective in grouped(setting, outputs)
+            for registers, projective in grouped(spec, outputs)
+        ]
+        comparisons += [
+            Comparison((f"{register} afterwards",), (after[register],), (step,), preserves=register)
+            for register, step in before.items()
+            if after[register] != step
+        ]
+        return cls(
+            spec=spec,
+            program=Program(tuple(recorder.steps), ()),
+            inputs={register: wire.index for register, wire in given.items()},
+            formula=formula,
+            comparisons=tuple(comparisons),
         )
-        steps = {register: wire.index for register, wire in given.items()}
-        return cls(setting, Program(tuple(recorder.steps), ()), steps, formula, comparisons)
 
     @cached_property
     def steps(self) -> list[int]:
         """The positions of the steps that the proof depends on."""
-        setting = self.setting
-        wires: list[Wire] = [relation.wire for relation in setting.relations]
-        wires += [wire for wire, _ in (*setting.nonzero, *setting.lemmas)]
-        compared = (index for c in self.comparisons for index in (*c.got, *c.wanted))
+        spec = self.spec
+        roots = list(self.inputs.values())
+        roots += [relation.wire.index for relation in spec.relations]
+        roots += [condition.wire.index for condition in (*spec.nonzero, *spec.lemmas)]
+        for comparison in self.comparisons:
+            roots += [*comparison.got, *comparison.wanted]
         # A formula that divides by zero on the way has failed, even if it drops the quotient.
-        divisions = (index for index in self.formula if self.program.steps[index].op == "div")
-        return self.program.needed(
-            [*self.inputs.values(), *compared, *divisions, *(wire.index for wire in wires)]
-        )
+        roots += [index for index in self.formula if self.program.steps[index].op == "div"]
+        return self.program.needed(roots)
 
-    def uses(self, operations: frozenset[str]) -> bool:
+    def _uses(self, operations: frozenset[str]) -> bool:
         """Return whether the proof depends on one of ``operations``."""
         return any(self.program.steps[index].op in operations for index in self.steps)
 
@@ -160,15 +252,26 @@ class Obligation:
     @cached_property
     def is_complex(self) -> bool:
         """Whether `i` occurs."""
-        return self.uses(COMPLEX)
+        return self._uses(COMPLEX)
 
     @cached_property
-    def conjugated_symbols(self) -> list[str]:
-        """The symbols that need a second, independent variable for their conjugate."""
-        steps = self.program.steps
-        inner = [steps[k].args[0] for k in self.steps if steps[k].op in CONJUGATING]
-        reached = [steps[k] for k in self.program.needed(inner) if steps[k].op == "input"]
-        return [step.value for step in reached if step.kind == "Fp2"]
+    def conjugates(self) -> bool:
+        """Whether anything is conjugated, or taken apart into its real and imaginary parts."""
+        return self._uses(CONJUGATING)
+
+    def assumptions(self) -> list[str]:
+        """Return in words what a proof of the obligation takes for granted."""
+        assumed = self.spec.assumptions()
+        real = [
+            name for name, index in self.symbols.items() if self.program.steps[index].kind == "Fp"
+        ]
+        if self.conjugates:
+            assumed.append("the field is GF(p)(i) with i² = −1, so p ≡ 3 mod 4")
+        elif self.is_complex:
+            assumed.append("i² = −1")
+        if self.is_complex and real:
+            assumed.append(f"{', '.join(real)} ∈ GF(p)")
+        return assumed
 
     def cost(self) -> Cost:
         """Return the cost of the formula's steps, with every input an unknown."""

@@ -1,9 +1,15 @@
 r"""
 Deciding an obligation.
 
-The formula is first tried at a random point of a large field, where a wrong one fails at once. If
-it passes, that point is its witness, and :mod:`~sage_sidh.verify.symbolic` must prove the identity.
-No number of successful trials gives a verdict of ``proved``.
+A verdict of ``proved`` needs three things, in this order:
+
+1. A trial at a random point of a large field succeeds. A wrong formula nearly always fails here,
+   at once, and is ``refuted``. Otherwise the point is a witness that the assumptions can hold.
+2. :mod:`~sage_sidh.verify.symbolic` proves the identity. This is the proof; no number of successful
+   trials replaces it.
+3. A last trial succeeds, in a field that the formula cannot have been built for. If the proof is
+   sound this cannot fail. It is there so that a slip in the symbolic prover does no harm, since the
+   trial shares neither its polynomials nor its treatment of conjugates and relations.
 
 EXAMPLES::
 
@@ -21,13 +27,18 @@ EXAMPLES::
 """
 
 from functools import partial
+from itertools import islice
 
 from sage_sidh.verify.evidence import counterexample, describe, smallest_like
 from sage_sidh.verify.finding import Finding, LimitReached
 from sage_sidh.verify.limits import Deadline, isolated
 from sage_sidh.verify.obligation import Obligation
-from sage_sidh.verify.sampling import LARGE_PRIMES, Trial, trials
-from sage_sidh.verify.symbolic import prove_identity
+from sage_sidh.verify.sampling import LARGE_PRIMES, Trial, trials, unforeseeable_trials
+from sage_sidh.verify.side_conditions import SideConditions
+from sage_sidh.verify.symbolic import SymbolicRun
+
+#: A formula may be right for one sign of a root only, so a failed proof is worth several trials.
+_TRIALS_AFTER_A_FAILED_PROOF = 20
 
 
 def first_trial(obligation: Obligation) -> Trial | None:
@@ -43,43 +54,73 @@ def first_trial(obligation: Obligation) -> Trial | None:
     return trial
 
 
-def _assumptions(obligation: Obligation) -> list[str]:
-    setting = obligation.setting
-    labels = [f"{name} = {value.text}" for name, value in setting.assumed.items()]
-    labels += [relation.label for relation in setting.relations]
-    return list(dict.fromkeys(labels + [label for _, label in setting.nonzero]))
+def _lemmas_hold(obligation: Obligation, trial: Trial) -> bool:
+    """Return whether what the specification claims of itself is true at the trial's point."""
+    return not any(trial.values[lemma.wire.index] for lemma in obligation.spec.lemmas)
 
 
 def _refutation(obligation: Obligation, trial: Trial) -> Finding:
-    note = "the formula always divides by zero or returns (0 : 0)" * (trial.outcome == "degenerate")
-    example = counterexample(obligation, smallest_like(obligation, trial, []))
-    return Finding("refuted", note, _assumptions(obligation), counterexample=example)
+    """Return the verdict on a formula that has failed ``trial``."""
+    finding = Finding("refuted", assumptions=obligation.assumptions())
+    finding.counterexample = counterexample(obligation, smallest_like(obligation, trial))
+    if trial.outcome == "degenerate":
+        finding.note = "the formula divides by zero or returns (0 : 0) at a random point"
+    return finding
+
+
+def _symbolic_proof(obligation: Obligation, witness: Trial, deadline: Deadline) -> Finding | None:
+    """Return the side conditions of a proof, or ``None`` if some remainder is not zero."""
+    run = SymbolicRun(obligation, deadline)
+    if not run.is_identity():
+        return None
+    conditions = SideConditions(run, witness.values)
+    return Finding(
+        "proved",
+        assumptions=obligation.assumptions(),
+        degenerate=conditions.degenerate,
+        excluded_characteristics=conditions.excluded_characteristics,
+    )
+
+
+def _without_proof(obligation: Obligation) -> Finding:
+    """Return the verdict on a formula that passed its first trial but could not be proved."""
+    for trial in islice(unforeseeable_trials(obligation), _TRIALS_AFTER_A_FAILED_PROOF):
+        if trial.outcome == "wrong":
+            return _refutation(obligation, trial)
+    return Finding("undecided", "the identity holds at random points but does not reduce to zero")
+
+
+def _confirmed(obligation: Obligation, proof: Finding) -> Finding:
+    """Return ``proof`` if direct evaluation bears it out, and otherwise what that shows."""
+    trial = next(unforeseeable_trials(obligation), None)
+    if trial is None or not _lemmas_hold(obligation, trial):
+        return Finding("undecided", "the assumptions hold only in special characteristics")
+    return proof if trial.outcome == "right" else _refutation(obligation, trial)
 
 
 def decide(obligation: Obligation, deadline: Deadline, isolate: bool = False) -> Finding:
-    """Return the verdict. ``isolate`` is for proofs in which a single step may be huge."""
+    """
+    Return the verdict. With ``isolate`` the proof runs in a process of its own, which can be
+    stopped even in the middle of one huge product.
+    """
     trial = first_trial(obligation)
     if trial is None:
         return Finding("undecided", "no point satisfies the assumptions, so they prove nothing")
-    if any(trial.values[wire.index] for wire, _ in obligation.setting.lemmas):
+    if not _lemmas_hold(obligation, trial):
         return Finding("undecided", "the specification does not hold under these assumptions")
     if trial.outcome != "right":
         return _refutation(obligation, trial)
-    attempt = partial(prove_identity, obligation, trial.values, deadline)
+
+    attempt = partial(_symbolic_proof, obligation, trial, deadline)
     try:
-        finding = isolated(attempt, deadline) if isolate else attempt()
+        proof = isolated(attempt, deadline) if isolate else attempt()
     except LimitReached as limit:
         return Finding("undecided", str(limit))
     except OverflowError:
         return Finding("undecided", "the degrees grew past what the system can hold")
-    if finding is None:
-        others = (next(trials(obligation, q), trial) for q in LARGE_PRIMES)
-        if wrong := next((other for other in others if other.outcome == "wrong"), None):
-            return _refutation(obligation, wrong)
-        return Finding(
-            "undecided", "the identity holds at random points but does not reduce to zero"
-        )
-    finding.assumptions = _assumptions(obligation)
-    witness = smallest_like(obligation, trial, finding.excluded_characteristics)
-    finding.witness = describe(obligation, witness)
-    return finding
+    if proof is None:
+        return _without_proof(obligation)
+
+    witness = smallest_like(obligation, trial, avoided=proof.excluded_characteristics)
+    proof.witness = describe(obligation, witness)
+    return _confirmed(obligation, proof)

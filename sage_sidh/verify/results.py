@@ -1,15 +1,17 @@
 """What the audit and the prover return."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from sage_sidh.rendering import table_html
 from sage_sidh.verify.claims import Count
+from sage_sidh.verify.details import Details
+from sage_sidh.verify.facts import Fact, caveats, cost_line, finding_facts, user_code_facts
 from sage_sidh.verify.finding import Finding
+from sage_sidh.verify.page import page
 
 FORMAT_VERSION = 1
-COLUMNS = ("claim", "verdict", "expected", "cost", "claimed", "note")
 
 
 @dataclass
@@ -40,7 +42,11 @@ class Result:
     #: A script for PARI/GP, if one was asked for and the claim is proved.
     certificate: str = ""
     #: What ``prove`` adds: the model, conventions, aliasing, diagnoses.
-    details: dict[str, Any] = field(default_factory=dict)
+    details: Details = field(default_factory=Details)
+    #: Whether this is a user's code. Its id and statement are then the user's text.
+    is_users: bool = False
+    #: How a proved function falls short of its manifest.
+    failures: list[str] = field(default_factory=list)
     #: Whether a count that differs from the claimed one is a failure.
     cost_is_binding: bool = False
 
@@ -57,10 +63,16 @@ class Result:
 
     @property
     def ok(self) -> bool:
-        """Whether the verdict is the expected one."""
-        return self.verdict == self.expected and not (
-            self.cost_is_binding and self.cost_matches is False
-        )
+        """Whether the verdict is the expected one, with the cost and the caveats required."""
+        costs_otherwise = self.cost_is_binding and self.cost_matches is False
+        return self.verdict == self.expected and not costs_otherwise and not self.failures
+
+    @property
+    def unsafe_aliasing(self) -> list[str]:
+        """The ways of sharing memory among a C function's arguments that are not proved right."""
+        if "aliasing" not in self.details:
+            return []
+        return self.details["aliasing"]["wrong"] + self.details["aliasing"]["undecided"]
 
     @property
     def _headline(self) -> Count | None:
@@ -68,23 +80,47 @@ class Result:
         return min(self.counts, key=lambda c: (c.matches is not False, not c.claimed), default=None)
 
     def __repr__(self) -> str:
-        return f"{self.id}: {self.verdict}" + (
-            f", {self._headline.counted}" if self._headline else ""
-        )
+        cost = f", {self._headline.counted}" if self._headline else ""
+        return f"{self.id}: {self.verdict}{cost}"
 
     def _repr_html_(self) -> str:
         return Report([self])._repr_html_()
 
-    def _row(self) -> list[str]:
-        count = self._headline
-        claimed = ""
+    def _rows(self) -> list[list[str]]:
+        """Return the result's row of the table, and one more for each further caveat."""
+        count, cost, claimed = self._headline, "", ""
+        if count and (count.claimed or self.is_users):
+            cost = count.counted
         if count and count.claimed:
-            claimed = {True: "same", False: f"{count.claimed} (differs)", None: count.claimed}[
-                count.matches
-            ]
-        cost = count.counted if count and (count.claimed or self.details) else ""
-        expected = "yes" if self.ok else "NO"
-        return [self.id, self.verdict, expected, cost, claimed, self.finding.note.partition(":")[0]]
+            wordings = {True: "same", False: f"{count.claimed} (differs)", None: count.claimed}
+            claimed = wordings[count.matches]
+        notes = [self.finding.note.partition(":")[0]]
+        if self.is_users and self.verdict == "proved":
+            notes = list(caveats(self.finding, self.details)) or ["none"]
+        first = [self.id, self.verdict, "yes" if self.ok else "NO", cost, claimed]
+        return [[*first, notes[0]], *([""] * len(first) + [note] for note in notes[1:])]
+
+    def facts(self) -> list[Fact]:
+        r"""
+        Return what the terminal and the page show beside the verdict, as labels and their lines.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import audit
+            sage: result, = audit("iso3.point")
+            sage: dict(result.facts())["Assumes"] == result.finding.assumptions
+            True
+        """
+        finding = self.finding
+        counts = [count for count in self.counts if count.claimed or count.what or self.is_users]
+        facts = [
+            Fact("Fails", self.failures),
+            Fact("Tested" if self.verdict == "tested" else "Note", [finding.note]),
+            Fact("Cost", list(map(cost_line, counts))),
+            *finding_facts(finding),
+            *user_code_facts(self.details),
+        ]
+        return [fact for fact in facts if any(fact.lines)]
 
     def record(self) -> dict[str, Any]:
         r"""
@@ -103,13 +139,15 @@ class Result:
             "expected": self.expected,
             "source": self.source,
             "statement": self.statement,
-            **asdict(self.finding),
+            **self.finding.record(),
             "cost": count and count.counted,
             "claimed_cost": count and count.claimed,
             "cost_matches": self.cost_matches,
             "counts": [count._asdict() for count in self.counts],
             "lemmas": self.lemmas,
             "argument": self.argument,
+            "ok": self.ok,
+            "failures": self.failures,
             **self.details,
         }
 
@@ -148,13 +186,24 @@ class Report(list[Result]):
         counts = ", ".join(f"{verdicts.count(name)} {name}" for name in order if name in verdicts)
         failures = sum(not result.ok for result in self)
         ending = f"{failures} NOT as expected" if failures else "all as expected"
-        return f"{len(self)} claim{'s' * (len(self) != 1)}: {counts}; {ending}"
+        return f"{len(self)} {'claim' if len(self) == 1 else 'claims'}: {counts}; {ending}"
+
+    @property
+    def _columns(self) -> tuple[str, ...]:
+        """The headings of the table."""
+        if any(result.is_users for result in self):
+            return "function", "verdict", "passes", "cost", "claimed", "caveats"
+        return "claim", "verdict", "expected", "cost", "claimed", "note"
+
+    def _rows(self) -> list[list[str]]:
+        """Return the cells of the table."""
+        return [row for result in self for row in result._rows()]
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))
 
     def _repr_html_(self) -> str:
-        return table_html(COLUMNS, rows(self))
+        return table_html(self._columns, self._rows())
 
     def to_json(self) -> str:
         r"""
@@ -182,11 +231,4 @@ class Report(list[Result]):
             sage: "<math" in audit("cyclo.cube").to_html()
             True
         """
-        from sage_sidh.verify.page import page
-
         return page(self)
-
-
-def rows(report: Report) -> list[list[str]]:
-    """Return the cells of the table under ``COLUMNS``."""
-    return [result._row() for result in report]

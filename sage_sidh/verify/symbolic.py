@@ -1,220 +1,217 @@
 r"""
 Proving an obligation as an identity of rational functions.
 
-Each symbol is a variable over `\mathbb{Q}`. A relation that is linear in its symbol is solved.
-Every difference that must vanish is then reduced by the other relations, and has to give zero. So
-it is a polynomial combination of them, and vanishes wherever they do and nothing divides by zero.
-This needs no Gröbner basis and no irreducibility: a reduction that fails just proves nothing.
+Each symbol of the specification becomes a variable over `\mathbb{Q}`, and the whole program is run
+on these variables. Every difference between an output and its wanted value is then a rational
+function, which must vanish wherever the relations hold.
 
-Conjugation is the automorphism that negates `i` and exchanges each `\mathbb{F}_{p^2}` symbol with
-a second variable.
+ALGORITHM:
+
+1. A relation that is linear in its symbol is solved, and the solution stands for the symbol.
+2. The numerator of each difference is divided by the other relations, in their symbols.
+3. The proof succeeds only if every remainder is zero.
+
+A zero remainder shows that the numerator, times a power of the relations' leading coefficients, is
+a polynomial combination of the relations. So it vanishes at every point where they do, unless a
+leading coefficient or a divisor vanishes there, and :mod:`~sage_sidh.verify.side_conditions` lists
+those exceptions. This needs no Gröbner basis and no irreducibility. The test is exact in one
+direction only: a remainder that is not zero proves nothing, and refutes nothing.
+
+The element `i` is one more variable, with the relation `i^2 + 1`. Conjugation is not a rational
+function, so if the program conjugates, *every* symbol `z` of `\mathbb{F}_{p^2}` gets a second,
+independent variable `\bar z`. Conjugation is then the automorphism that exchanges the two, negates
+`i` and fixes the symbols of `\mathbb{F}_p`. An identity in `z` and `\bar z` holds in particular
+where `\bar z = z^p`.
+
+EXAMPLES:
+
+The square of an element of norm 1 has the real part `2 \, re^2 - 1`, but only because of the
+relation::
+
+    sage: from sage_sidh.program.text import read_text_program
+    sage: from sage_sidh.verify.obligation import Obligation, bindings
+    sage: from sage_sidh.verify.specs import specification
+    sage: from sage_sidh.verify.symbolic import SymbolicRun
+    sage: def holds(text):
+    ....:     listing, spec = read_text_program(text), specification("cyclo.square")
+    ....:     obligation = Obligation.of(listing, spec, bindings("x=re"), bindings("u=re"))
+    ....:     return SymbolicRun(obligation, lambda: None).is_identity()
+    sage: holds("u = 2*x^2 - 1"), holds("u = 2*x^2 + 1")
+    (True, False)
 """
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
-from sage.all import QQ, ZZ, PolynomialRing
+from sage.all import QQ, PolynomialRing
 
 from sage_sidh.program.model import Algebra, apply
-from sage_sidh.verify.finding import Finding
 from sage_sidh.verify.obligation import Obligation
+from sage_sidh.verify.specification import Relation
 
-#: Longer factors are described, not printed.
-_PRINTED_TERMS = 5
-_FACTORED_TERMS = 300
+
+class Divisor(NamedTuple):
+    """A rational function that the proof divides by, and in words where it comes from."""
+
+    value: Any
+    origin: str
+
+
+class _Equation(NamedTuple):
+    """A polynomial that vanishes, and the variable in which it is divided by."""
+
+    polynomial: Any
+    variable: Any
 
 
 def _pseudo_remainder(f: Any, g: Any, variable: Any) -> Any:
+    r"""
+    Return `c^k f - hg` of lower degree in ``variable`` than `g`, where `c` leads `g`.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.verify.symbolic import _pseudo_remainder
+        sage: a, x = QQ["a, x"].gens()
+        sage: _pseudo_remainder(x^2 + 1, a*x - 1, x) == a^2 * (x^2 + 1)(x=1/a)
+        True
+    """
     n = g.degree(variable)
+    leading = g.coefficient({variable: n})
     while (k := f.degree(variable)) >= n:
-        f = (
-            f * g.coefficient({variable: n})
-            - f.coefficient({variable: k}) * variable ** (k - n) * g
-        )
+        f = f * leading - f.coefficient({variable: k}) * variable ** (k - n) * g
     return f
 
 
-class _Identity:
+def _conjugate_name(symbol: str) -> str:
+    """Return the name of the variable that stands for the conjugate of a symbol."""
+    return f"conjugate({symbol})"
+
+
+class SymbolicRun:
+    """An obligation's steps as rational functions. ``tick`` is called often, and may raise."""
+
     def __init__(self, obligation: Obligation, tick: Callable[[], None]) -> None:
         self.obligation = obligation
         self.tick = tick
-        symbols, paired = obligation.symbols, obligation.conjugated_symbols
-        bound = [relation.symbol for relation in reversed(obligation.setting.relations)]
-        # In lexicographic order each relation then leads with a power of its own symbol.
-        names = [*bound, *(name for name in symbols if name not in bound)]
-        self.names = [*names, *(f"conjugate({name})" for name in paired), "i"]
+        self._paired = [
+            name
+            for name, index in obligation.symbols.items()
+            if obligation.conjugates and obligation.program.steps[index].kind == "Fp2"
+        ]
+        #: What each variable of the ring stands for.
+        self.names = self._variable_names()
         self.ring = PolynomialRing(QQ, len(self.names), "v", order="lex")
-        self.variables = variables = dict(zip(self.names, self.ring.gens()))
-        images = {**variables, "i": -variables["i"]}
-        for name in paired:
-            images[name], images[f"conjugate({name})"] = images[f"conjugate({name})"], images[name]
-        self.images = list(images.values())
-        self.algebra = Algebra(self.ring, variables["i"], self.conjugate)
+        self._variables = dict(zip(self.names, self.ring.gens()))
+        self._conjugates = self._conjugate_variables()
+        i = self._variables["i"]
+        self._algebra = Algebra(self.ring, i, self.conjugate)
 
-        self.monic = [variables["i"] ** 2 + 1] if obligation.is_complex else []
-        #: The relations whose leading coefficient is no constant, each with its variable.
-        self.others: list[tuple[Any, Any]] = []
-        #: Everything that has to be non-zero, with where it comes from.
-        self.divisors: list[tuple[Any, str]] = []
-        self.given = {index: variables[name] for name, index in symbols.items()}
-        for symbol, wire, _ in obligation.setting.relations:
-            self._impose(symbol, wire.index)
+        #: The relations whose leading coefficient is a constant. Ordinary division serves for them.
+        self._monic = [i**2 + 1] if obligation.is_complex else []
+        self._others: list[_Equation] = []
+        #: What solving and dividing by the relations assumes not to vanish.
+        self.divisors: list[Divisor] = []
+        self._symbols = {index: self._variables[name] for name, index in obligation.symbols.items()}
+        for relation in obligation.spec.relations:
+            self._impose(relation)
         self.values = self._run(obligation.steps)
 
-    def conjugate(self, z: Any) -> Any:
-        top, bottom = (self.ring(part)(self.images) for part in (z.numerator(), z.denominator()))
-        return top / bottom
+    def _variable_names(self) -> list[str]:
+        """
+        Return the variables, with later bound symbols first. In lexicographic order each relation
+        then leads with a power of its own symbol.
+        """
+        bound = [relation.symbol for relation in reversed(self.obligation.spec.relations)]
+        names = []
+        for symbol in dict.fromkeys([*bound, *self.obligation.symbols]):
+            names.append(symbol)
+            if symbol in self._paired:
+                names.append(_conjugate_name(symbol))
+        return [*names, "i"]
+
+    def _conjugate_variables(self) -> list[Any]:
+        """Return the image of each variable under conjugation."""
+        images = {**self._variables, "i": -self._variables["i"]}
+        for symbol in self._paired:
+            partner = _conjugate_name(symbol)
+            images[symbol], images[partner] = images[partner], images[symbol]
+        return list(images.values())
+
+    def conjugate(self, value: Any) -> Any:
+        """Return the conjugate of a rational function."""
+        top, bottom = self.numerator(value), self.ring(value.denominator())
+        return top(self._conjugates) / bottom(self._conjugates)
 
     def numerator(self, value: Any) -> Any:
+        """Return a polynomial that vanishes exactly where ``value`` does, if that is defined."""
         return self.ring(value.numerator())
 
     def _run(self, indices: list[int]) -> dict[int, Any]:
-        values = dict(self.given)
+        """Return the steps at ``indices``, with the symbols that are solved so far replaced."""
+        values = dict(self._symbols)
         for index in indices:
             if index not in values:
                 self.tick()
-                values[index] = apply(self.obligation.program.steps[index], values, self.algebra)
+                values[index] = apply(self.obligation.program.steps[index], values, self._algebra)
         return values
 
-    def _impose(self, symbol: str, index: int) -> None:
-        variable = self.variables[symbol]
-        relation = self.numerator(self._run(self.obligation.program.needed([index]))[index])
-        degree = relation.degree(variable)
-        leading = relation.coefficient({variable: max(0, degree)})
+    def _impose(self, relation: Relation) -> None:
+        """Solve a relation for its symbol if it is linear, and otherwise keep it to divide by."""
+        symbol, index = relation.symbol, relation.wire.index
+        variable = self._variables[symbol]
+        polynomial = self.numerator(self._run(self.obligation.program.needed([index]))[index])
+        degree = polynomial.degree(variable)
+        if degree < 1:
+            return  # It says nothing about its symbol. To ignore an assumption is always sound.
+        leading = polynomial.coefficient({variable: degree})
+        self.divisors.append(Divisor(leading, f"the equation for {symbol}"))
         if degree == 1:
-            self.given[self.obligation.symbols[symbol]] = variable - relation / leading
-            self.divisors.append((leading, f"the equation for {symbol}"))
-        elif degree > 1:
-            if leading.is_constant():
-                self.monic.append(relation)
-            else:
-                self.others.append((relation, variable))
-                self.divisors.append((leading, f"the equation for {symbol}"))
-            # Dividing by the relation keeps integer coefficients, but for these primes.
-            self.divisors.append((self.ring(relation.lc() / relation.content()), ""))
+            self._symbols[self.obligation.symbols[symbol]] = variable - polynomial / leading
+            return
+        # Dividing by the relation keeps integer coefficients, but for the primes of this number.
+        self.divisors.append(Divisor(self.ring(polynomial.lc() / polynomial.content()), ""))
+        equations = [_Equation(polynomial, variable)]
+        if symbol in self._paired:
+            partner = self._variables[_conjugate_name(symbol)]
+            equations.append(_Equation(self.numerator(self.conjugate(polynomial)), partner))
+        if leading.is_constant():
+            self._monic += [equation.polynomial for equation in equations]
+        else:
+            self._others += equations
 
     def reduced(self, polynomial: Any) -> Any:
-        return polynomial.reduce(self.monic) if self.monic else polynomial
+        """Return the remainder by the monic relations, which has the same value where they hold."""
+        return polynomial.reduce(self._monic) if self._monic else polynomial
 
-    def vanishes(self, value: Any) -> bool:
+    def _vanishes(self, value: Any) -> bool:
+        """Return whether division by the relations leaves nothing of the numerator of ``value``."""
         self.tick()
         rest = self.reduced(self.numerator(value))
-        for relation, variable in reversed(self.others[1:]):
-            rest = _pseudo_remainder(rest, relation, variable)
-        return not (rest.quo_rem(self.others[0][0])[1] if self.others else rest)
+        for polynomial, variable in reversed(self._others[1:]):
+            rest = self.reduced(_pseudo_remainder(rest, polynomial, variable))
+        if not self._others:
+            return not rest
+        # Usually the last relation divides outright, which is much quicker to find out.
+        polynomial, variable = self._others[0]
+        if not rest.quo_rem(polynomial)[1]:
+            return True
+        return not self.reduced(_pseudo_remainder(rest, polynomial, variable))
 
-    def differences(self) -> Iterator[Any]:
-        values = self.values
-        yield from (values[wire.index] for wire, _ in self.obligation.setting.lemmas)
-        for _, got, wanted, projective in self.obligation.comparisons:
-            pairs = [(values[a], values[b]) for a, b in zip(got, wanted)]
-            if projective:
+    def _differences(self) -> Iterator[Any]:
+        """Yield all that must vanish: lemmas, differences, and minors of projective outputs."""
+        for lemma in self.obligation.spec.lemmas:
+            yield self.values[lemma.wire.index]
+        for comparison in self.obligation.comparisons:
+            pairs = [
+                (self.values[got], self.values[wanted])
+                for got, wanted in zip(comparison.got, comparison.wanted)
+            ]
+            if comparison.projective:
                 yield from (a * d - b * c for (a, b), (c, d) in combinations(pairs, 2))
             else:
-                yield from (a - b for a, b in pairs)
+                yield from (got - wanted for got, wanted in pairs)
 
-
-class _Exceptions:
-    """Where a proved identity says nothing, beyond the specification's own assumptions."""
-
-    def __init__(self, identity: _Identity) -> None:
-        self.identity = identity
-        self.primes = {2}
-        self.conditions: dict[str, None] = {}
-        assumed = []
-        for wire, _ in identity.obligation.setting.nonzero:
-            value = identity.values[wire.index]
-            top = identity.numerator(value)
-            assumed += [top, identity.reduced(top), identity.reduced(top**2)]
-            self._note_primes(value)
-        self.assumed = [f for f in dict.fromkeys(assumed) if not f.is_constant()]
-
-    def _note_primes(self, value: Any) -> None:
-        ring = self.identity.ring
-        top, bottom = self.identity.numerator(value), ring(value.denominator())
-        content = QQ(top.content()) / bottom.content()
-        for part in (content.numerator(), content.denominator()):
-            # A huge cofactor is listed as it is: its prime factors are all excluded.
-            self.primes.update(int(q) for q, _ in ZZ(part).factor(limit=2**16))
-
-    def unexplained(self, value: Any) -> Any:
-        """Return the part of a numerator whose zeros the assumptions do not rule out."""
-        rest = self.identity.numerator(value)
-        for reduce in (False, True):
-            rest = self.identity.reduced(rest) if reduce else rest
-            for assumption in self.assumed:
-                self.identity.tick()
-                while (
-                    rest
-                    and not rest.is_constant()
-                    and not (g := rest.gcd(assumption)).is_constant()
-                ):
-                    rest //= g
-        return rest
-
-    def _text(self, factor: Any, origin: str) -> str:
-        identity = self.identity
-        if factor.number_of_terms() <= _PRINTED_TERMS:
-            scaled = factor / factor.content() * factor.lc().sign()
-            return _renamed(str(scaled), identity.names) + " = 0"
-        for name, wire in identity.obligation.setting.given.items():
-            value = identity.values.get(wire.index)
-            if value and factor.divides(identity.reduced(identity.numerator(value))):
-                return f"{name} = 0"
-        return f"a factor of degree {factor.degree()} of {origin} vanishes"
-
-    def add(self, value: Any, origin: str) -> None:
-        self._note_primes(value)
-        self._note_primes(self.identity.reduced(self.identity.numerator(value)))
-        rest = self.unexplained(value)
-        if not rest.is_constant():
-            factors = rest.factor() if rest.number_of_terms() <= _FACTORED_TERMS else [(rest, 1)]
-            for factor, _ in factors:
-                # Only its square or its norm may show that a factor is among the assumptions.
-                multiples = factor**2, factor * self.identity.conjugate(factor)
-                if not any(
-                    self.unexplained(
-                        self.identity.reduced(self.identity.numerator(f))
-                    ).is_constant()
-                    for f in multiples
-                ):
-                    self.conditions[self._text(factor, origin)] = None
-
-
-def _renamed(text: str, names: list[str]) -> str:
-    return re.sub(r"v(\d+)", lambda match: names[int(match[1])], text)
-
-
-def prove_identity(
-    obligation: Obligation, witness: Any, tick: Callable[[], None]
-) -> Finding | None:
-    """
-    Return the proof's side conditions, or ``None`` if some difference does not reduce to zero.
-    ``witness`` holds the steps at a point where the formula is right, and ``tick`` may interrupt.
-    """
-    identity = _Identity(obligation, tick)
-    if not all(map(identity.vanishes, identity.differences())):
-        return None
-    steps, values, exceptions = obligation.program.steps, identity.values, _Exceptions(identity)
-    divisors = {steps[index].args[1] for index in obligation.steps if steps[index].op == "div"}
-    for value, origin in identity.divisors + [(values[k], "a divisor") for k in sorted(divisors)]:
-        exceptions.add(value, origin)
-    for names, got, wanted, projective in obligation.comparisons:
-        if projective:
-            # The outputs are a non-zero multiple of the wanted ones wherever one pair is non-zero.
-            def trouble(k: int, got: Any = got, wanted: Any = wanted) -> int:
-                return sum(
-                    exceptions.unexplained(values[side[k]]).degree() for side in (got, wanted)
-                )
-
-            usable = [k for k in reversed(range(len(got))) if witness[got[k]]]
-            pivot = usable[0] if not trouble(usable[0]) else min(usable, key=trouble)
-            for side in (got, wanted):
-                exceptions.add(values[side[pivot]], f"the output {names[pivot]}")
-    return Finding(
-        "proved",
-        degenerate=list(exceptions.conditions),
-        excluded_characteristics=sorted(exceptions.primes),
-    )
+    def is_identity(self) -> bool:
+        """Return whether every difference is shown to vanish."""
+        return all(map(self._vanishes, self._differences()))

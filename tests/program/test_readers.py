@@ -275,17 +275,6 @@ def test_a_rust_item_is_followed_through_a_reexport(identity, tmp_path):
         run(sources=sources[1:])
 
 
-def test_returned_names_are_the_functions_own(identity):
-    helper = "fn g(X: Fq, Z: Fq) -> (Fq, Fq) { let U = X; let V = Z; (U, V) }\n"
-    body = "let (V, U) = g(X, Z); return (V, U);"
-    verdicts = [
-        identity("isogeny_rs", body, helper, outputs=names).verdict
-        for names in ("U=X, V=Z", "V=X, U=Z")
-    ]
-    assert verdicts == ["refuted", "proved"]
-    assert "return.0=X" in identity("isogeny_rs", body, helper, outputs="V=X, U=Z").statement
-
-
 def test_a_definition_that_is_not_read_is_named(identity):
     wrong = "void fp2_neg(fp2_t *x, const fp2_t *y) { fp2_copy(x, y); }\n"
     result = identity("sqisign", "fp2_neg(&Q->x, &P->x); fp2_neg(&Q->z, &P->z);", wrong)

@@ -2,13 +2,13 @@
 
 import re
 import shutil
+import tomllib
 
 import pytest
 from sage.all import GF, QQ, EllipticCurve
 from support import ROOT, as_users_save, cli, gp_accepts, refusal
 
 from sage_sidh import InputError, prove, prove_manifest
-from sage_sidh.program.library import read_toml_file
 from sage_sidh.verify.specs import specification
 
 SOURCES = ROOT / "tests" / "sources"
@@ -58,9 +58,8 @@ def test_a_cost_that_drifts_fails_the_manifest(tmp_path):
 
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.toml")), ids=lambda p: p.stem)
 def test_shipped_manifests_name_real_specifications(path):
-    entries = read_toml_file(
-        path, dict.fromkeys(["library", "file", "sources", "defines", "function"], object)
-    )
+    entries = tomllib.loads(path.read_text())
+    assert {"unchecked", "degenerate", "excluded_characteristics"} <= set(entries)
     assert all(
         specification(entry["spec"], ()).results and entry["cost"] for entry in entries["function"]
     )
@@ -179,7 +178,7 @@ def test_users_text_stays_text(tmp_path):
     label = '<script>$x$</script>*/ } system(\\"touch owned\\") /../'
     (tmp_path / "m.toml").write_text(
         f'[[function]]\nid = "{label}\\nquit(3)"\nfile = "f.txt"\nspec = "xdbl"\n'
-        f'in = "X, Z, k"\nout = "{RESULT}"'
+        f'in = "X, Z, k=(a+2)/4"\nout = "{RESULT}"'
     )
     options = ["--html", tmp_path / "r.html", "--certificates", tmp_path / "gp"]
     assert cli("prove", tmp_path / "m.toml", *options).status == 0

@@ -14,7 +14,9 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from sage_sidh.errors import InputError, quote, unknown
-from sage_sidh.verify.setting import Setting, read_assumptions
+from sage_sidh.program.assignments import assignment_table
+from sage_sidh.program.expression import parse
+from sage_sidh.verify.specification import Specification
 from sage_sidh.verify.specs import curves, fields, isogenies, pairings
 
 MAX_ODD_DEGREE = 31
@@ -85,8 +87,9 @@ FAMILIES = {
 
 
 @lru_cache(maxsize=256)
-def _built(name: str, assume: tuple[str, ...], sign: int) -> Setting:
-    setting = Setting(read_assumptions(assume), sign)
+def _built(name: str, assume: tuple[str, ...], sign: int) -> Specification:
+    assumed = assignment_table(assume, "SYMBOL=EXPR")
+    setting = Specification({symbol: parse(value) for symbol, value in assumed.items()}, sign)
     family, colon, argument = (part.strip() for part in name.partition(":"))
     family = family.lower()
     if family == "free":
@@ -108,7 +111,7 @@ def _built(name: str, assume: tuple[str, ...], sign: int) -> Setting:
     return setting
 
 
-def specification(name: str, assume: Any = (), sign: int = 1) -> Setting:
+def specification(name: str, assume: Any = (), sign: int = 1) -> Specification:
     """Return a specification of ``FAMILIES``, or ``free:x,y`` for bare symbols."""
     items: Iterable[str] = [assume] if isinstance(assume, str) else assume
     return _built(name, tuple(items), sign)

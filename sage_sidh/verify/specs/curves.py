@@ -3,31 +3,31 @@
 from typing import Any
 
 from sage_sidh.verify.principles import Curve, Point
-from sage_sidh.verify.setting import Setting
+from sage_sidh.verify.specification import Specification
 
 #: Beyond this, multiples come from division polynomials; see the claim ``mont.multiples``.
 _BY_CHORDS = 4
 
 
-def smooth(s: Setting, a: Any) -> Curve:
+def smooth(s: Specification, a: Any) -> Curve:
     """Return the Montgomery curve with coefficient ``a``, assumed to be smooth."""
     s.require(a**2 - 4, "the curve is smooth: a² ≠ 4")
     return Curve(a)
 
 
-def generic_curve(s: Setting) -> Curve:
+def generic_curve(s: Specification) -> Curve:
     """Return the curve with a free coefficient `a = A/C`."""
     return smooth(s, s.ratio("a", "A", "C"))
 
 
-def lifted(s: Setting, curve: Curve, x: Any, name: str) -> Point:
+def lifted(s: Specification, curve: Curve, x: Any, name: str) -> Point:
     """Return the point with abscissa ``x`` and a new ordinate."""
     y = s.bound(name)
     s.relate(name, y**2 - curve.f(x), f"{name} is an ordinate on the curve")
     return x, y
 
 
-def finite_multiples(s: Setting, curve: Curve, x: Any, n: int, name: str = "P") -> Any:
+def finite_multiples(s: Specification, curve: Curve, x: Any, n: int, name: str = "P") -> Any:
     """Assume that no multiple up to `[n]P` is zero, and return the division polynomials."""
     g = curve.division_polynomials(x)
     for k in range(2, n + 1):
@@ -35,7 +35,7 @@ def finite_multiples(s: Setting, curve: Curve, x: Any, n: int, name: str = "P") 
     return g
 
 
-def multiple(s: Setting, n: int) -> None:
+def multiple(s: Specification, n: int) -> None:
     curve = generic_curve(s)
     x = s.ratio("x", "X", "Z")
     if n <= _BY_CHORDS:
@@ -48,7 +48,7 @@ def multiple(s: Setting, n: int) -> None:
     s.ratio_result(value, "x", "X", "Z")
 
 
-def multiples(s: Setting, n: int) -> None:
+def multiples(s: Specification, n: int) -> None:
     curve = generic_curve(s)
     x = s.ratio("x", "X", "Z")
     g = finite_multiples(s, curve, x, n)
@@ -56,7 +56,7 @@ def multiples(s: Setting, n: int) -> None:
         s.ratio_result(curve.multiple_x(x, k, g), f"x{k}", f"X{k}", f"Z{k}")
 
 
-def next_multiple(s: Setting, n: int) -> None:
+def next_multiple(s: Specification, n: int) -> None:
     curve, x = smooth(s, s.symbol("a")), s.symbol("x")
     g = finite_multiples(s, curve, x, n + 1)
     twist = Curve(curve.a, 1, curve.f(x))
@@ -70,7 +70,7 @@ def next_multiple(s: Setting, n: int) -> None:
     s.result(x=total[0], y=total[1])
 
 
-def _two_points(s: Setting) -> tuple[Curve, Point, Point]:
+def _two_points(s: Specification) -> tuple[Curve, Point, Point]:
     """Give `P`, `Q`, their difference `D` and their sum `S`."""
     curve = generic_curve(s)
     P, Q = (lifted(s, curve, s.ratio(f"x{N}", f"X{N}", f"Z{N}"), f"y{N}") for N in "PQ")
@@ -80,53 +80,53 @@ def _two_points(s: Setting) -> tuple[Curve, Point, Point]:
     return curve, P, Q
 
 
-def differential_addition(s: Setting) -> None:
+def differential_addition(s: Specification) -> None:
     _two_points(s)
     s.ratio_result(s.given["xS"], "x", "X", "Z")
 
 
-def ladder_step(s: Setting) -> None:
+def ladder_step(s: Specification) -> None:
     curve, P, _ = _two_points(s)
     finite_multiples(s, curve, P[0], 2)
     s.ratio_result(curve.multiple(P[0], 2)[0], "x2", "X2", "Z2")
     s.ratio_result(s.given["xS"], "x", "X", "Z")
 
 
-def difference(s: Setting) -> None:
+def difference(s: Specification) -> None:
     _two_points(s)
     s.scale("t")
     s.ratio_result(s.given["xD"], "x", "X", "Z")
 
 
-def recovered_point(s: Setting) -> None:
+def recovered_point(s: Specification) -> None:
     _, _, Q = _two_points(s)
     s.result(x=Q[0], y=Q[1])
-    s.required.append(("y",))
+    s.required.append("y")
 
 
-def coefficient(s: Setting) -> None:
+def coefficient(s: Specification) -> None:
     s.ratio_result(_two_points(s)[0].a, "a", "A", "C")
 
 
-def from_two_torsion(s: Setting) -> None:
+def from_two_torsion(s: Specification) -> None:
     x, a = s.ratio("xK", "XK", "ZK"), s.bound("a")
     s.require(x, "K ≠ (0, 0)")
     s.relate("a", Curve(a).f(x) / x, "K has order 2")
     s.ratio_result(smooth(s, a).a, "a", "A", "C")
 
 
-def j_invariant(s: Setting) -> None:
+def j_invariant(s: Specification) -> None:
     b2, b4, b8 = 4 * generic_curve(s).a, 2, -1
     s.result(j=(b2**2 - 24 * b4) ** 3 / (-(b2**2) * b8 - 8 * b4**3))
 
 
-def affine_point(s: Setting) -> None:
+def affine_point(s: Specification) -> None:
     x, y = lifted(s, generic_curve(s), s.ratio("x", "X", "Z"), "y")
     s.define(root=y * s.given["Z"] ** 2)
     s.result(x=x, y=y)
 
 
-def half(s: Setting) -> None:
+def half(s: Specification) -> None:
     alpha = s.scale("alpha")
     curve = smooth(s, -alpha - 1 / alpha)
     P = lifted(s, curve, s.symbol("x"), "y")
@@ -140,7 +140,7 @@ def half(s: Setting) -> None:
     s.result(x=P[0])
 
 
-def entangled(s: Setting) -> None:
+def entangled(s: Specification) -> None:
     curve = generic_curve(s)
     t = s.symbol("u0") * s.symbol("r")
     s.require(1 + t**2, "1 + (u0·r)² ≠ 0")
@@ -152,7 +152,7 @@ def entangled(s: Setting) -> None:
     s.ratio_result(curve.chord((x1, y1), (x2, -y2)).total[0], "x", "X", "Z")
 
 
-def tangent(s: Setting) -> None:
+def tangent(s: Specification) -> None:
     curve, P = Curve(s.symbol("a2"), s.symbol("a4")), (s.symbol("x"), s.symbol("y"))
     s.require(P[1], "[2]P ≠ O")
     line, t = curve.tangent(P), s.symbol("t")
@@ -162,7 +162,7 @@ def tangent(s: Setting) -> None:
     s.result(x=line.total[0], y=line.total[1], slope=line.slope, intercept=line.intercept)
 
 
-def chord(s: Setting) -> None:
+def chord(s: Specification) -> None:
     P, Q = ((s.symbol(f"x{N}"), s.symbol(f"y{N}")) for N in "PQ")
     s.require(P[0] - Q[0], "P ≠ ±Q")
     # Two points determine a4 and a6.

@@ -3,7 +3,7 @@ r"""Specifications of arithmetic in `\mathbb{F}_{p^2}`, from the rule `i^2 = -1`
 from typing import Any
 
 from sage_sidh.formulas.field import join
-from sage_sidh.verify.setting import Setting
+from sage_sidh.verify.specification import Specification
 
 
 def complex_power(re: Any, im: Any, n: int) -> tuple[Any, Any]:
@@ -14,23 +14,21 @@ def complex_power(re: Any, im: Any, n: int) -> tuple[Any, Any]:
     return a, b
 
 
-def cyclotomic_power(s: Setting, n: int) -> None:
+def cyclotomic_power(s: Specification, n: int) -> None:
     re, im = s.symbol("re", "Fp"), s.bound("im", "Fp")
     s.relate("im", im**2 + re**2 - 1, "z = re + i·im has norm 1")
     s.define(z=join(re, im))
     re, im = complex_power(re, im, n)
-    s.result(re=re, im=im, z=join(re, im))
-    s.quotients["re", "im"] = "z"
-    s.required += [("re", "z"), ("im", "z")]
+    s.complex_result("z", re=re, im=im)
 
 
-def element(s: Setting) -> None:
+def element(s: Specification) -> None:
     re, im = s.symbol("re", "Fp"), s.symbol("im", "Fp")
     s.require(re**2 + im**2, "z ≠ 0")
     s.define(z=join(re, im))
     s.symbol("r", "Fp")
 
 
-def inverses(s: Setting, n: int) -> None:
+def inverses(s: Specification, n: int) -> None:
     s.result(**{f"z{k}": 1 / s.scale(f"z{k}") for k in range(1, n + 1)})
-    s.required += [(name,) for name in s.results]
+    s.required += s.results

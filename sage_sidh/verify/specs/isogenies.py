@@ -5,7 +5,7 @@ from typing import Any
 
 from sage_sidh.verify.principles import Curve, MontgomeryModel, Velu
 from sage_sidh.verify.series import derivative
-from sage_sidh.verify.setting import Setting
+from sage_sidh.verify.specification import Specification
 from sage_sidh.verify.specs.curves import finite_multiples, generic_curve, lifted, smooth
 
 _MODELS = {
@@ -32,7 +32,7 @@ def velu_isogeny(curve: Curve, x: Any, n: int) -> Velu:
     return Velu(curve, xs) if n % 2 else Velu(curve, xs[:-1], xs[-1:])
 
 
-def _kernel(s: Setting, n: int, name: str) -> Velu:
+def _kernel(s: Specification, n: int, name: str) -> Velu:
     """Give a generic kernel generator `K` of order `n`. It determines the curve, ``name``."""
     x, a = s.ratio("xK", "XK", "ZK"), s.bound(name)
     curve = smooth(s, a)
@@ -50,18 +50,18 @@ def _kernel(s: Setting, n: int, name: str) -> Velu:
     return velu
 
 
-def _outside(s: Setting, velu: Velu, x: Any) -> None:
+def _outside(s: Specification, velu: Velu, x: Any) -> None:
     for xT, _, _ in velu.terms:
         s.require(x - xT, "the point is not in the kernel")
 
 
-def _checked(s: Setting, model: MontgomeryModel) -> MontgomeryModel:
+def _checked(s: Specification, model: MontgomeryModel) -> MontgomeryModel:
     for condition in model.conditions:
         s.lemma(condition, "Vélu's codomain, moved and scaled, is a Montgomery curve")
     return model
 
 
-def _montgomery(s: Setting, n: int, name: str) -> MontgomeryModel:
+def _montgomery(s: Specification, n: int, name: str) -> MontgomeryModel:
     velu = _kernel(s, n, name)
     for xT, _, _ in velu.terms:
         s.require(xT - 1, "the kernel has no point with x = 1")
@@ -71,7 +71,7 @@ def _montgomery(s: Setting, n: int, name: str) -> MontgomeryModel:
     return _checked(s, model)
 
 
-def isogeny(s: Setting, n: int, point: bool = True) -> None:
+def isogeny(s: Specification, n: int, point: bool = True) -> None:
     model = _montgomery(s, n, "a")
     s.pair(s.given["a"], "a", "A", "C")
     s.ratio_result(model.a, "a", "A", "C", required=not point)
@@ -81,7 +81,7 @@ def isogeny(s: Setting, n: int, point: bool = True) -> None:
         s.ratio_result(model.x(x), "x", "X", "Z")
 
 
-def from_origin(s: Setting) -> None:
+def from_origin(s: Specification) -> None:
     curve = generic_curve(s)
     one = s.recorder.wire(1)
     velu, x = Velu(curve, [one], [0 * one]), s.ratio("x", "X", "Z")
@@ -92,7 +92,7 @@ def from_origin(s: Setting) -> None:
     s.ratio_result(model.x(x), "x", "X", "Z")
 
 
-def velu(s: Setting, n: int) -> None:
+def velu(s: Specification, n: int) -> None:
     # Everything here keeps the degrees low. The map is a pair of polynomials, its value at 0 is
     # simplified under a lemma, and the scale is left to the formula: the result `linear` pins it.
     isogeny, x = _kernel(s, n, "a"), s.symbol("x")
@@ -114,7 +114,7 @@ def velu(s: Setting, n: int) -> None:
     s.result(bottom=bottom, linear=linear)
 
 
-def product(s: Setting, d: int) -> None:
+def product(s: Specification, d: int) -> None:
     x = image = s.ratio("x", "X", "Z")
     for k in range(1, d + 1):
         xk = s.ratio(f"x{k}", f"X{k}", f"Z{k}")
@@ -123,7 +123,7 @@ def product(s: Setting, d: int) -> None:
     s.ratio_result(image, "x", "X", "Z")
 
 
-def _image_to_undo(s: Setting, model: MontgomeryModel, n: int) -> None:
+def _image_to_undo(s: Specification, model: MontgomeryModel, n: int) -> None:
     """Give the codomain and the image of a point `P`, and ask for `[n]P`."""
     curve = model.velu.curve
     xP, yP = lifted(s, curve, s.symbol("xP"), "yP")
@@ -136,11 +136,11 @@ def _image_to_undo(s: Setting, model: MontgomeryModel, n: int) -> None:
     s.result(y=yP * curve.multiple_y(xP, n, g))
 
 
-def dual(s: Setting, n: int) -> None:
+def dual(s: Specification, n: int) -> None:
     _image_to_undo(s, _montgomery(s, n, "a0"), n)
 
 
-def dual_three(s: Setting) -> None:
+def dual_three(s: Specification) -> None:
     model = _montgomery(s, 3, "a0")
     x, xK = s.bound("xS"), s.given["xK"]
     s.require(x - xK, "S is not in the kernel")

@@ -5,11 +5,11 @@ from typing import Any
 
 from sage_sidh.formulas.field import conjugate, times_i
 from sage_sidh.verify.principles import Curve, Line, Point
-from sage_sidh.verify.setting import Setting
+from sage_sidh.verify.specification import Specification
 from sage_sidh.verify.specs.curves import finite_multiples, generic_curve, lifted, smooth
 
 
-def _running(s: Setting, curve: Curve, x: Any) -> tuple[Point, Point, Any]:
+def _running(s: Specification, curve: Curve, x: Any) -> tuple[Point, Point, Any]:
     """Give the running point `P`, the second argument `U`, and the running value."""
     P, scale = lifted(s, curve, x, "y"), s.scale("W")
     s.define(U1=scale * x**2, U2=scale * x, U3=scale, U4=scale * P[1])
@@ -17,7 +17,7 @@ def _running(s: Setting, curve: Curve, x: Any) -> tuple[Point, Point, Any]:
     return P, lifted(s, curve, s.symbol("xU"), "yU"), s.ratio("f", "top", "bottom")
 
 
-def _give_tangent(s: Setting, curve: Curve, P: Point, U: Point) -> Line:
+def _give_tangent(s: Specification, curve: Curve, P: Point, U: Point) -> Line:
     line = curve.tangent(P)
     s.define(slope=line.slope, intercept=line.intercept, x2=line.total[0])
     s.lemma(
@@ -27,12 +27,12 @@ def _give_tangent(s: Setting, curve: Curve, P: Point, U: Point) -> Line:
     return line
 
 
-def _translated(s: Setting, curve: Curve, U: Point) -> Point:
+def _translated(s: Specification, curve: Curve, U: Point) -> Point:
     s.require(U[0], "U ≠ (0, 0)")
     return curve.chord((0, 0), U).total
 
 
-def projective_double(s: Setting) -> None:
+def projective_double(s: Specification) -> None:
     curve = generic_curve(s)
     P, U, f = _running(s, curve, s.symbol("x"))
     s.require(P[1], "[2]P ≠ O")
@@ -43,7 +43,7 @@ def projective_double(s: Setting) -> None:
     s.ratio_result(f**2 * line.miller(U), "f", "top", "bottom", required=False)
 
 
-def projective_triple(s: Setting) -> None:
+def projective_triple(s: Specification) -> None:
     curve = generic_curve(s)
     P, U, f = _running(s, curve, s.symbol("x"))
     finite_multiples(s, curve, P[0], 3)
@@ -69,7 +69,7 @@ def projective_triple(s: Setting) -> None:
     )
 
 
-def last_double(s: Setting) -> None:
+def last_double(s: Specification) -> None:
     x, scale = s.symbol("x"), s.scale("W")
     s.define(U2=scale * x, U3=scale)
     f, xU = s.ratio("f", "top", "bottom"), s.symbol("xU")
@@ -77,7 +77,7 @@ def last_double(s: Setting) -> None:
     s.ratio_result(f**2 * (xU - x), "f", "top", "bottom")
 
 
-def last_triple(s: Setting) -> None:
+def last_triple(s: Specification) -> None:
     x = s.symbol("x")
     s.require(x, "P ≠ (0, 0)")
     curve = smooth(s, s.bound("a"))
@@ -89,7 +89,7 @@ def last_triple(s: Setting) -> None:
     s.ratio_result(f**3 * line.at(_translated(s, curve, U)) / line.at((0, 0)), "f", "top", "bottom")
 
 
-def _second_argument(s: Setting) -> tuple[Point, Any, Any]:
+def _second_argument(s: Specification) -> tuple[Point, Any, Any]:
     return (s.symbol("xU"), s.symbol("yU")), s.symbol("f"), s.symbol("g")
 
 
@@ -98,7 +98,7 @@ def _cleared(lines: list[Line], U: Point) -> Any:
     return prod(line.at(U) * conjugate(U[0] - line.total[0]) for line in lines)
 
 
-def affine_double(s: Setting) -> None:
+def affine_double(s: Specification) -> None:
     # Any point lies on y^2 = x^3 + a4*x + a6 for some a6.
     curve, P = Curve(0, s.symbol("a4")), (s.symbol("x"), s.symbol("y"))
     s.require(P[1], "[2]P ≠ O")
@@ -108,13 +108,13 @@ def affine_double(s: Setting) -> None:
     s.result(f=f**2 * _cleared([line], U))
 
 
-def _real_point(s: Setting) -> tuple[Curve, Any, Any]:
+def _real_point(s: Specification) -> tuple[Curve, Any, Any]:
     curve, x, y = Curve(0), s.symbol("x", "Fp"), s.bound("y", "Fp")
     s.relate("y", y**2 - curve.f(x), "P is a point of y² = x³ + x over GF(p)")
     return curve, x, y
 
 
-def affine_last_triple(s: Setting) -> None:
+def affine_last_triple(s: Specification) -> None:
     curve, x, y = _real_point(s)
     s.require(y, "[2]P ≠ O")
     U, *running = _second_argument(s)
@@ -125,7 +125,7 @@ def affine_last_triple(s: Setting) -> None:
             s.define(m1=line.slope, x2=line.total[0])
 
 
-def affine_triple(s: Setting) -> None:
+def affine_triple(s: Specification) -> None:
     curve, x, y = _real_point(s)
     finite_multiples(s, curve, x, 3)
     U, *running = _second_argument(s)
@@ -140,7 +140,7 @@ def affine_triple(s: Setting) -> None:
             s.define(x2=tangent.total[0], x3=chord.total[0], y3=chord.total[1])
 
 
-def affine_ell(s: Setting, ell: int) -> None:
+def affine_ell(s: Specification, ell: int) -> None:
     # A line is squared once for each doubling that follows it.
     bits = bin(ell)[3:]
     powers = [2 ** (len(bits) - 1 - k) for k, bit in enumerate(bits) for _ in range(1 + int(bit))]
@@ -157,7 +157,7 @@ def affine_ell(s: Setting, ell: int) -> None:
         s.result(**{name: head * _cleared([last], U), f"{name}_last": head * vertical})
 
 
-def affine_line(s: Setting) -> None:
+def affine_line(s: Specification) -> None:
     r"""
     Ask for the line `y = mx + n` over the vertical through `x`, at `U` and up to `\mathbb{F}_p`,
     and for the same of their images under `\psi(x, y) = (-x, iy)`.
@@ -166,4 +166,4 @@ def affine_line(s: Setting) -> None:
     U = s.symbol("xU"), s.symbol("yU")
     s.result(f=_cleared([Line(m, n, (x, None))], U))
     s.result(g=_cleared([Line(-times_i(m), times_i(n), (-x, None))], U))
-    s.required += [("f",), ("g",)]
+    s.required += ["f", "g"]

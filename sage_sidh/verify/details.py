@@ -1,0 +1,36 @@
+"""What a verdict on a user's code says, beyond what one on a paper's claim does."""
+
+from typing import TypedDict
+
+
+class Aliasing(TypedDict):
+    """The ways in which a C function's arguments may share memory, such as ``Q = P``."""
+
+    right: list[str]
+    wrong: list[str]
+    undecided: list[str]
+
+
+class Details(TypedDict, total=False):
+    """The keys of ``Result.details``. Each is present only where it applies."""
+
+    #: What the curve constants hold, as declared or as found.
+    convention: str
+    #: The expression that was found for each curve constant which the user left open.
+    found_inputs: dict[str, str]
+    found_outputs: dict[str, str]
+    #: The codomain's coefficient, if the specification has two models, and plus or minus.
+    model: str
+    model_name: str
+    #: The values that the user has fixed: assumed symbols, and integers and flags.
+    preconditions: list[str]
+    #: The inputs that the user allows to be overwritten.
+    clobbers: list[str]
+    #: The results of the specification that the outputs do not determine.
+    unchecked: list[str]
+    aliasing: Aliasing
+    #: The primitives whose meaning came from a library file.
+    trusted: list[str]
+    #: For a refutation: other readings under which the code is right, and one-token changes.
+    causes: list[str]
+    repairs: list[str]

@@ -1,0 +1,157 @@
+"""Names mean what the caller sees, outputs determine the result, and inputs survive."""
+
+import html
+import re
+
+import pytest
+from support import ROOT, cli
+
+from sage_sidh import InputError, prove
+
+DOUBLE = "s = (X+Z)^2\nd = (X-Z)^2\nc = s-d\nU = s*d\nV = c*(d+k*c)\n"
+GIVEN = "X, Z, k=(a+2)/4"
+STEP = (
+    "p = XP+ZP; m = XP-ZP; u = m*(XQ+ZQ); v = p*(XQ-ZQ); S = ZD*(u+v)^2; T = XD*(u-v)^2\n"
+    "c = p^2 - m^2; U = p^2*m^2; V = c*(m^2 + k*c)\n"
+)
+STEP_INPUTS = "XP, ZP, XQ, ZQ, XD, ZD, k=(a+2)/4"
+SQUARE = "u = re^2 - im^2; v = 2*re*im\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "spec", "inputs", "outputs"),
+    [
+        (SQUARE + "w = u + v", "cyclo.square", "re, im", "w=re+im"),
+        (SQUARE + "w = u * v", "cyclo.square", "re, im", "u=re, w=re*im^2/im"),
+        (SQUARE + "w = v^2", "cyclo.square", "re, im", "u=re, w=im^2"),
+        (SQUARE + "w = u", "cyclo.square", "re, im", "u=re, w=re+im-im"),
+        (DOUBLE + "P = U^2; Q = V^2", "xdbl", GIVEN, "P=X^2, Q=Z^2"),
+        (DOUBLE + "P = U^2; Q = V^2", "xdbl", GIVEN, "P=X^(1+1), Q=Z^(3-1)"),
+        (DOUBLE + "P = U^2 + V^2; Q = U*V", "xdbl", GIVEN, "P=X^2+Z^2, Q=X*Z"),
+        (DOUBLE + "P = 2*U", "xdbl", GIVEN, "U=X, P=2*X"),
+        (STEP + "P = U*S; Q = V*T", "xdbladd", STEP_INPUTS, "P=X2*X, Q=Z2*Z"),
+        (STEP + "P = U/V + S/T", "xdbladd", STEP_INPUTS, "P=x2+x"),
+    ],
+)
+def test_outputs_that_leave_the_result_open_are_refused(text, spec, inputs, outputs):
+    with pytest.raises(InputError, match="do not determine"):
+        prove(text, spec, inputs, outputs)
+
+
+@pytest.mark.parametrize(
+    ("text", "spec", "inputs", "outputs"),
+    [
+        (SQUARE + "w = u + v; t = u - v", "cyclo.square", "re, im", "w=re+im, t=re-im"),
+        (SQUARE + "w = u + i*v", "cyclo.square", "re, im, i", "w=re+i*im"),
+        (SQUARE + "w = u * v", "cyclo.square", "re, im", "u=re, w=re*im"),
+        (DOUBLE + "P = U - V; Q = U + V", "xdbl", GIVEN, "P=X-Z, Q=X+Z"),
+        (DOUBLE + "y = (U - V)/(U + V)", "xdbl", GIVEN, "y=(x-1)/(x+1)"),
+        (STEP + "P = U*T; Q = S*V; R = V*T", "xdbladd", STEP_INPUTS, "P=X2*Z, Q=X*Z2, R=Z*Z2"),
+    ],
+)
+def test_outputs_that_determine_the_result_are_accepted(text, spec, inputs, outputs):
+    result = prove(text, spec, inputs, outputs)
+    assert (result.verdict, result.details["unchecked"]) == ("proved", [])
+
+
+def test_each_coordinate_that_is_left_out_is_listed():
+    text = "P = (x^2 - 1)^2; Q = 4*y^2"
+    unchecked = prove(text, "miller.double", "x, y", "P=V2, Q=V3").details["unchecked"]
+    assert unchecked == ["V1", "V4", "lx", "l0", "v0", "top : bottom"]
+
+
+def test_the_statement_shows_which_outputs_share_a_factor():
+    result = prove(DOUBLE + "P = 5*U^2; Q = 5*V^2", "xdbl", GIVEN, "U=X, V=Z, P=X^2, Q=Z^2")
+    assert result.statement.endswith("(U : V) = (X : Z), (P : Q) = (X^2 : Z^2).")
+
+
+def test_returned_values_are_bound_by_position():
+    assert prove(DOUBLE + "return (U : V)", "xdbl", GIVEN, "X, Z").verdict == "proved"
+    assert prove(DOUBLE + "return (V : U)", "xdbl", GIVEN, "X, Z").verdict == "refuted"
+    with pytest.raises(InputError, match="caller does not see U"):
+        prove(DOUBLE + "return (V : U)", "xdbl", GIVEN, "U=X, V=Z")
+    with pytest.raises(InputError, match="caller does not see X"):
+        prove(lambda X, Z: (Z, X), "xmul:1", "", "X=X, Z=Z")
+
+
+def test_a_rust_tuple_is_bound_by_position(tmp_path):
+    path = tmp_path / "f.rs"
+    path.write_text("fn f(x: Fq, z: Fq) -> (Fq, Fq) { let u = x; let v = z; (v, u) }")
+
+    def judge(outputs):
+        return prove(path, "xmul:1", "x=X, z=Z", outputs, function="f", library="isogeny_rs")
+
+    assert judge("return.0=X, return.1=Z").verdict == "refuted"
+    with pytest.raises(InputError, match="by position"):
+        judge("u=X, v=Z")
+
+
+def test_names_are_case_sensitive():
+    text = "U = C*(X^2 - Z^2)^2; V = 4*X*Z*(C*X^2 + a*X*Z + C*Z^2)"
+    with pytest.raises(InputError, match="a is read before"):
+        prove(text, "xdbl", "X, Z, A=A, C=C", "U=X, V=Z")
+    with pytest.raises(InputError, match="unknown output register 'u'"):
+        prove(DOUBLE, "xdbl", GIVEN, "u=X, V=Z")
+
+
+def test_a_register_named_after_a_symbol_holds_that_symbol():
+    right, swapped = "A = 4*XK^2 - 2*ZK^2; C = ZK^2", "C = 4*XK^2 - 2*ZK^2; A = ZK^2"
+    assert prove(right, "iso2.curve", "XK, ZK", "A, C").verdict == "proved"
+    assert prove(swapped, "iso2.curve", "XK, ZK", "A, C").verdict == "refuted"
+    assert prove(DOUBLE.replace("k", "a"), "xdbl", "X, Z, a", "U=X, V=Z").verdict == "refuted"
+
+
+def test_an_overwritten_input_needs_a_declaration():
+    result = prove(DOUBLE + "k = k * c", "xdbl", GIVEN, "U=X, V=Z")
+    assert result.verdict == "refuted" and "--clobbers 'k'" in result.details["causes"][0]
+    declared = prove(DOUBLE + "k = k * c", "xdbl", GIVEN, "U=X, V=Z", clobbers="k")
+    assert declared.verdict == "proved"
+    assert "the caller no longer needs k" in declared.finding.assumptions
+    assert prove(DOUBLE + "k = k * c", "xdbl", GIVEN, "U=X, V=Z", clobbers="X").verdict == "refuted"
+    with pytest.raises(InputError, match="unknown input to clobber"):
+        prove(DOUBLE, "xdbl", GIVEN, "U=X, V=Z", clobbers="s")
+
+
+def test_an_input_may_be_restored_or_be_a_functions_own_copy():
+    assert prove(DOUBLE + "k = k + s; k = k - s", "xdbl", GIVEN, "U=X, V=Z").verdict == "proved"
+    assert prove(DOUBLE + "k = s; return (U, V)", "xdbl", GIVEN, "X, Z").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("statement", "declaration"),
+    [
+        ("fp2_neg(&P->z, &P->z);", "P"),
+        ("fp_set_zero(&P->z.im);", "P->z"),
+        ("E->is_A24_computed_and_normalized = false;", "E"),
+    ],
+)
+def test_c_may_not_change_its_inputs(statement, declaration, tmp_path):
+    path = tmp_path / "f.c"
+    path.write_text(
+        f"void f(ec_point_t *Q, ec_point_t *P, ec_curve_t *E) {{ *Q = *P; {statement} }}"
+    )
+    command = ["prove", path, "--library", "sqisign", "--function", "f", "--spec", "xmul:1"]
+    command += ["--in", "P->x=X, P->z=Z, E->is_A24_computed_and_normalized=true"]
+    command += ["--out", "Q->x=X, Q->z=Z"]
+    outcome = cli(*command)
+    assert outcome.status != 0 and "is overwritten" in outcome.out + outcome.err
+    assert cli(*command, "--clobbers", declaration).status == 0
+
+
+def test_every_form_of_output_has_the_same_assumptions(tmp_path):
+    command = ["prove", ROOT / "tests/sources/last.c", "--library", "pqcrypto-sidh"]
+    command += ["--function", "two_curve", "--eval-function", "two_eval", "--spec", "iso2"]
+    command += ["--in", "K->X=XK, K->Z=ZK, P->X=X, P->Z=Z", "--out", "plus, four, P->X=X, P->Z=Z"]
+    command += ["--assume", "Z=1", "--define", "FAST=3", "--clobbers", "K"]
+    files = ["--html", tmp_path / "r.html", "--certificates", tmp_path]
+    assumed = cli(*command, "--json", *files).json["assumptions"]
+    for word in ("Z = 1", "FAST is 3", "A+2*C", "model minus", "needs K", "fp2sqr_mont", "handed"):
+        assert any(word in assumption for assumption in assumed), word
+
+    printed = re.search(r"Assumes:(.*?)\n  \S", cli(*command).out, re.S)[1]
+    page = re.search(r"<dt>Assumes</dt><dd>(.*?)</dd>", (tmp_path / "r.html").read_text(), re.S)[1]
+    (script,) = tmp_path.glob("*.gp")
+    header = re.search(r"\\\\ Assumes:\n((?:\\\\   .*\n)*)", script.read_text())[1]
+    assert [line.strip() for line in printed.splitlines()] == assumed
+    assert [html.unescape(line) for line in re.findall("<div>(.*?)</div>", page)] == assumed
+    assert [line.removeprefix("\\\\   ") for line in header.splitlines()] == assumed
