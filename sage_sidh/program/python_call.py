@@ -12,7 +12,7 @@ EXAMPLES::
     ....:     P[0] = k * P[0]
     ....:     return P[0] + P[1], k
     sage: PythonCall(scale, ["P[0]", "P[1]", "k"], list)({"P[0]": 2, "P[1]": 3, "k": 5})
-    {'return.0': 13, 'return.1': 5, 'P[0]': 10, 'P[1]': 3}
+    {'P[0]': 10, 'P[1]': 3, 'return.0': 13, 'return.1': 5}
 """
 
 import inspect

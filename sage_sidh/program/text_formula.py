@@ -37,7 +37,7 @@ def read_text_formula(
     text: str, inputs: Sequence[Assignment], outputs: Sequence[Assignment], name: str = "formula"
 ) -> UserFormula:
     """Return the formula in ``text``. An input may go unread, as ``Z`` does in a mixed formula."""
-    listing = read_text_program(text)
+    listing = read_text_program(text, [item.name for item in inputs])
     registers = listing.registers()
     returned = [register.name for register in registers if register.name.startswith("return.")]
     given = by_register((_register(item.name), item) for item in inputs)

@@ -45,6 +45,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from sage.all import QQ, PolynomialRing
+from sage.rings.fraction_field_element import FractionFieldElement
 
 from sage_sidh.program.model import Algebra, apply
 from sage_sidh.verify.obligation import Obligation
@@ -81,6 +82,18 @@ def _pseudo_remainder(f: Any, g: Any, variable: Any) -> Any:
     while (k := f.degree(variable)) >= n:
         f = f * leading - f.coefficient({variable: k}) * variable ** (k - n) * g
     return f
+
+
+def _with_monic_denominator(value: Any) -> Any:
+    """
+    Return the same rational function. Sage cancels no constant between a numerator and its
+    denominator, so without this the length of that constant could double with each sum.
+    """
+    if not isinstance(value, FractionFieldElement) or value.denominator().lc() == 1:
+        return value
+    scale = 1 / value.denominator().lc()
+    top, bottom = value.numerator() * scale, value.denominator() * scale
+    return FractionFieldElement(value.parent(), top, bottom, coerce=False, reduce=False)
 
 
 def _conjugate_name(symbol: str) -> str:
@@ -153,7 +166,8 @@ class SymbolicRun:
         for index in indices:
             if index not in values:
                 self.tick()
-                values[index] = apply(self.obligation.program.steps[index], values, self._algebra)
+                step = self.obligation.program.steps[index]
+                values[index] = _with_monic_denominator(apply(step, values, self._algebra))
         return values
 
     def _impose(self, relation: Relation) -> None:

@@ -2,7 +2,6 @@
 
 import copy
 import itertools
-from fractions import Fraction
 
 import pytest
 from sage.all import GF, ZZ
@@ -122,7 +121,7 @@ def imports_and_loops(X, Z, a, halvings=2):
 
     k = copy.deepcopy(a) + ZZ(2)
     for _ in range(halvings):
-        k = Fraction(1, 2) * k
+        k = ZZ(1) / 2 * k
     return doubled(X, Z, k)
 
 

@@ -119,3 +119,12 @@ def test_the_prover_and_gp_agree_on_random_programs(spec, tmp_path):
         is_identity = SymbolicRun(obligation, lambda: None).is_identity()
         assert is_identity == (verdicts[-1] == "proved"), (tree, other)
     assert set(verdicts) == {"proved", "refuted"}
+
+
+def test_constants_do_not_pile_up_in_a_long_sum_of_fractions():
+    write = Writer("xmul:1")
+    total = fraction = write("div", write.inputs[0], write("mul", write.inputs[1], 4))
+    for _ in range(60):
+        total = write("add", total, total)
+    obligation = write.vanishes(write("sub", total, write("mul", fraction, 2**60)))
+    assert decide(obligation, Deadline(30), isolate=True).verdict == "proved"
