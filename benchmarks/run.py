@@ -8,7 +8,7 @@ from sage.all import QQ, ZZ, EllipticCurve, pari, polygen, proof, set_random_see
 from timing import SAGE_SIDH, command, seconds, shown
 
 from sage_sidh import Parameters, derive, protocol
-from sage_sidh.params.primality import prove_prime
+from sage_sidh.params.primes.primality import prove_prime
 
 HERE = Path(__file__).parent
 

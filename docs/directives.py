@@ -8,7 +8,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from sage_sidh import audit
 from sage_sidh.cli.main import cli
-from sage_sidh.params.presets import PRESETS
+from sage_sidh.params.primes.presets import PRESETS
 from sage_sidh.verify.catalogue import SECTIONS
 from sage_sidh.verify.specs import overview
 

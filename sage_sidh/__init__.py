@@ -7,20 +7,20 @@ Importing the package loads nothing: each name below is imported when it is firs
 the commands that do not need Sage do not wait for it.
 """
 
-from sage_sidh.lazy import lazy_exports
+from sage_sidh._support.lazy import lazy_exports
 from sage_sidh.version import VERSION
 
 __version__ = VERSION
 
 _HOMES = {
-    "InputError": "errors",
+    "InputError": "_support.errors",
     "Parameters": "params.parameters",
     "generate": "params.generate",
-    "find_primes": "params.search",
+    "find_primes": "params.search.find",
     "audit": "verify.audit",
     "derive": "verify.derive",
-    "prove": "verify.prove",
-    "prove_manifest": "verify.manifest",
+    "prove": "verify.user_code.prove",
+    "prove_manifest": "verify.user_code.manifest",
     "check": "verify.check",
     "recheck": "verify.recheck",
 }

@@ -11,16 +11,16 @@ from itertools import combinations
 import sage_oracle
 
 from sage_sidh import InputError
-from sage_sidh.program.expression import OPERATORS
+from sage_sidh._support.expression import OPERATORS
 from sage_sidh.program.listing import Listing, Register
 from sage_sidh.program.model import COMPLEX, Program
 from sage_sidh.program.mutations import Change, variants
 from sage_sidh.verify.catalogue import select
-from sage_sidh.verify.claims import Identity
-from sage_sidh.verify.limits import Deadline
-from sage_sidh.verify.obligation import grouped
-from sage_sidh.verify.prover import decide
-from sage_sidh.verify.sampling import fill, trials
+from sage_sidh.verify.catalogue.claims import Identity
+from sage_sidh.verify.prover.decision import decide
+from sage_sidh.verify.prover.limits import Deadline
+from sage_sidh.verify.prover.obligation import grouped
+from sage_sidh.verify.prover.sampling import fill, trials
 
 PROVED = [
     claim for claim in select(()) if isinstance(claim, Identity) and claim.expected == "proved"

@@ -79,7 +79,7 @@ def tables(as_json: bool) -> None:
     import json
 
     with progress_bar("recomputing") as progress:
-        from sage_sidh.verify.paper_tables import paper_tables
+        from sage_sidh.verify.catalogue.paper_tables import paper_tables
 
         recomputed = paper_tables(progress)
     if as_json:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sage_sidh._support.errors import InputError
+from sage_sidh._support.files import read_text, require_replaceable, require_writable, write_files
 from sage_sidh.cli import terminal
 from sage_sidh.cli.terminal import PATH, progress_bar
-from sage_sidh.errors import InputError
-from sage_sidh.files import read_text, require_replaceable, require_writable, write_files
 
 if TYPE_CHECKING:
     from sage_sidh.protocol.kat import KnownAnswers

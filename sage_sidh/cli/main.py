@@ -8,8 +8,8 @@ from typing import NoReturn
 
 import click
 
+from sage_sidh._support.errors import InputError
 from sage_sidh.cli import audit, check, kat, params, primes, prove, recheck
-from sage_sidh.errors import InputError
 from sage_sidh.version import VERSION
 
 #: For each module that comes with Sage: why it is wanted, and the extra that installs it.

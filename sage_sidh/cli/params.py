@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
+from sage_sidh._support.assignments import assignment_table
+from sage_sidh._support.errors import InputError
+from sage_sidh._support.files import require_folder
 from sage_sidh.cli.terminal import PATH, force_option, number, progress_bar
-from sage_sidh.errors import InputError
-from sage_sidh.files import require_folder
-from sage_sidh.program.assignments import assignment_table
 
 _UNITS = {"k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
@@ -66,8 +66,8 @@ def params(
     from sage_sidh.params.generate import file_names, generate
     from sage_sidh.params.output import StaleFileWarning, require_room
     from sage_sidh.params.parameters import Parameters
-    from sage_sidh.params.pqcrypto import UnsupportedParameters
-    from sage_sidh.params.pqcrypto_macros import obstacle
+    from sage_sidh.params.targets.pqcrypto import UnsupportedParameters
+    from sage_sidh.params.targets.pqcrypto_macros import obstacle
 
     require_folder(out)
     limit = None if budget is None else _bytes(budget)

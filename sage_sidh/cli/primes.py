@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from sage_sidh.certificates import CertificateFolder
+from sage_sidh._support.assignments import assignment_table
+from sage_sidh._support.certificate_folder import CertificateFolder
+from sage_sidh._support.errors import InputError
+from sage_sidh._support.files import require_replaceable, require_writable, write_files
+from sage_sidh._support.generated import PLOTS
 from sage_sidh.cli import terminal
 from sage_sidh.cli.terminal import PATH, print_table, progress_bar, span
-from sage_sidh.errors import InputError
-from sage_sidh.files import require_replaceable, require_writable, write_files
-from sage_sidh.generated import PLOTS
-from sage_sidh.program.assignments import assignment_table
 
 _HEADER = (
     "prime",
@@ -89,7 +89,7 @@ def primes(
     states no security level.
     """
     from sage_sidh.params.found import rows
-    from sage_sidh.params.search import SearchInterrupted, find_primes
+    from sage_sidh.params.search.find import SearchInterrupted, find_primes
 
     if as_json and as_csv:
         raise InputError("choose one of --json and --csv")

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
+from sage_sidh._support.assignments import assignment_table
+from sage_sidh._support.errors import InputError
 from sage_sidh.cli.report_files import ReportFiles, ids_to_prove
 from sage_sidh.cli.results import print_report, print_result, report_options
 from sage_sidh.cli.terminal import PATH, number, progress_bar
-from sage_sidh.errors import InputError
-from sage_sidh.program.assignments import assignment_table
 
 
 def _list(as_json: bool) -> None:
@@ -85,9 +85,9 @@ def prove(
     files = ReportFiles(ids, html=html, certificates=certificates, force=force, manifest=manifest)
     certify = files.need_certificates
     with files.withdrawn_on_error(), progress_bar("proving") as progress:
-        from sage_sidh.verify.manifest import prove_manifest
-        from sage_sidh.verify.prove import prove as run
         from sage_sidh.verify.results import Report
+        from sage_sidh.verify.user_code.manifest import prove_manifest
+        from sage_sidh.verify.user_code.prove import prove as run
 
         if is_manifest:
             report = prove_manifest(

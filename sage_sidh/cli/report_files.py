@@ -12,16 +12,16 @@ from typing import Any
 
 import click
 
-from sage_sidh.certificates import CertificateFolder
-from sage_sidh.errors import InputError
-from sage_sidh.files import (
+from sage_sidh._support.certificate_folder import CertificateFolder
+from sage_sidh._support.errors import InputError
+from sage_sidh._support.files import (
     read_text,
     remove_file,
     require_replaceable,
     require_writable,
     write_files,
 )
-from sage_sidh.generated import PAGE
+from sage_sidh._support.generated import PAGE
 
 
 def ids_to_prove(
@@ -30,14 +30,14 @@ def ids_to_prove(
     """Return the ids that the results of ``sage-sidh prove`` will have."""
     if not is_manifest:
         return [" + ".join(filter(None, [function, eval_function])) or file.name]
-    from sage_sidh.verify.manifest import manifest_ids
+    from sage_sidh.verify.user_code.manifest import manifest_ids
 
     return manifest_ids(file)
 
 
 def _certificate_names(ids: Iterable[str], from_catalogue: bool) -> dict[str, str]:
     """Return a distinct, safe file name for each id."""
-    from sage_sidh.verify.script import identifier
+    from sage_sidh.verify.prover.script import identifier
 
     names: dict[str, str] = {}
     for number, claim in enumerate(ids, 1):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from sage_sidh.errors import InputError, quote
-from sage_sidh.progress import Progress, silent
+from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.progress import Progress, silent
 
 PATH = click.Path(path_type=Path)
 
@@ -61,8 +61,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def number(text: str) -> int:
     """Return an integer that may be written as an expression."""
-    from sage_sidh.params.prime import integer_value
-    from sage_sidh.program.expression import parse
+    from sage_sidh._support.expression import parse
+    from sage_sidh.params.primes.reading import integer_value
 
     return integer_value(parse(text))
 

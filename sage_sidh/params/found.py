@@ -9,10 +9,10 @@ from math import log2
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from sage_sidh.params.primality import Proof, small_factors
-from sage_sidh.params.shape import Shape
-from sage_sidh.params.sizes import KeySizes
-from sage_sidh.rendering import render, table_html
+from sage_sidh._support.rendering import render, table_html
+from sage_sidh.params.key_sizes import KeySizes
+from sage_sidh.params.primes.primality import Proof, small_factors
+from sage_sidh.params.search.shape import Shape
 
 CERTIFICATE_FORMAT_VERSION = 1
 

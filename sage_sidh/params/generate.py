@@ -3,19 +3,19 @@
 from collections.abc import Collection, Iterable
 from typing import SupportsIndex
 
-from sage_sidh.arguments import require_flags
-from sage_sidh.errors import InputError, unknown
-from sage_sidh.params.budget import Choice, fastest_within, trade_offs
-from sage_sidh.params.contents import DEFAULT_LOG_FORMS, LOG_FORMS, log_tables
-from sage_sidh.params.generic import EXTENSIONS, generic_files
-from sage_sidh.params.layout import Layout
+from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.errors import InputError, unknown
+from sage_sidh._support.progress import Progress, silent
 from sage_sidh.params.output import Output, checked_name
 from sage_sidh.params.parameters import Parameters
-from sage_sidh.params.pqcrypto import pqcrypto_file_names, pqcrypto_files, stored_log_tables
-from sage_sidh.params.prime import Prime
-from sage_sidh.params.table import Table
-from sage_sidh.params.torsion import Torsion
-from sage_sidh.progress import Progress, silent
+from sage_sidh.params.primes.reading import Prime
+from sage_sidh.params.tables.definitions import DEFAULT_LOG_FORMS, LOG_FORMS, log_tables
+from sage_sidh.params.tables.layout import Layout
+from sage_sidh.params.tables.table import Table
+from sage_sidh.params.tables.windows import Choice, fastest_within, trade_offs
+from sage_sidh.params.targets.generic import EXTENSIONS, generic_files
+from sage_sidh.params.targets.pqcrypto import pqcrypto_file_names, pqcrypto_files, stored_log_tables
+from sage_sidh.params.torsion.prime_power import Torsion
 
 TARGETS = ("generic", "pqcrypto-sidh")
 

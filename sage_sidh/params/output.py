@@ -9,14 +9,14 @@ from pathlib import Path
 from textwrap import wrap
 from typing import Any
 
-from sage_sidh.arguments import require_flags
-from sage_sidh.errors import InputError, quote
-from sage_sidh.files import require_replaceable, require_writable, write_files
-from sage_sidh.generated import origin_of
-from sage_sidh.params.layout import Layout
-from sage_sidh.params.logs import default_window
+from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.files import require_replaceable, require_writable, write_files
+from sage_sidh._support.generated import origin_of
 from sage_sidh.params.parameters import Parameters
-from sage_sidh.params.prime import Prime
+from sage_sidh.params.primes.reading import Prime
+from sage_sidh.params.tables.layout import Layout
+from sage_sidh.params.torsion.logarithm_tables import default_window
 
 
 def checked_name(name: str | None, prime: Prime) -> str:

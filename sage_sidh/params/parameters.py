@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, SupportsIndex
 
-from sage_sidh.arguments import require_flags
-from sage_sidh.errors import InputError
-from sage_sidh.params import elligator
-from sage_sidh.params.field import Field
-from sage_sidh.params.prime import Prime, read_prime
-from sage_sidh.params.torsion import Torsion
+from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.errors import InputError
+from sage_sidh.arithmetic.field import Field
+from sage_sidh.params.primes.reading import Prime, read_prime
+from sage_sidh.params.torsion import elligator
+from sage_sidh.params.torsion.prime_power import Torsion
 
 MAX_MESSAGE_BYTES = 1024
 
@@ -68,7 +68,10 @@ class Parameters:
         for ell in self.windows:
             self.torsion(ell)
 
-        room = {"entangled": elligator.MAX_LENGTH, "odd": min(elligator.MAX_LENGTH, self.p // 2)}
+        room = {
+            "entangled": elligator.MAX_LENGTH,
+            "odd": min(elligator.MAX_LENGTH, self.p // 2),
+        }
         if self.p < 8 * elligator.MAX_LENGTH:
             found = (elligator.entangled_r(field, square, room["odd"]) for square in (True, False))
             room["entangled"] = max(1, min(map(len, found)))
@@ -110,7 +113,7 @@ class Parameters:
 
     @cached_property
     def _sage(self) -> Any:
-        from sage_sidh.params.sage_objects import SageField
+        from sage_sidh.arithmetic.sage_objects import SageField
 
         return SageField(self.p)
 

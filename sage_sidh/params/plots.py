@@ -8,12 +8,12 @@ from matplotlib import rc_context
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from sage_sidh.errors import InputError
-from sage_sidh.params.budget import Choice
+from sage_sidh._support.errors import InputError
+from sage_sidh._support.rendering import GENERATOR
 from sage_sidh.params.found import PrimeList
 from sage_sidh.params.parameters import Parameters
-from sage_sidh.params.torsion import Torsion
-from sage_sidh.rendering import GENERATOR
+from sage_sidh.params.tables.windows import Choice
+from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.version import VERSION
 
 #: For each format, the metadata that makes the file say who wrote it and not when.

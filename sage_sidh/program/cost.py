@@ -16,7 +16,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from sage_sidh.errors import InputError, quote
+from sage_sidh._support.errors import InputError, quote
 from sage_sidh.program.model import Program, Step
 
 UNITS = ("I", "M", "S", "a", "Ip", "m", "s", "ap")

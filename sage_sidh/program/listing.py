@@ -17,7 +17,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from sage_sidh.errors import InputError
+from sage_sidh._support.errors import InputError
 from sage_sidh.formulas import field
 from sage_sidh.program.model import MAX_STEPS, Program
 

@@ -6,7 +6,7 @@ A diagnosis searches them for repairs, and the tests check that the prover refut
 EXAMPLES::
 
     sage: from sage_sidh.program.mutations import mutations
-    sage: from sage_sidh.program.text import read_text_program
+    sage: from sage_sidh.readers.text import read_text_program
     sage: [str(change) for change, _ in mutations(read_text_program("t = x + y"))][:2]
     ['line 1: t = x + y  ->  t = x - y', 'line 1: t = x + y  ->  t = x * y']
 """

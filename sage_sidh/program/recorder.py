@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
-from sage_sidh.errors import InputError
+from sage_sidh._support.errors import InputError
 from sage_sidh.formulas import field
 from sage_sidh.program.model import MAX_STEPS, Kind, Program, Step
 
@@ -17,7 +17,7 @@ _RESULT_KIND: dict[str, Kind] = {"re": "Fp", "im": "Fp", "times_i": "Fp2", "join
 
 def calling_line() -> str:
     """Return the line of the formula that is being traced."""
-    plumbing = (__package__, field.__name__, "functools")
+    plumbing = (__package__, "sage_sidh.readers", field.__name__, "functools")
     frame: Any = sys._getframe()
     while frame.f_back and str(frame.f_globals.get("__name__")).startswith(plumbing):
         frame = frame.f_back

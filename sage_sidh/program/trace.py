@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from sage_sidh.errors import InputError
+from sage_sidh._support.errors import InputError
 from sage_sidh.formulas.field import Fp
 from sage_sidh.program.model import Kind, Program
 from sage_sidh.program.recorder import Recorder

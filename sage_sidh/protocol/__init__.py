@@ -4,18 +4,22 @@ generated tables.
 
 These schemes were broken in 2022, and the model does not run in constant time. It exists to check
 formulas and tables, and to give test vectors.
+
+``isogenies`` and ``compression`` hold the steps, and ``schemes`` puts them together. ``encoding``
+and ``validation`` read and check what another party sends, and ``kat`` writes known answers. The
+modules that begin with ``sage_`` offer the steps on Sage's own curves and points.
 """
 
-from sage_sidh.lazy import lazy_exports
+from sage_sidh._support.lazy import lazy_exports
 
 _HOMES = {
-    "SIDH": "sidh",
-    "CompressedSIDH": "compressed",
-    "CostelloHisilSIDH": "costello_hisil",
-    "SIDH2017": "sidh2017",
-    "SIKE": "sike",
-    "CompressedSIKE": "sike",
-    "DRBG": "drbg",
+    "SIDH": "schemes.sidh",
+    "CompressedSIDH": "schemes.compressed",
+    "CostelloHisilSIDH": "schemes.costello_hisil",
+    "SIDH2017": "schemes.sidh2017",
+    "SIKE": "schemes.sike",
+    "CompressedSIKE": "schemes.sike",
+    "DRBG": "schemes.drbg",
     "MalformedError": "encoding",
     "isogeny_chain": "sage_isogeny",
     "torsion_basis": "sage_pieces",

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import gmpy2
 
-from sage_sidh.errors import InputError
-from sage_sidh.params.field import Element, Field
+from sage_sidh._support.errors import InputError
+from sage_sidh.arithmetic.field import Element, Field
 
 
 class MalformedError(InputError):

@@ -17,13 +17,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from sage_sidh.errors import InputError, quote
+from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.progress import Progress, silent
+from sage_sidh._support.workers import ordered_map
 from sage_sidh.params.parameters import Parameters
-from sage_sidh.progress import Progress, silent
-from sage_sidh.protocol.drbg import DRBG, SEED_BYTES
 from sage_sidh.protocol.encoding import MalformedError
-from sage_sidh.protocol.sike import SIKE, CompressedSIKE
-from sage_sidh.workers import ordered_map
+from sage_sidh.protocol.schemes.drbg import DRBG, SEED_BYTES
+from sage_sidh.protocol.schemes.sike import SIKE, CompressedSIKE
 
 FIELDS = ("seed", "pk", "sk", "ct", "ss")
 MAX_RECORDS = 100_000

@@ -6,13 +6,13 @@ from typing import Any
 import sage.all
 from sage.schemes.elliptic_curves.ell_point import EllipticCurvePoint
 
-from sage_sidh.errors import InputError
-from sage_sidh.params.field import ONE
-from sage_sidh.params.kummer import INFINITY, KummerLine, XPoint
+from sage_sidh._support.errors import InputError
+from sage_sidh.arithmetic.field import ONE
+from sage_sidh.arithmetic.kummer import INFINITY, KummerLine, XPoint
+from sage_sidh.arithmetic.sage_objects import SageField, already_proved
+from sage_sidh.arithmetic.weierstrass import Point
 from sage_sidh.params.parameters import Parameters
-from sage_sidh.params.sage_objects import SageField, already_proved
-from sage_sidh.params.torsion import Torsion
-from sage_sidh.params.weierstrass import Point
+from sage_sidh.params.torsion.prime_power import Torsion
 
 
 @lru_cache(maxsize=8)

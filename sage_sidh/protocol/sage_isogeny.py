@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
-from sage_sidh.errors import InputError
+from sage_sidh._support.errors import InputError
+from sage_sidh.arithmetic.field import ONE, ZERO
+from sage_sidh.arithmetic.kummer import XPoint
+from sage_sidh.arithmetic.strategies import Strategy
 from sage_sidh.formulas.montgomery import curve_value, recover_y
-from sage_sidh.params.field import ONE, ZERO
-from sage_sidh.params.kummer import XPoint
-from sage_sidh.params.strategies import Strategy
-from sage_sidh.params.torsion import MAX_TABLE_ELL
-from sage_sidh.protocol.chains import Chain, Map
-from sage_sidh.protocol.pullback import lift
+from sage_sidh.params.torsion.prime_power import MAX_TABLE_ELL
+from sage_sidh.protocol.compression.pullback import lift
+from sage_sidh.protocol.isogenies.chains import Chain, Map
 from sage_sidh.protocol.sage_curve import SageCurve
 
 _SEARCH_LIMIT = 500

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
+from sage_sidh.arithmetic.kummer import KummerLine, XPoint
 from sage_sidh.formulas.montgomery import a_from_three_x, curve_value
-from sage_sidh.params.field import ONE, ZERO, Element, Field
-from sage_sidh.params.kummer import KummerLine, XPoint
-from sage_sidh.params.torsion import Torsion
+from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.encoding import MalformedError
 
 

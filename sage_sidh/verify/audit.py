@@ -4,17 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from sage_sidh.arguments import require_flags
-from sage_sidh.progress import Progress, silent
+from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.progress import Progress, silent
+from sage_sidh._support.workers import ordered_map
 from sage_sidh.verify.catalogue import claim_named, select
-from sage_sidh.verify.certificate import certificate
-from sage_sidh.verify.claims import Claim, Count, Coverage, Experiment, Identity, WrittenProof
-from sage_sidh.verify.coverage import UNTRACEABLE, defined_formulas, uncovered
-from sage_sidh.verify.finding import Example, Finding, LimitReached
-from sage_sidh.verify.limits import DEFAULT_SECONDS, Deadline
-from sage_sidh.verify.prover import decide
+from sage_sidh.verify.catalogue.claims import Claim, Coverage, Experiment, Identity, WrittenProof
+from sage_sidh.verify.catalogue.coverage import UNTRACEABLE, defined_formulas, uncovered
+from sage_sidh.verify.prover.certificate import certificate
+from sage_sidh.verify.prover.decision import decide
+from sage_sidh.verify.prover.finding import Example, Finding, LimitReached
+from sage_sidh.verify.prover.limits import DEFAULT_SECONDS, Deadline
+from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.results import Report, Result
-from sage_sidh.workers import ordered_map
 
 
 def _merged(findings: Iterable[Finding], first: Finding) -> Finding:

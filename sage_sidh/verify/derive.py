@@ -8,9 +8,9 @@ from typing import Any
 
 from sage.all import QQ, ZZ, PolynomialRing, latex
 
-from sage_sidh.errors import InputError, unknown
-from sage_sidh.verify.principles import Curve, MontgomeryModel, Velu
+from sage_sidh._support.errors import InputError, unknown
 from sage_sidh.verify.specs.fields import complex_power
+from sage_sidh.verify.specs.group_law import Curve, MontgomeryModel, Velu
 from sage_sidh.verify.specs.isogenies import primitive_part, velu_isogeny
 
 

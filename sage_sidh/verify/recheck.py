@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from sage_sidh.certificates import INDEX_NAME, CertificateFolder, Entry, digest
-from sage_sidh.errors import InputError, quote
-from sage_sidh.files import read_text
-from sage_sidh.generated import CERTIFICATE, without_layout
-from sage_sidh.progress import Progress, silent
-from sage_sidh.verify.gp import find_gp, foreign_word, run_script
-from sage_sidh.workers import ordered_map
+from sage_sidh._support.certificate_folder import INDEX_NAME, CertificateFolder, Entry, digest
+from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.files import read_text
+from sage_sidh._support.generated import CERTIFICATE, without_layout
+from sage_sidh._support.progress import Progress, silent
+from sage_sidh._support.workers import ordered_map
+from sage_sidh.verify.prover.gp import find_gp, foreign_word, run_script
 
 FORMAT_VERSION = 1
 DEFAULT_SECONDS = 300.0

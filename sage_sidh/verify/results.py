@@ -4,12 +4,12 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from sage_sidh.rendering import table_html
-from sage_sidh.verify.claims import Count
-from sage_sidh.verify.details import Details
-from sage_sidh.verify.facts import Fact, caveats, cost_line, finding_facts, user_code_facts
-from sage_sidh.verify.finding import Finding
-from sage_sidh.verify.page import page
+from sage_sidh._support.rendering import table_html
+from sage_sidh.verify.prover.finding import Finding
+from sage_sidh.verify.report.counts import Count
+from sage_sidh.verify.report.details import Details
+from sage_sidh.verify.report.facts import Fact, caveats, cost_line, finding_facts, user_code_facts
+from sage_sidh.verify.report.page import page
 
 FORMAT_VERSION = 1
 

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, as_users_save, cli, refusal
 
 from sage_sidh import recheck
-from sage_sidh.verify.gp import find_gp, run_script
+from sage_sidh.verify.prover.gp import find_gp, run_script
 
 RELEASED = ROOT / "tests" / "data" / "stored" / "v1_outputs" / "certificates"
 FILES = ["--certificates", "c", "--html", "r.html"]

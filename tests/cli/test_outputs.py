@@ -56,10 +56,10 @@ def forbid_work(monkeypatch):
 
     for name in (
         "params.generate.generate",
-        "params.search._Search",
+        "params.search.find._Search",
         "verify.audit.audit",
-        "verify.prove.prove",
-        "verify.manifest.prove_manifest",
+        "verify.user_code.prove.prove",
+        "verify.user_code.manifest.prove_manifest",
     ):
         monkeypatch.setattr(f"sage_sidh.{name}", fail)
     # One record may be computed, to compare it with the file.
@@ -94,7 +94,7 @@ def test_an_unwritable_folder_is_refused_before_the_work(command, file, monkeypa
         raise OSError(30, "Read-only file system")
 
     forbid_work(monkeypatch)
-    monkeypatch.setattr("sage_sidh.files.TemporaryFile", read_only)
+    monkeypatch.setattr("sage_sidh._support.files.TemporaryFile", read_only)
     assert "Read-only" in refusal(*command)
 
 

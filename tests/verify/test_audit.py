@@ -12,7 +12,7 @@ from sage.repl.preparse import preparse
 from support import COMMAND, ROOT, cli, gp_accepts, refusal
 
 from sage_sidh import audit, derive
-from sage_sidh.verify.paper_tables import paper_tables
+from sage_sidh.verify.catalogue.paper_tables import paper_tables
 
 
 @pytest.fixture(scope="module")

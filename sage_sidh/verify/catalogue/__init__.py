@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from itertools import chain
 
-from sage_sidh.errors import unknown
+from sage_sidh._support.errors import unknown
 from sage_sidh.verify.catalogue import (
     compression,
     costello_hisil,
@@ -23,7 +23,7 @@ from sage_sidh.verify.catalogue import (
     own,
     pereira_doliskani_jao,
 )
-from sage_sidh.verify.claims import Claim
+from sage_sidh.verify.catalogue.claims import Claim
 
 SECTIONS: dict[str, list[Claim]] = {
     "Costello and Hisil": [*costello_hisil.CLAIMS, *odd_theorem.CLAIMS],

@@ -7,9 +7,9 @@ from typing import Any
 from sage_sidh.formulas import affine, cyclotomic, elligator, miller, montgomery, roots, scalars
 from sage_sidh.formulas.field import conjugate
 from sage_sidh.verify.catalogue import kernels
-from sage_sidh.verify.claims import Binding, Claim, Experiment, Identity
-from sage_sidh.verify.experiments import descent, figures, pairings, residues
-from sage_sidh.verify.principles import Curve
+from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity
+from sage_sidh.verify.catalogue.experiments import descent, figures, pairings, residues
+from sage_sidh.verify.specs.group_law import Curve
 
 CJL = "Costello–Jao–Longa–Naehrig–Renes–Urbanik"
 

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from sage_sidh.formulas import isogenies, montgomery, multiples, odd
-from sage_sidh.verify.claims import Binding, Claim, Experiment, Identity
-from sage_sidh.verify.experiments import chains, figures
+from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity
+from sage_sidh.verify.catalogue.experiments import chains, figures
 
 CH = "Costello–Hisil"
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from sage_sidh.verify.claims import Claim, Coverage, Experiment
-from sage_sidh.verify.experiments import compiled
+from sage_sidh.verify.catalogue.claims import Claim, Coverage, Experiment
+from sage_sidh.verify.catalogue.experiments import compiled
 
 
 def claims_about(claims: Sequence[Claim]) -> list[Claim]:

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from sage_sidh.formulas import affine, duals, elligator, isogenies, montgomery, odd, precomputed
-from sage_sidh.verify.claims import Binding, Claim, Experiment, Identity, WrittenProof
-from sage_sidh.verify.experiments import chains, descent, figures, pairings, residues
+from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity, WrittenProof
+from sage_sidh.verify.catalogue.experiments import chains, descent, figures, pairings, residues
 
 NR = "Naehrig–Renes"
 

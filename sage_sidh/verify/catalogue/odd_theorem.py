@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from sage_sidh.errors import InputError
+from sage_sidh._support.errors import InputError
 from sage_sidh.formulas import odd
-from sage_sidh.verify.claims import Binding, Claim, Experiment, Identity, WrittenProof
-from sage_sidh.verify.experiments import chains
-from sage_sidh.verify.principles import Curve
-from sage_sidh.verify.series import Series
+from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity, WrittenProof
+from sage_sidh.verify.catalogue.experiments import chains
 from sage_sidh.verify.specs import MAX_ODD_DEGREE
+from sage_sidh.verify.specs.group_law import Curve
+from sage_sidh.verify.specs.series import Series
 
 _SOURCE = "Costello–Hisil, Theorem 1"
 DEFAULT_DEGREES = (3, 5, 7, 9)

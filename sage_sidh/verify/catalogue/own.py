@@ -13,9 +13,9 @@ from sage_sidh.formulas import (
     odd,
     precomputed,
 )
-from sage_sidh.verify.claims import Binding, Claim, Experiment, Identity
+from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity
+from sage_sidh.verify.catalogue.experiments import pairings, residues
 from sage_sidh.verify.derive import derive, factored
-from sage_sidh.verify.experiments import pairings, residues
 
 _DERIVED = "sage-sidh derive"
 

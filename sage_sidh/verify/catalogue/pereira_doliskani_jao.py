@@ -5,9 +5,9 @@ from functools import partial
 
 from sage_sidh.formulas import elligator, montgomery, roots, scalars
 from sage_sidh.verify.catalogue import kernels
+from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity
 from sage_sidh.verify.catalogue.compression import elligator_candidates
-from sage_sidh.verify.claims import Binding, Claim, Experiment, Identity
-from sage_sidh.verify.experiments import chains, descent, pairings, residues
+from sage_sidh.verify.catalogue.experiments import chains, descent, pairings, residues
 
 PDJ = "Pereira–Doliskani–Jao"
 

@@ -13,11 +13,11 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from sage_sidh.errors import InputError, quote, unknown
-from sage_sidh.program.assignments import assignment_table
-from sage_sidh.program.expression import parse
-from sage_sidh.verify.specification import Specification
+from sage_sidh._support.assignments import assignment_table
+from sage_sidh._support.errors import InputError, quote, unknown
+from sage_sidh._support.expression import parse
 from sage_sidh.verify.specs import curves, fields, isogenies, pairings
+from sage_sidh.verify.specs.model import Specification
 
 MAX_ODD_DEGREE = 31
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sage_sidh.verify.principles import Curve, Point
-from sage_sidh.verify.specification import Specification
+from sage_sidh.verify.specs.group_law import Curve, Point
+from sage_sidh.verify.specs.model import Specification
 
 #: Beyond this, multiples come from division polynomials; see the claim ``mont.multiples``.
 _BY_CHORDS = 4

@@ -3,7 +3,7 @@ r"""Specifications of arithmetic in `\mathbb{F}_{p^2}`, from the rule `i^2 = -1`
 from typing import Any
 
 from sage_sidh.formulas.field import join
-from sage_sidh.verify.specification import Specification
+from sage_sidh.verify.specs.model import Specification
 
 
 def complex_power(re: Any, im: Any, n: int) -> tuple[Any, Any]:

@@ -3,10 +3,10 @@
 from math import prod
 from typing import Any
 
-from sage_sidh.verify.principles import Curve, MontgomeryModel, Velu
-from sage_sidh.verify.series import derivative
-from sage_sidh.verify.specification import Specification
 from sage_sidh.verify.specs.curves import finite_multiples, generic_curve, lifted, smooth
+from sage_sidh.verify.specs.group_law import Curve, MontgomeryModel, Velu
+from sage_sidh.verify.specs.model import Specification
+from sage_sidh.verify.specs.series import derivative
 
 _MODELS = {
     2: {1: "a' = 4xK² − 2", -1: "a' = 2 − 4xK²"},

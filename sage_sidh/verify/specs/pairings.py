@@ -4,9 +4,9 @@ from math import prod
 from typing import Any
 
 from sage_sidh.formulas.field import conjugate, times_i
-from sage_sidh.verify.principles import Curve, Line, Point
-from sage_sidh.verify.specification import Specification
 from sage_sidh.verify.specs.curves import finite_multiples, generic_curve, lifted, smooth
+from sage_sidh.verify.specs.group_law import Curve, Line, Point
+from sage_sidh.verify.specs.model import Specification
 
 
 def _running(s: Specification, curve: Curve, x: Any) -> tuple[Point, Point, Any]:

@@ -1,0 +1,119 @@
+r"""
+Fast arithmetic in `\mathbb{F}_p(i)`, by compiled formulas.
+
+An element of `\mathbb{F}_p` is an integer in `[0, p)`, and one of `\mathbb{F}_{p^2}` is the pair of
+its real and imaginary parts.
+
+EXAMPLES::
+
+    sage: from sage_sidh.arithmetic.field import Field
+    sage: F = Field(431)
+    sage: F.even_root(F.element(3, 4)) == (2, 1), F.is_square(F.element(2, 3))
+    (True, False)
+"""
+
+import operator
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import gmpy2
+
+from sage_sidh.formulas import roots
+from sage_sidh.formulas.cyclotomic import cyclotomic_cube, cyclotomic_square
+from sage_sidh.formulas.field import conjugate
+from sage_sidh.program.compiler import compile_formula
+
+Element: TypeAlias = tuple[Any, Any]
+Compiled: TypeAlias = Callable[..., Any]
+
+ZERO: Element = (gmpy2.mpz(0), gmpy2.mpz(0))
+ONE: Element = (gmpy2.mpz(1), gmpy2.mpz(0))
+
+
+class Field:
+    r"""The field `\mathbb{F}_p(i)`, for a prime `p \equiv 3 \pmod 4`."""
+
+    def __init__(self, p: int) -> None:
+        self.p = gmpy2.mpz(p)
+        self._compiled: dict[Any, Compiled] = {}
+
+    def compile(self, formula: Callable[..., Any], **options: Any) -> Compiled:
+        """Return a formula as a function on this field's elements."""
+        key = (formula, *options.items())
+        if key not in self._compiled:
+            self._compiled[key] = compile_formula(formula, **options)(self.p)
+        return self._compiled[key]
+
+    @cached_property
+    def add(self) -> Compiled:
+        """The sum of two elements."""
+        return self.compile(operator.add)
+
+    @cached_property
+    def sub(self) -> Compiled:
+        """The difference of two elements."""
+        return self.compile(operator.sub)
+
+    @cached_property
+    def mul(self) -> Compiled:
+        """The product of two elements."""
+        return self.compile(operator.mul)
+
+    @cached_property
+    def div(self) -> Compiled:
+        """The quotient of two elements."""
+        return self.compile(operator.truediv)
+
+    @cached_property
+    def conjugate(self) -> Compiled:
+        """The conjugate `z^p` of an element, which is `1/z` for `z` of norm 1."""
+        return self.compile(conjugate)
+
+    def element(self, real: int, imaginary: int = 0) -> Element:
+        """Return the element with the given parts."""
+        return real % self.p, imaginary % self.p
+
+    def neg(self, z: Element) -> Element:
+        """Return `-z`."""
+        return self.element(-z[0], -z[1])
+
+    def is_residue(self, a: int) -> bool:
+        r"""Return whether `a` is a non-zero square in `\mathbb{F}_p`."""
+        return gmpy2.jacobi(a, self.p) == 1
+
+    def is_square(self, z: Element) -> bool:
+        """Return whether `z` is a square. Zero is one."""
+        return z == ZERO or self.is_residue(self.compile(roots.norm)(z))
+
+    def principal_root(self, a: int) -> Any:
+        """Return `a^{(p+1)/4}`: a root of `a` if it has one, and otherwise of `-a`."""
+        return gmpy2.powmod(a, (self.p + 1) // 4, self.p)
+
+    def root(self, z: Element) -> Element:
+        """Return the root of a square `z` that SIKE takes ([CJLNRU2017]_, §3.1)."""
+        a, b = z
+        if b == 0:
+            alpha = self.principal_root(a)
+            return self.element(alpha) if self.is_residue(a) else self.element(0, alpha)
+        t = self.compile(roots.part_square)(a, self.principal_root(self.compile(roots.norm)(z)))
+        formula = roots.root_if_residue if self.is_residue(t) else roots.root_if_nonresidue
+        return self.compile(formula)(b, self.principal_root(t))
+
+    def even_root(self, z: Element) -> Element:
+        """Return the root of a square whose first non-zero part is even."""
+        root = self.root(z)
+        return self.neg(root) if (root[0] or root[1]) % 2 else root
+
+    def unitary_power(self, z: Element, n: int) -> Element:
+        """Return `z^n` for `z` of norm 1 and a positive `n`."""
+        square, cube = self.compile(cyclotomic_square), self.compile(cyclotomic_cube)
+        rest, cubings = gmpy2.remove(n, 3)
+        for _ in range(cubings):
+            z = cube(z)
+        power = z
+        for bit in bin(rest)[3:]:
+            power = square(power)
+            if bit == "1":
+                power = self.mul(power, z)
+        return power

@@ -1,0 +1,83 @@
+r"""
+Between Sage's objects and the pairs of integers that the compiled formulas work on.
+
+EXAMPLES::
+
+    sage: from sage_sidh.arithmetic.sage_objects import SageField
+    sage: F = SageField(431)
+    sage: F.element((2, 3)), F.pair(F.element((2, 3))) == (2, 3)
+    (3*i + 2, True)
+"""
+
+from typing import Any
+
+import gmpy2
+from sage.all import GF, ZZ, EllipticCurve, proof
+
+from sage_sidh._support.errors import InputError
+from sage_sidh.arithmetic.field import Element, Field
+from sage_sidh.arithmetic.weierstrass import Point
+from sage_sidh.formulas.montgomery import curve_value
+
+
+def already_proved() -> Any:
+    """Return a context in which Sage does not prove again that `p` is prime."""
+    return proof.WithProof("arithmetic", False)
+
+
+class SageField:
+    r"""Sage's `\mathbb{F}_p(i)` for a prime that has been proved."""
+
+    integer = ZZ
+
+    def __init__(self, p: int) -> None:
+        self.p = p
+        with already_proved():
+            self.field = GF((ZZ(p), 2), "i", modulus=[1, 0, 1])
+        self.i = self.field.gen()
+
+    def element(self, z: Element) -> Any:
+        """Return a pair as an element of the field."""
+        return self.field(int(z[0])) + self.field(int(z[1])) * self.i
+
+    def pair(self, z: Any) -> Element:
+        """Return the parts of an element of this field, of a copy of it, or of its prime field."""
+        parent = getattr(z, "parent", lambda: ZZ)()
+        if parent.characteristic() == 0 or parent.order() == self.field.characteristic():
+            z = self.field(z)
+        elif parent.order() != self.field.order() or parent.gen() ** 2 != -1:
+            raise InputError("elements must lie in GF(p^2) with the modulus x^2 + 1")
+        real, imaginary = z.polynomial().padded_list(2)
+        return gmpy2.mpz(int(real)), gmpy2.mpz(int(imaginary))
+
+    def weierstrass(self, coefficients: list[Any]) -> Any:
+        """Return the curve with the given `a`-invariants."""
+        with already_proved():
+            return EllipticCurve(self.field, coefficients)
+
+    def curve(self, a: Any) -> Any:
+        """Return the Montgomery curve with coefficient ``a``."""
+        return self.weierstrass([0, a, 0, 1, 0])
+
+    def pairing_invariants(self, ell: int) -> tuple[Element, ...]:
+        r"""Return the `a`-invariants of the curve of the Miller lines of order `\ell^e`."""
+        return tuple((a % self.p, 0) for a in ((0, 0, 0, -11, 14) if ell == 2 else (0, 0, 0, 1, 0)))
+
+    def pairing_curve(self, ell: int) -> Any:
+        """Return that curve."""
+        return self.weierstrass(list(map(self.element, self.pairing_invariants(ell))))
+
+    def point(self, curve: Any, point: Point) -> Any:
+        """Return a pair of coordinates as a point of ``curve``."""
+        with already_proved():
+            return curve(*map(self.element, point))
+
+    def lift(self, arithmetic: Field, a: Element, x: Element) -> Any:
+        """Return the point with abscissa ``x`` and an even ordinate."""
+        y = arithmetic.even_root(arithmetic.compile(curve_value)(x, a))
+        return self.point(self.curve(self.element(a)), (x, y))
+
+    def lift_triple(self, arithmetic: Field, a: Element, triple: Any) -> tuple[Any, Any]:
+        """Return points `P`, `Q` from the abscissas of `P`, `Q` and `P - Q`."""
+        P, Q = (self.lift(arithmetic, a, x) for x in triple[:2])
+        return P, Q if (P - Q).x() == self.element(triple[2]) else -Q

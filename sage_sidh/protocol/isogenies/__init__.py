@@ -1,0 +1,6 @@
+r"""
+Isogenies of degree `\ell^e`, as chains of isogenies of degree `\ell`.
+
+``chains`` walks any such chain by an optimal strategy. ``three_chain`` is a faster walk for
+`\ell = 3`, for where only affine results are needed.
+"""

@@ -1,0 +1,153 @@
+r"""
+What a library's field primitives do: the one thing that ``prove`` takes on trust.
+
+EXAMPLES::
+
+    sage: from sage_sidh.readers.library import load_library
+    sage: load_library("sqisign").primitives["fp2_sub"].parameters
+    ('x', 'y', 'z')
+"""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sage_sidh._support.errors import InputError, quote, unknown
+from sage_sidh._support.expression import Expression, parse
+from sage_sidh._support.files import read_text
+from sage_sidh.readers.source_syntax import Integer, integer_type
+
+FORMAT_VERSION = 1
+SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
+
+_MAX_TOML_BYTES = 2**20
+_TABLES = ("types", "constants", "fp_constants", "fp2", "fp", "predicates", "block_copies")
+
+
+class Primitive(NamedTuple):
+    """A call that sets the parameter ``target``, or returns, or tests that ``value`` is zero."""
+
+    kind: str
+    parameters: tuple[str, ...]
+    target: str | None
+    value: Expression
+    #: The type of each parameter that is an integer. The others are field elements.
+    integers: Mapping[str, Integer]
+
+
+class Library(NamedTuple):
+    """A library's types, named constants and primitives."""
+
+    name: str
+    #: Whether an element is a C array, which a call passes by reference.
+    elements_are_arrays: bool
+    types: Mapping[str, Any]
+    #: The value of each constant, and whether it is an ``fp`` or an ``fp2``.
+    constants: Mapping[str, tuple[int, str]]
+    #: The macro that gives the words of an element of GF(p), in which block copies are counted.
+    element_words: str
+    primitives: Mapping[str, Primitive]
+    predicates: Mapping[str, Primitive]
+    #: Functions that copy memory, with the positions of source, destination and length.
+    block_copies: Mapping[str, tuple[int, ...]]
+
+
+def read_toml(text: str, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a versioned TOML document whose entries have the types in ``keys``."""
+    try:
+        document = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{what} is not valid TOML: {error}") from None
+    if document.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise InputError(f"{what} has a format_version other than {FORMAT_VERSION}")
+    return checked_table(document, what, keys)
+
+
+def checked_table(table: Any, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a table with its keys in lower case, refusing unknown ones and wrong types."""
+    if not isinstance(table, dict):
+        raise InputError(f"{what} must be a table")
+    entries = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    if len(entries) < len(table):
+        raise InputError(f"{what} has one key in two spellings")
+    for key, value in entries.items():
+        if key not in keys:
+            raise InputError(f"{what}: {unknown('key', key, keys)}")
+        if not isinstance(value, keys[key]):
+            raise InputError(f"{what}: the value of {key} has the wrong type")
+    return entries
+
+
+def read_toml_file(path: Path, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Return :func:`read_toml` of a file."""
+    return read_toml(read_text(path, _MAX_TOML_BYTES), str(path), keys)
+
+
+def _signature(text: str) -> tuple[str, tuple[str, ...], dict[str, Integer]]:
+    match = re.fullmatch(r"\s*(\w+)\s*\(([\w\s,:]*)\)\s*", text)
+    pairs = re.findall(r"(\w+)(?:\s*:\s*(\w+))?", match[2]) if match else []
+    integers = {name: kind for name, word in pairs if (kind := integer_type(word))}
+    if not match or len(dict(pairs)) < len(pairs) or len(integers) != text.count(":"):
+        raise InputError(f"{quote(text)} is not a signature such as scale(a, b, n: u32)")
+    return match[1], tuple(dict(pairs)), integers
+
+
+def _primitives(table: Mapping[str, Any], kind: str) -> dict[str, Primitive]:
+    primitives = {}
+    for signature, body in table.items():
+        name, parameters, integers = _signature(signature)
+        target, equals, value = str(body).rpartition("=")
+        expression = parse(value)
+        strangers = {n.rstrip("'") for n in expression.names} - {*parameters, "i"}
+        if strangers or (equals and target.strip() not in parameters):
+            raise InputError(f"the meaning of {name} uses a name that is not one of its parameters")
+        primitives[name] = Primitive(kind, parameters, target.strip() or None, expression, integers)
+    return primitives
+
+
+def load_library(library: str | Path) -> Library:
+    """Return a shipped library by name, or the one in a ``.toml`` file."""
+    keys = {"elements_are_arrays": bool, "element_words": str, **dict.fromkeys(_TABLES, dict)}
+    name = str(library)
+    if name.lower().endswith(".toml"):
+        document = read_toml_file(Path(library), keys)
+    elif shipped := {key.replace("_", "-"): key for key in SHIPPED}.get(
+        name.lower().replace("_", "-")
+    ):
+        name = shipped
+        document = read_toml(
+            (files(__package__) / "libraries" / f"{name}.toml").read_text(), name, keys
+        )
+    else:
+        raise unknown("library", name, SHIPPED)
+    tables = {key: document.get(key, {}) for key in _TABLES}
+    constants = {
+        constant: (value, kind)
+        for key, kind in (("constants", "fp2"), ("fp_constants", "fp"))
+        for constant, value in tables[key].items()
+    }
+    if not all(type(value) is int for value, _ in constants.values()):
+        raise InputError(f"{name}: constants must have integer values")
+    copies = {}
+    for signature, order in tables["block_copies"].items():
+        function, parameters, _ = _signature(signature)
+        if (
+            not isinstance(order, list)
+            or len(order) != 3
+            or sorted(map(str, order)) != sorted(parameters)
+        ):
+            raise InputError(f"{name}: {function} must list its source, destination and length")
+        copies[function] = tuple(map(parameters.index, order))
+    return Library(
+        name,
+        document.get("elements_are_arrays", False),
+        tables["types"],
+        constants,
+        document.get("element_words", ""),
+        _primitives(tables["fp2"], "fp2") | _primitives(tables["fp"], "fp"),
+        _primitives(tables["predicates"], "fp2"),
+        copies,
+    )

@@ -1,0 +1,118 @@
+r"""
+Calling a user's Python function on named values, and naming all that its caller sees afterwards.
+
+An input is an argument, or an entry of one: ``P[0]`` and ``P[1]`` make ``P`` a point held as a
+pair. Afterwards the caller sees the returned values, called ``return.0``, ``return.1`` and so on,
+and the entries of its arguments, which the function may have replaced.
+
+EXAMPLES::
+
+    sage: from sage_sidh.readers.python.call import PythonCall
+    sage: def scale(P, k):
+    ....:     P[0] = k * P[0]
+    ....:     return P[0] + P[1], k
+    sage: PythonCall(scale, ["P[0]", "P[1]", "k"], list)({"P[0]": 2, "P[1]": 3, "k": 5})
+    {'P[0]': 10, 'P[1]': 3, 'return.0': 13, 'return.1': 5}
+"""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from sage_sidh._support.errors import InputError, quote, unknown
+from sage_sidh.program.trace import flatten
+
+_ENTRY = re.compile(r"([^\W\d]\w*)((?:\[[0-9]{1,4}\])*)")
+
+Container = type[list[Any]] | type[tuple[Any, ...]]
+
+
+def parameter_of(name: str) -> str:
+    """Return the parameter that an input such as ``P[0]`` belongs to."""
+    match = _ENTRY.fullmatch(name)
+    if not match:
+        raise InputError(f"{quote(name)} is not an argument, or an entry of one such as P[0]")
+    return match[1]
+
+
+def parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    """Return the parameters that a caller can name."""
+    try:
+        found = inspect.signature(function).parameters
+    except (TypeError, ValueError):
+        raise InputError("the function's parameters cannot be found") from None
+    unnamed = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+    return {name: parameter for name, parameter in found.items() if parameter.kind not in unnamed}
+
+
+class PythonCall:
+    """
+    A way to call ``function``: with the inputs ``names``, points held in a ``container``, and
+    ``constants`` for the parameters that are no field elements.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        names: Sequence[str],
+        container: Container,
+        constants: Mapping[str, object] | None = None,
+    ) -> None:
+        self.function = function
+        self.names = list(names)
+        self.container = container
+        self._constants = dict(constants or {})
+        self._parameters = parameters(function)
+        for name in names:
+            if parameter_of(name) not in self._parameters:
+                raise unknown("parameter", parameter_of(name), self._parameters)
+
+    def _argument(self, name: str, values: Mapping[str, Any]) -> Any:
+        """Return the value of ``name``, put together from its entries if it has any."""
+        inner = [other for other in values if other.startswith(f"{name}[")]
+        if name in values and inner:
+            raise InputError(f"{name} is named twice: whole, and as {inner[0]}")
+        if name in values:
+            return values[name]
+        if not inner:
+            raise InputError(f"the input {name} is not given")
+        length = 1 + max(int(other[len(name) + 1 :].partition("]")[0]) for other in inner)
+        return self.container(self._argument(f"{name}[{k}]", values) for k in range(length))
+
+    def _entries(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+        """Yield the entries that an argument has after the call."""
+        if isinstance(value, list | tuple):
+            for k, entry in enumerate(value):
+                yield from self._entries(f"{name}[{k}]", entry)
+        elif "[" in name:
+            yield name, value
+
+    def __call__(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Return what the caller sees after a call on the ``values`` of the inputs."""
+        arguments = {
+            name: self._constants[name] if name in self._constants else self._argument(name, values)
+            for name in self._parameters
+        }
+        keywords = {
+            name: value
+            for name, value in arguments.items()
+            if self._parameters[name].kind is inspect.Parameter.KEYWORD_ONLY
+        }
+        positional = [value for name, value in arguments.items() if name not in keywords]
+        result = self.function(*positional, **keywords)
+
+        if isinstance(result, dict):
+            seen = {f"return.{key}": value for key, value in result.items()}
+            if len(seen) < len(result):
+                raise InputError("two keys of the returned dictionary have the same name")
+        else:
+            returned = [] if result is None else flatten(result)
+            seen = {f"return.{k}": value for k, value in enumerate(returned)}
+        entries: dict[str, Any] = {}
+        for name, value in arguments.items():
+            if name not in self._constants:
+                entries.update(self._entries(name, value))
+        if set(entries) != {name for name in self.names if "[" in name}:
+            raise InputError("the function changes the length of a list that it is given")
+        return seen | entries

@@ -1,0 +1,90 @@
+r"""
+The way that one call takes through a user's Python code.
+
+A formula that is straight-line runs the same instructions whatever it is given. Two calls that
+take different ways show that it is not, even if their results happen to agree: it has looked at the
+type of an argument, caught an exception, or remembered an earlier call.
+
+EXAMPLES::
+
+    sage: from sage_sidh.readers.python.execution_path import ExecutionPath
+    sage: def path(x):
+    ....:     with ExecutionPath() as taken:
+    ....:         (lambda: isinstance(x, str) and x == "")()
+    ....:     return taken
+    sage: path(1).departure(path(2)) is None, path(1).departure(path("one")) is None
+    (True, False)
+"""
+
+import gc
+import sys
+from itertools import zip_longest
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+from sage_sidh._support.errors import InputError
+
+MAX_INSTRUCTIONS = 5_000_000
+
+#: Code that treats placeholders and elements differently, and rightly so.
+_NOT_THE_USERS = {"sage", "sage_sidh", *sys.stdlib_module_names}
+
+
+class _Instruction(NamedTuple):
+    code: CodeType
+    offset: int
+
+
+class ExecutionPath:
+    """Within ``with``, records each bytecode instruction that users' code runs."""
+
+    def __init__(self) -> None:
+        self._instructions: list[_Instruction] = []
+        self._lines: list[int] = []
+        #: How many imports are under way. A module runs only once, and is no part of the formula.
+        self._imports = 0
+
+    def __enter__(self) -> "ExecutionPath":
+        self._outer_tracer, self._was_collecting = sys.gettrace(), gc.isenabled()
+        gc.disable()  # A collection would run other people's finalisers in the middle of the call.
+        # Python 3.12 reports instructions only if some frame has asked for them beforehand.
+        sys._getframe().f_trace_opcodes = True
+        sys.settrace(self._on_call)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sys.settrace(self._outer_tracer)
+        if self._was_collecting:
+            gc.enable()
+
+    def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        if frame.f_code.co_name == "_find_and_load":
+            self._imports += 1
+            return self._in_import
+        if self._imports or package in _NOT_THE_USERS or package.startswith("namedtuple_"):
+            return None
+        frame.f_trace = self._in_users_code
+        frame.f_trace_opcodes = True
+        return self._in_users_code
+
+    def _in_import(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "return":
+            self._imports -= 1
+        return self._in_import
+
+    def _in_users_code(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "opcode":
+            self._instructions.append(_Instruction(frame.f_code, frame.f_lasti))
+            self._lines.append(frame.f_lineno)
+            if len(self._instructions) > MAX_INSTRUCTIONS:
+                raise InputError(f"the function runs past the limit of {MAX_INSTRUCTIONS} steps")
+        return self._in_users_code
+
+    def departure(self, other: "ExecutionPath") -> int | None:
+        """Return the line after which ``other`` goes another way, or ``None`` if it never does."""
+        pairs = zip_longest(self._instructions, other._instructions)
+        for position, (ours, theirs) in enumerate(pairs):
+            if ours != theirs:
+                return (self._lines or other._lines)[max(0, position - 1)]
+        return None

@@ -1,0 +1,105 @@
+r"""
+Telling comments from arithmetic. Each comment mark means something else somewhere:
+
+======  ===================  ===========================================================
+Mark    A comment in         Elsewhere
+======  ===================  ===========================================================
+``//``  Magma and C          a division in Sage and Python
+``%``   LaTeX                a remainder in Sage, GP and C; the last result in GP
+``#``   Sage and Python      a length in Magma and GP; a directive in C
+``\\``  GP                   the end of a row in LaTeX
+======  ===================  ===========================================================
+
+Where the other meaning fits, the rest of the line must show that it is no arithmetic. The burden
+of proof lies on the comment: ``% q``, and also ``% modulus``, are refused.
+"""
+
+import re
+from enum import Enum
+
+from sage_sidh._support.errors import InputError, quote
+from sage_sidh.readers.text.source import Source
+
+
+class Place(Enum):
+    """What stands before a comment mark."""
+
+    START = "the end of a statement, or nothing"
+    OPERATOR = "an operator or an opening bracket"
+    OPERAND = "an operand, in a statement that every source lets go on"
+    LINE_ABOVE = "an operand on an earlier line, where only a semicolon may be missing"
+
+
+#: What lies beyond may belong to another statement, another comment or another operand.
+_END_OF_OPERAND = re.compile(r"""[;,#%"▷]|//|/\*|\\\\|(?<=\s)(?:if|and|or|mod|div|for)\b""")
+_TWO_WORDS = re.compile(r"\s*+([\w\ufffd']++):?\s++([\w\ufffd]++)")
+_COST = re.compile(r"(?:\s*+\+?\s*+[0-9]++\s*+[MSICmsa]\b)++\s*+")
+_LIKE_A_ROW = re.compile(
+    r"""
+    (?:\[\w++\])? [\s,;]*+
+    (?: [-+*/−·×]\s*+[-\w(] | & | return\b                     # it goes on with the row above
+      | (?:[0-9]++[:.]?\s)? [\s(\[]*+ [^\s=,:←<]++ (?:\s*+[,:]\s*+[^\s=,:←<]++)*+
+        [\s)\]&]*+ [-+*/]? (?:=|:=|←|<-)                       # it assigns
+      | .*\\[A-Za-z] )                                         # it has a LaTeX command
+    """,
+    re.VERBOSE,
+)
+_DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w++\s++\S++\s*+$")
+
+_NEXT_ROW = re.compile(r"\\\\\s*+\S|\\(?:State|STATE)\b")
+_EQUATION = re.compile(r"[\w']++\s*+(?:=(?!=)|←)")
+_TWO_BACKSLASHES = "\\\\"
+_ADVICE = {
+    "//": "write / or #",
+    "%": "remove a reduction, or start a comment with #",
+    "#": "move a comment to the end of the statement",
+    _TWO_BACKSLASHES: "write * or #",
+}
+
+
+def _is_prose(mark: str, rest: str, source: Source) -> bool:
+    """Return whether what follows a mark cannot be its operand."""
+    rest = rest.lstrip(mark).strip()
+    head = _END_OF_OPERAND.split(rest, maxsplit=1)[0]
+    if _COST.fullmatch(head):
+        # 4M + 2S is a cost, unless M and S are values. 2a alone is too like a product.
+        return not source.words.issuperset(re.findall("[MSI]", head))
+    if _EQUATION.match(head):
+        # GP reads x % q = 7 as x % (q = 7), and # q = 7 likewise.
+        return mark not in ("%", "#") or source.is_typeset
+    # Two words in a row are no code. They could be a typeset product, if both were values.
+    words = _TWO_WORDS.match(head)
+    return words is not None and any(
+        len(word) > 1 and word.replace("\ufffd", "e").isalpha() and word not in source.words
+        for word in words.groups()
+    )
+
+
+def _fits_as_operator(mark: str, rest: str, start: int, place: Place, source: Source) -> bool:
+    """Return whether some source would read the mark, at its place, as part of an expression."""
+    if mark == "%":
+        if source.is_latex and not rest.strip():
+            return False
+        return start < source.last_semicolon if place is Place.LINE_ABOVE else place != Place.START
+    if mark == "#":
+        return place is Place.OPERATOR and bool(rest.strip())
+    if mark == _TWO_BACKSLASHES:
+        return place is Place.OPERAND and bool(rest.strip())
+    return mark == "//" and place is Place.OPERAND
+
+
+def check_comment(mark: str, rest: str, start: int, place: Place, source: Source) -> None:
+    """Refuse a comment that may be code. It runs from ``mark``, at ``start``, to the line's end."""
+    if mark == "#" and _DIRECTIVE.match(rest):
+        fault = "may be a directive to C's preprocessor; remove it"
+    elif mark == _TWO_BACKSLASHES and _LIKE_A_ROW.match(rest):
+        fault = "is a comment in GP and a new row in LaTeX; write # or break the line"
+    elif mark != "%" and source.has_columns and _NEXT_ROW.search(rest):
+        fault = "may end where LaTeX starts a new row; break the line there"
+    elif mark == "//" and not source.is_latex and rest.rstrip().endswith("\\"):
+        fault = "ends in a backslash, so C takes the next line into the comment; remove that"
+    elif _fits_as_operator(mark, rest, start, place, source) and not _is_prose(mark, rest, source):
+        fault = f"may be arithmetic or a comment; {_ADVICE[mark]}"
+    else:
+        return
+    raise InputError(f"{quote((mark + rest).strip())} {fault}")

@@ -1,0 +1,65 @@
+"""A text, and what it shows of where it came from."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from sage_sidh._support.errors import InputError
+from sage_sidh._support.tokens import Token
+
+MAX_SOURCE_BYTES = 4 * 2**20
+
+#: Whatever one source or another would skip. It is no evidence of anything.
+_POSSIBLE_COMMENT = re.compile(
+    r"""/\*.*?(?:\*/|\Z) | (\"\"\"|''').*?(?:\1|\Z) | (?:\#|//|%|\\\\|▷)[^\n]*""",
+    re.DOTALL | re.VERBOSE,
+)
+#: Characters that end a line in some editors, and in no programming language.
+_ODD_BREAKS = "\v\f\x1c-\x1e\x85\u2028\u2029"
+
+
+class Source:
+    r"""
+    A text with its line ends unified, and the evidence of its origin outside its comments.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.readers.text.source import Source
+        sage: Source(r"u = x \cdot z").is_latex, Source(r"u = x  \\ not x \cdot z").is_latex
+        (True, False)
+    """
+
+    def __init__(self, text: str, inputs: Iterable[str] = ()) -> None:
+        if len(text) > MAX_SOURCE_BYTES:
+            raise InputError(f"the text is longer than the limit of {MAX_SOURCE_BYTES} characters")
+        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self._blank_odd_breaks()
+        code = _POSSIBLE_COMMENT.sub(" ", self.text)
+        # An exponent in braces proves nothing: GP reads x^{2} too.
+        self.is_latex = bool(re.search(r"\\[A-Za-z]{2}|\$|_\{", code))
+        #: Whether it has signs that no programming language has.
+        self.is_typeset = self.is_latex or bool(re.search("[←⟵−·⋅×²³₀-₉]", code))
+        self.has_powers = bool(re.search(r"[\^²³]|\*\*", code))
+        #: Whether ``&`` aligns columns. In C and Python, ``&=`` is an operation on bits.
+        self.has_columns = self.is_latex or bool(re.search(r"(?m)\\\\ *$", self.text))
+        #: Every word that may be the name of a value.
+        self.words = {*inputs, *re.findall(r"[^\W\d]\w*", code)}
+        self.last_semicolon = self.text.rfind(";")
+
+    def _blank_odd_breaks(self) -> None:
+        """A form feed between pages is harmless at either end of a line, and nowhere else."""
+        if not re.search(f"[{_ODD_BREAKS}]", self.text):
+            return
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if odd := re.search(f"[{_ODD_BREAKS}]", line.strip()):
+                fault = f"U+{ord(odd[0]):04X} may or may not end the line; write a plain line break"
+                raise InputError(f"line {number}: {fault}")
+        self.text = re.sub(f"[{_ODD_BREAKS}]", " ", self.text)
+
+    def spelled(self, tokens: Sequence[Token]) -> str:
+        """Return the text that some consecutive tokens came from."""
+        return self.text[tokens[0].start : tokens[-1].end] if tokens else ""
+
+    def error(self, position: int, fault: object) -> InputError:
+        """Return the error for a fault at a position in the text."""
+        line = self.text.count("\n", 0, position) + 1
+        return InputError(f"line {line}: {fault}")

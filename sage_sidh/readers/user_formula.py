@@ -1,0 +1,99 @@
+r"""
+What every reader hands to the prover: a user's formula, and the registers that its names stand for.
+
+A user names inputs and outputs as the formula's *caller* sees them. So a function's outputs are its
+returned values, by position, and the arguments that it writes to; never its local variables.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sage_sidh._support.assignments import Assignment
+from sage_sidh._support.errors import InputError
+from sage_sidh.program.listing import Listing, Register
+
+#: In a list of returned values, this stands for one that is not to be checked.
+SKIPPED = "_"
+
+
+class PointerArgument(NamedTuple):
+    """Memory of a C caller, which could be the same as another argument of the same ``kind``."""
+
+    name: str
+    kind: Any
+    #: Its integers and pointers that were given or written. Branches were decided by them.
+    scalars: set[str]
+    #: The arguments that ``restrict`` or ``memcpy`` forbids it to be.
+    apart: set[str]
+
+
+@dataclass
+class UserFormula:
+    """A listing, with the register of each ``NAME=EXPR`` that the user gave."""
+
+    name: str
+    listing: Listing
+    inputs: dict[Register, Assignment]
+    outputs: dict[Register, Assignment]
+    #: The inputs that the caller cannot see afterwards, because the formula has its own copy.
+    private_inputs: set[Register] = field(default_factory=set)
+    #: The inputs that are integers, by name, and whether the caller finds each changed afterwards.
+    integers: dict[str, bool] = field(default_factory=dict)
+    #: The flags, counts and macros that were fixed for the reading, such as ``n = 2``.
+    settings: list[str] = field(default_factory=list)
+    #: What else the reading takes for granted, in words.
+    assumptions: list[str] = field(default_factory=list)
+    #: For each assertion in the code, a register that must be zero.
+    assertions: list[Register] = field(default_factory=list)
+    #: The arguments that could overlap, by the name of their memory.
+    pointers: Mapping[str, PointerArgument] = field(default_factory=dict)
+    #: The primitives whose meaning came from a library file. Only C and Rust have one.
+    trusted: list[str] | None = None
+
+
+def overlap(first: Register, second: Register) -> bool:
+    """Return whether two registers are the same, or one is a part of the other."""
+    is_whole = first.part is None or second.part is None
+    return first.name == second.name and (is_whole or first.part == second.part)
+
+
+def by_register(named: Iterable[tuple[Register, Assignment]]) -> dict[Register, Assignment]:
+    """Return the items as a dictionary, refusing two for one register."""
+    found: dict[Register, Assignment] = {}
+    for register, item in named:
+        if any(overlap(register, other) for other in found):
+            raise InputError(f"{register} is named twice")
+        found[register] = item
+    return found
+
+
+def by_position(outputs: Sequence[Assignment], returned: Sequence[str]) -> list[Assignment]:
+    r"""
+    Read a plain list of expressions as the meanings of the ``returned`` values, in their order.
+    Outputs that are named already are left as they are.
+
+    EXAMPLES::
+
+        sage: from sage_sidh._support.assignments import assignments
+        sage: from sage_sidh.readers.user_formula import by_position
+        sage: named = by_position(assignments("X, _, Z"), ["return.0", "return.1", "return.2"])
+        sage: named == assignments("return.0=X, return.2=Z")
+        True
+    """
+    is_plain_list = all(item.value is None and item.name not in returned for item in outputs)
+    if not returned or not outputs or not is_plain_list:
+        return list(outputs)
+    if len(outputs) != len(returned):
+        raise InputError(f"{len(outputs)} outputs are listed for {', '.join(returned)}")
+    return [
+        Assignment(name, item.name) for name, item in zip(returned, outputs) if item.name != SKIPPED
+    ]
+
+
+def unseen_by_caller(name: str, visible: Sequence[str]) -> InputError:
+    """Return the error for an output that names something inside a function."""
+    return InputError(
+        f"the caller does not see {name}, so it cannot be an output; returned values are named by "
+        f"position, and the outputs can be {', '.join(visible)}"
+    )

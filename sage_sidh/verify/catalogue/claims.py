@@ -1,0 +1,247 @@
+r"""
+The kinds of claim in the catalogue. Each claim states the verdict that the audit must reach.
+
+- An :class:`Identity` holds formulas against specifications, and is ``proved``.
+- A :class:`WrittenProof` joins other claims by an argument in prose, and is ``argued``.
+- An :class:`Experiment` runs concrete cases, and is ``tested``.
+- A :class:`Coverage` checks that no function of :mod:`sage_sidh.formulas` lacks an identity.
+
+An identity is made of bindings. A :class:`Binding` names a formula and a specification, and says
+in the specification's symbols what the formula is given and what it must return.
+
+EXAMPLES:
+
+The specification ``xdbl`` has a curve `(A : C)` and a point `(X : Z)`, and its results ``X`` and
+``Z`` are the double of that point::
+
+    sage: from sage_sidh.formulas.montgomery import xdbl
+    sage: from sage_sidh.verify.catalogue.claims import Binding
+    sage: from sage_sidh.verify.prover.limits import Deadline
+    sage: from sage_sidh.verify.prover.decision import decide
+    sage: binding = Binding(xdbl, spec="xdbl", inputs="A24plus=A+2*C, C24=4*C", returns="X, Z")
+    sage: decide(binding.obligation(), Deadline(60)).verdict
+    'proved'
+
+A misprint differs from a proved binding in one place, so it is refuted for that reason alone::
+
+    sage: misprint = binding.misread(old="A+2*C", new="A-2*C")
+    sage: decide(misprint.obligation(), Deadline(60)).verdict
+    'refuted'
+"""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from sage_sidh._support.expression import Expression, parse
+from sage_sidh.program.cost import count, parse_cost
+from sage_sidh.program.listing import Listing, Register, from_program
+from sage_sidh.program.model import Program
+from sage_sidh.program.trace import trace
+from sage_sidh.readers.text import read_text_program
+from sage_sidh.verify.prover.obligation import Obligation, bindings
+from sage_sidh.verify.report.counts import Count
+from sage_sidh.verify.specs import specification
+
+#: Ends the id of a claim that reads as in our text of a paper, where that text is wrong.
+TRANSCRIBED = ".as_transcribed"
+
+
+def _code(function: Callable[..., Any]) -> str:
+    """Return the source of a function without its docstring."""
+    return re.sub(r'\n *r?""".*?"""', "", inspect.getsource(function), count=1, flags=re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Binding:
+    """One formula against one specification."""
+
+    #: A function, or the text of an equation that a paper prints. A text says nothing about our
+    #: code: where the package runs the formula, bind the function that it runs.
+    formula: Callable[..., Any] | str
+    _: KW_ONLY
+    #: The name of the specification.
+    spec: str
+    #: ``NAME=EXPR`` for each argument whose name is not a symbol of the specification.
+    inputs: str = ""
+    #: What a function returns, in order, with ``_`` for a value that is not checked. For a text,
+    #: ``NAME=EXPR`` for its variables. A list that is slow to make can be given as a function.
+    returns: str | Callable[[], str]
+    #: The operation count that the paper claims.
+    cost: str | None = None
+    #: False if that count is for a program that the paper does not print.
+    comparable: bool = True
+    #: The function's arguments that are no field elements, and the length of its ``*argument``.
+    options: Mapping[str, int] = field(default_factory=dict)
+    #: ``SYMBOL=EXPR`` for each symbol of the specification that is fixed.
+    assume: str = ""
+    #: Which of its two Montgomery models the codomain of an even-degree isogeny takes.
+    sign: int = 1
+
+    @cached_property
+    def code(self) -> str:
+        """The formula as text."""
+        if isinstance(self.formula, str):
+            return self.formula.replace("; ", "\n") + "\n"
+        return _code(self.formula)
+
+    @cached_property
+    def program(self) -> Program:
+        """The steps that the function performs. A text has only a :attr:`listing`."""
+        assert callable(self.formula)
+        return trace(self.formula, real=False, locate=False, **self.options)
+
+    @cached_property
+    def listing(self) -> Listing:
+        """The formula as a register program."""
+        if isinstance(self.formula, str):
+            return read_text_program(self.code)
+        return from_program(self.program)
+
+    def input_bindings(self) -> dict[Register, Expression]:
+        """Return what each register that is read before it is written is given."""
+        written: set[Register] = set()
+        inputs = {}
+        for instruction in self.listing:
+            for source in instruction.sources:
+                if isinstance(source, Register) and source not in written:
+                    inputs[source] = parse(source.name)
+            written.add(instruction.target)
+        inputs.update(bindings(self.inputs))
+        return inputs
+
+    def output_bindings(self) -> dict[Register, Expression]:
+        """Return what each checked register must hold."""
+        returns = self.returns if isinstance(self.returns, str) else self.returns()
+        if isinstance(self.formula, str):
+            return bindings(returns)
+        listed = enumerate(map(str.strip, returns.split(",")))
+        return bindings(",".join(f"return.{k}={value}" for k, value in listed if value != "_"))
+
+    def obligation(self, listing: Listing | None = None) -> Obligation:
+        """Return what must be shown, of the formula or of a changed ``listing`` of it."""
+        setting = specification(self.spec, self.assume, self.sign)
+        return Obligation.of(
+            listing or self.listing, setting, self.input_bindings(), self.output_bindings()
+        )
+
+    def count(self) -> Count:
+        """Return the operations of the formula beside the paper's claim."""
+        if isinstance(self.formula, str):
+            cost, label = self.obligation().cost(), ""
+        else:
+            cost, label = count(self.program), self.formula.__name__
+        label += "".join(f", {name} = {value}" for name, value in self.options.items())
+        matches = cost.agrees_with(parse_cost(self.cost)) if self.cost and self.comparable else None
+        return Count(label, self.cost, repr(cost), matches)
+
+    def misread(self, *, old: str, new: str) -> "Binding":
+        """
+        Return the binding with ``new`` in place of ``old``, which must occur exactly once in its
+        inputs, its returns or, if the formula is a text, that text. A function is never changed.
+        """
+        parts = {"formula": self.formula, "inputs": self.inputs, "returns": self.returns}
+        texts = {name: part for name, part in parts.items() if isinstance(part, str)}
+        if sum(text.count(old) for text in texts.values()) != 1:
+            raise ValueError(f"{old!r} does not occur exactly once in the binding")
+        changes: dict[str, Any] = {name: text.replace(old, new) for name, text in texts.items()}
+        return replace(self, cost=None, **changes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """What all kinds of claim have."""
+
+    id: str
+    #: Where the claim is made.
+    source: str
+    #: The claim in words, with mathematics between dollar signs.
+    statement: str
+    #: The verdict that the audit must reach.
+    expected: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Identity(Claim):
+    """Formulas that meet their specifications exactly."""
+
+    expected: Literal["proved", "refuted"]
+    bindings: Sequence[Binding]
+    #: Whether the proof is large enough to need a process of its own.
+    heavy: bool = False
+
+    def transcribed(
+        self, *, statement: str, expected: Literal["refuted"], old: str, new: str, binding: int = 0
+    ) -> "Identity":
+        """Return the claim in which the binding at one position is :meth:`~Binding.misread`."""
+        return Identity(
+            id=self.id + TRANSCRIBED,
+            source=self.source,
+            statement=statement,
+            expected=expected,
+            bindings=[self.bindings[binding].misread(old=old, new=new)],
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrittenProof(Claim):
+    """A theorem made of machine-checked ``lemmas``, given by id, and ``steps`` in prose."""
+
+    expected: Literal["argued"]
+    lemmas: Sequence[str]
+    steps: Sequence[str]
+
+
+class Instance(NamedTuple):
+    """One concrete case of an experiment. ``snippet`` returns Sage code that shows a failure."""
+
+    got: Any
+    expected: Any
+    inputs: Mapping[str, Any]
+    snippet: Callable[[], str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Claim):
+    """A statement that is tried on concrete cases."""
+
+    expected: Literal["tested", "refuted"]
+    #: Yields the cases, and any figures to set beside the paper's.
+    run: Callable[[], Iterator[Instance | Count]]
+    #: Which cases these are, in words.
+    scope: str
+    #: Whether they are all the cases that the scope has.
+    exhaustive: bool = False
+
+    @property
+    def code(self) -> str:
+        """The experiment as text."""
+        return _code(getattr(self.run, "func", self.run))
+
+    def transcribed(
+        self,
+        *,
+        statement: str,
+        expected: Literal["refuted"],
+        run: Callable[[], Iterator[Instance | Count]],
+    ) -> "Experiment":
+        """Return the claim that tests the statement as it reads in our text of the paper."""
+        return Experiment(
+            id=self.id + TRANSCRIBED,
+            source=self.source,
+            statement=statement,
+            expected=expected,
+            run=run,
+            scope=self.scope,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage(Claim):
+    """That ``claims`` leave no formula out, by the rules of the module ``coverage``."""
+
+    expected: Literal["tested"]
+    claims: Sequence[Claim]

@@ -1,0 +1,194 @@
+"""
+Judging stored tables and constants by what they mean, whoever wrote them.
+
+A check that asked the generator for the right answer would agree with the generator's faults. So
+this package takes one thing from the rest: the prime, as an integer. It works out every value,
+name and shape for itself, with Sage's fields, curves and pairings. An import contract in
+``pyproject.toml`` keeps it so. What looks like a copy of something in ``params`` is a second
+opinion, and must not be merged with it.
+
+A file goes through these steps:
+
+1. ``arrays`` and ``initialisers`` read its text into arrays of words and constants.
+2. ``own_files`` or ``pqcrypto_files`` finds its layout, and the *role* of each array: the name that
+   our generic target gives such a table.
+3. ``file_checker`` looks the role up in the ``registry``, and ``decoded`` turns the words into
+   field elements. ``meanings`` and ``pqcrypto_tables`` fill the registry, with the mathematics of
+   ``base_field``, ``torsion`` and ``logarithms``.
+4. ``constants`` and ``pqcrypto_macros`` say what each constant means. ``pqcrypto_builds`` judges
+   the macros in each of the library's builds.
+
+Whatever is found on the way is one of the ``remarks``, and :func:`check` collects them in a
+:class:`CheckReport`.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol, SupportsIndex, runtime_checkable
+
+from sage_sidh._support.progress import Progress, silent
+from sage_sidh._support.rendering import table_html
+from sage_sidh.params.primes.reading import Prime, read_prime
+from sage_sidh.verify.check.arrays import Source, read_source
+from sage_sidh.verify.check.base_field import BaseField, already_proved
+from sage_sidh.verify.check.file_checker import FileChecker
+from sage_sidh.verify.check.own_files import OwnFile, prefix_of
+from sage_sidh.verify.check.pqcrypto_files import PQCryptoFile, visible_macros
+from sage_sidh.verify.check.remarks import Remark
+
+FORMAT_VERSION = 1
+
+
+@runtime_checkable
+class HasPrime(Protocol):
+    """All that ``check`` uses of a :class:`Parameters`."""
+
+    prime: Prime
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
+@dataclass
+class CheckReport:
+    r"""
+    How many ``arrays`` and ``constants`` were sound, and the ``remarks`` on the others.
+
+    EXAMPLES::
+
+        sage: from sage_sidh import check, generate
+        sage: report = check(generate("p182", formats=["c"]).write(tmp_dir()), "p182")
+        sage: report.ok, report.remarks
+        (True, [])
+    """
+
+    files: int
+    arrays: int = 0
+    constants: int = 0
+    remarks: list[Remark] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        """Whether something was checked, and all that the files hold was read and is right."""
+        return self.arrays + self.constants > 0 and all(r.kind == "note" for r in self.remarks)
+
+    def _summary(self) -> str:
+        failures = sum(remark.kind != "note" for remark in self.remarks)
+        files = _counted(self.files, "file")
+        right = f"{self.arrays} arrays and {self.constants} constants in {files} are right"
+        if self.ok:
+            return right
+        if failures:
+            return f"FAILED: {_counted(failures, 'finding')}; {right}"
+        return "FAILED: nothing to check"
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(str, self.remarks), self._summary()])
+
+    def _repr_html_(self) -> str:
+        rows = [(" and ".join(map(str, r.locations)), r.kind, r.message) for r in self.remarks]
+        return table_html(("where", "kind", "what"), [*rows, ("", "", self._summary())])
+
+    def to_json(self) -> str:
+        r"""
+        Return the report as one JSON document.
+
+        EXAMPLES::
+
+            sage: import json
+            sage: from sage_sidh import check, generate
+            sage: paths = generate(431, formats=["rust"]).write(tmp_dir())
+            sage: json.loads(check(paths, 431).to_json())["findings"]
+            []
+        """
+        findings = [
+            {
+                "kind": kind,
+                "message": message,
+                "locations": [place._asdict() for place in locations],
+            }
+            for kind, locations, message in self.remarks
+        ]
+        counts = {"files": self.files, "arrays": self.arrays, "constants": self.constants}
+        return json.dumps(
+            {"format_version": FORMAT_VERSION, "ok": self.ok, **counts, "findings": findings},
+            indent=2,
+        )
+
+
+def _sources(paths: list[Path], base: BaseField, progress: Progress) -> list[Source]:
+    """Read the headers first, because their macros give the lengths of the others' arrays."""
+    found: dict[Path, Source] = {}
+    for is_header in (True, False):
+        macros = visible_macros(base, found.values())
+        for path in (path for path in paths if (path.suffix.lower() == ".h") == is_header):
+            progress("reading", len(found), len(paths))
+            found[path] = read_source(path, macros)
+    return [found[path] for path in paths]
+
+
+def _checkers(sources: list[Source], base: BaseField, report: CheckReport) -> list[FileChecker]:
+    """Return a checker for each file that can be decoded, and report what cannot be read."""
+    checkers: list[FileChecker] = []
+    for source in sources:
+        prefix = prefix_of(source)
+        checker = OwnFile(base, source, prefix) if prefix else PQCryptoFile(base, source)
+        if obstacle := checker.obstacle():
+            report.remarks.append(Remark("unreadable", (checker.at(1, "the file"),), obstacle))
+        else:
+            report.remarks += checker.take_arrays()
+            checkers.append(checker)
+    library = [checker for checker in checkers if isinstance(checker, PQCryptoFile)]
+    for member in library:
+        member.family = [member, *(other for other in library if other is not member)]
+    return checkers
+
+
+def check(
+    files: Iterable[str | Path] | str | Path,
+    prime: HasPrime | str | SupportsIndex,
+    *,
+    progress: Progress = silent,
+) -> CheckReport:
+    r"""
+    Check stored tables by what they mean, with Sage's curves and pairings.
+
+    ``files`` are this package's C, Rust or JSON in any layout, or the sources of Microsoft's
+    PQCrypto-SIDH. Points must have their order and be independent, lines must pass through their
+    points ([NR2019]_, §5), and logarithm entries must be the right powers. Limbs must be reduced
+    and strategies valid. Nothing is regenerated, so any valid basis passes. ``prime`` is a
+    :class:`Parameters`, or what that accepts as a prime.
+
+    EXAMPLES::
+
+        sage: from sage_sidh import check, generate
+        sage: path, = generate("p182", formats=["c"]).write(tmp_dir())
+        sage: lines = path.read_text().splitlines()
+        sage: k = lines.index(next(line for line in lines if "p182_ell3_lines[" in line)) + 3
+        sage: lines[k] = lines[k].replace("0x", "0x0 * 0x", 1)
+        sage: _ = path.write_text("\n".join(lines))
+        sage: check(path, "p182")
+        ...p182.h:...: p182_ell3_lines: unreadable: cannot read '0x0 * 0x...'
+        FAILED: 1 finding; ... are right
+    """
+    base = BaseField(read_prime(prime.prime if isinstance(prime, HasPrime) else prime).value)
+    paths = list(dict.fromkeys(map(Path, [files] if isinstance(files, str | Path) else files)))
+    report = CheckReport(len(paths))
+    checkers = _checkers(_sources(paths, base, progress), base, report)
+    work = [(checker, role) for checker in checkers for role in checker.arrays]
+    with already_proved():
+        for done, (checker, role) in enumerate(work):
+            progress("checking", done, len(work))
+            array = checker.judge(role)
+            report.arrays += array.is_sound
+            report.remarks += array.remarks
+    for checker in checkers:
+        tally = checker.judge_rest()
+        if not tally.right and not tally.remarks and not checker.source.arrays:
+            tally.add("note", "it holds no table", checker.at(1, "the file"))
+        report.constants += tally.right
+        report.remarks += tally.remarks
+    return report

@@ -1,0 +1,201 @@
+"""
+Judging a file of the generic target, in any language and layout.
+
+Such a file states its layout and its windows in constants, and every name starts with one prefix.
+Its heading gives the release and the command that wrote it. It must hold all that this release
+writes for this command, and need not hold what a later release added.
+"""
+
+from contextlib import suppress
+
+from sage_sidh.verify.check.arrays import WORD_SIZES, Definition, Release, Source
+from sage_sidh.verify.check.base_field import BaseField
+from sage_sidh.verify.check.constants import CONSTANTS, LAYOUT_CONSTANTS, Constant
+from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
+from sage_sidh.verify.check.file_checker import FileChecker
+from sage_sidh.verify.check.logarithms import is_window
+from sage_sidh.verify.check.registry import FIRST_RELEASE, MEANINGS, Meaning, Scope, instances
+from sage_sidh.verify.check.remarks import Tally, Unjudged
+
+#: The forms of logarithm table that a command without ``--logs`` writes.
+_DEFAULT_FORMS = ("signed", "torus")
+
+
+def prefix_of(source: Source) -> str | None:
+    """Return the prefix of a file of ours, or ``None`` for any other file."""
+    prefixes = (name.removesuffix("LIMBS") for name in source.constants if name.endswith("_LIMBS"))
+    return next((prefix for prefix in prefixes if f"{prefix}RADIX" in source.constants), None)
+
+
+class OwnFile(FileChecker):
+    """A file of the generic target, whose constants all start with ``prefix``."""
+
+    def __init__(self, field: BaseField, source: Source, prefix: str) -> None:
+        self.prefix = prefix
+        self._constants = {
+            name.removeprefix(prefix): definitions
+            for name, definitions in source.constants.items()
+            if name.startswith(prefix) and definitions
+        }
+        word, radix, limbs, montgomery = map(self._stated, LAYOUT_CONSTANTS)
+        super().__init__(field, source, LimbLayout(word, radix, limbs, bool(montgomery)))
+
+    def _stated(self, name: str) -> int:
+        """Return the last value that the file gives a constant, or -1 if it gives none."""
+        return self._constants[name][-1].value if name in self._constants else -1
+
+    def obstacle(self) -> str | None:
+        word, radix, limbs, _ = self.layout
+        bits = self.field.bits
+        fits = 0 < radix <= word and bits <= radix * limbs <= 2 * bits + 64
+        if word in WORD_SIZES and fits and self._stated("MONTGOMERY") in (0, 1):
+            return None
+        names = ", ".join(map(self.symbol, LAYOUT_CONSTANTS))
+        return f"{names} give no layout for a prime of {bits} bits; is it for another prime?"
+
+    def role(self, name: str) -> str:
+        return name.lower().removeprefix(self.prefix.lower())
+
+    def symbol(self, name: str) -> str:
+        return self.prefix + name if name.isupper() else name
+
+    def meaning(self, role: str) -> tuple[Meaning, Scope] | None:
+        found = super().meaning(role)
+        return found if found and found[0].since else None
+
+    def window(self, ell: int) -> int:
+        name = f"ELL{ell}_WINDOW"
+        if not is_window(ell, self._stated(name)):
+            raise Unjudged(f"it needs a window, and {self.symbol(name)} gives none")
+        return self._stated(name)
+
+    def judge_rest(self) -> Tally:
+        tally = Tally()
+        present = self._present_meanings()
+        # Without its heading, a file is at least as recent as its most recent table.
+        release = max(
+            FIRST_RELEASE,
+            self.source.release or FIRST_RELEASE,
+            *(meaning.since for meaning, _ in present.values() if meaning.since),
+        )
+        self._judge_layout(tally)
+        self._judge_constants(tally, release, self._contradicted_windows(tally, present))
+        self._find_missing_tables(tally, release, self._forms(present))
+        for role, (meaning, scope) in present.items():
+            if self.arrays[role].is_sound:
+                self._judge_nesting(tally, self.arrays[role], meaning, scope)
+        return tally
+
+    def _present_meanings(self) -> dict[str, tuple[Meaning, Scope]]:
+        """Return the meaning of each array that has one."""
+        present = {}
+        for role in self.arrays:
+            with suppress(Unjudged):
+                if found := self.meaning(role):
+                    present[role] = found
+        return present
+
+    def _judge_layout(self, tally: Tally) -> None:
+        """Suspect the layout if most arrays of field elements that were judged are wrong."""
+        elements = [array for array in self.arrays.values() if array.entry in ("fp", "fp2")]
+        sound = sum(array.is_sound for array in elements)
+        wrong = sum(any(r.kind == "wrong" for r in array.remarks) for array in elements)
+        if wrong > max(sound, 1):
+            places = [self.constant(name)[1] for name in LAYOUT_CONSTANTS]
+            message = "most arrays of field elements are wrong in this layout, for this prime"
+            tally.add("wrong", message, *places)
+
+    def _contradicted_windows(
+        self, tally: Tally, present: dict[str, tuple[Meaning, Scope]]
+    ) -> set[str]:
+        """Report, and return, the windows that misfit one table and suit no table of powers."""
+        misfits: dict[str, DecodedArray] = {}
+        confirmed = set()
+        for role, (meaning, scope) in present.items():
+            name, array = f"ELL{scope.ell}_WINDOW", self.arrays[role]
+            if meaning.name.startswith("ellL_log_") and array.is_misshapen:
+                misfits.setdefault(name, array)
+            elif meaning.form and array.is_sound:
+                confirmed.add(name)
+        names = misfits.keys() - confirmed
+        for name in sorted(names):
+            places = self.constant(name)[1], misfits[name].location()
+            tally.add("wrong", "the window does not fit the length of the table", *places)
+        return names
+
+    def _judge_constants(self, tally: Tally, release: Release, reported: set[str]) -> None:
+        unknown = dict(self._constants)
+        for constant in CONSTANTS:
+            for name, scope in instances(constant.name, self):
+                if not constant.when(scope):
+                    continue
+                definitions = unknown.pop(name, [])
+                if not definitions and constant.since and constant.since <= release:
+                    place = self.at(1, self.symbol(name))
+                    tally.add("missing", "it is not defined as a number", place)
+                if name not in reported:
+                    for definition in definitions:
+                        self._judge_constant(tally, name, definition, constant, scope)
+        for name, definitions in unknown.items():
+            place = self.at(definitions[0].line, self.symbol(name))
+            tally.add("note", "it was not judged: no constant of this prime has that name", place)
+
+    def _judge_constant(
+        self, tally: Tally, name: str, definition: Definition, constant: Constant, scope: Scope
+    ) -> None:
+        place = self.at(definition.line, self.symbol(name))
+        if constant.value is None:
+            if definition.value < constant.least:
+                tally.add("wrong", f"it cannot be {constant.meaning}", place)
+            elif definition.value != self._stated(name):
+                tally.add("wrong", f"it is defined again as {self._stated(name)}", place)
+            return
+        try:
+            wanted = constant.value(scope)
+        except Unjudged as reason:
+            tally.add("unjudged", str(reason), place)
+            return
+        if definition.value == wanted:
+            tally.right += 1
+        else:
+            shown = hex(wanted) if wanted >> 32 else wanted
+            tally.add("wrong", f"it should be {shown}, {constant.meaning}", place)
+
+    def _forms(self, present: dict[str, tuple[Meaning, Scope]]) -> set[str]:
+        """Return the forms of logarithm table that the file's command asks for, or that it has."""
+        forms = {meaning.form for meaning, _ in present.values() if meaning.form}
+        words = self.source.command
+        if "--logs" in words[:-1]:
+            return forms | set(words[words.index("--logs") + 1].split(","))
+        if words:
+            return forms | set(_DEFAULT_FORMS)
+        return forms or {"signed"}
+
+    def _find_missing_tables(self, tally: Tally, release: Release, forms: set[str]) -> None:
+        stored = {self.role(array.name) for array in self.source.arrays}
+        for meaning in MEANINGS.values():
+            if meaning.since is None or meaning.since > release:
+                continue
+            if meaning.form and meaning.form not in forms:
+                continue
+            for role, scope in instances(meaning.name, self):
+                # A window that is absent or unusable has its own remark.
+                with suppress(Unjudged):
+                    if role not in stored and meaning.when(scope):
+                        is_empty = 0 in (meaning.shape_in(scope) or ())
+                        if not is_empty:
+                            message = "the file does not have this table"
+                            tally.add("missing", message, self.at(1, role))
+
+    def _judge_nesting(
+        self, tally: Tally, decoded: DecodedArray, meaning: Meaning, scope: Scope
+    ) -> None:
+        """Judge the declaration of an array whose words are right, since code indexes by it."""
+        array, shape = decoded.array, meaning.shape_in(scope)
+        if shape is None:
+            shape = (len(decoded.values),)
+        dimensions = shape + self.layout.entry_dimensions(meaning.entry)
+        is_declared = array.declared in (None, (meaning.entry, shape)) and not array.is_open
+        if tuple(array.dimensions) != dimensions or not is_declared:
+            message = f"it should be declared as {list(shape)} of {meaning.entry}"
+            tally.add("wrong", message, decoded.location())

@@ -1,0 +1,10 @@
+"""
+Deciding whether a formula meets a specification.
+
+``obligation`` puts the two together as one program, and ``decision`` gives the verdict on it, as a
+``finding``. For that, ``sampling`` tries the program at concrete points, ``symbolic`` proves the
+identity, and ``side_conditions`` lists where the proof says nothing, all within ``limits``.
+
+``evidence`` finds a small witness or counterexample. ``certificate`` writes a proof as a ``script``
+that ``gp`` can run without this package.
+"""

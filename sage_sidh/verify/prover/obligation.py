@@ -1,0 +1,282 @@
+r"""
+What must be shown: a formula placed inside its specification, with each output beside the value
+that it should have.
+
+A *binding* says what one of the formula's registers holds, as an expression in the names of the
+specification. An obligation is one straight-line program in three stretches:
+
+1. the specification's steps, and from them the values bound to the formula's inputs;
+2. the formula's own steps;
+3. the values bound to its outputs.
+
+It ends with *comparisons* between the second stretch and the others. Nothing is decided here:
+:mod:`~sage_sidh.verify.prover.sampling` runs the program on numbers, and
+:mod:`~sage_sidh.verify.prover.symbolic` on variables.
+
+EXAMPLES:
+
+The outputs of a doubling are compared as a pair, up to a factor::
+
+    sage: from sage_sidh.readers.text import read_text_program
+    sage: from sage_sidh.verify.prover.obligation import Obligation, bindings
+    sage: from sage_sidh.verify.specs import specification
+    sage: listing = read_text_program("X2 = (X^2 - Z^2)^2; Z2 = 4*X*Z*(X^2 + a*X*Z + Z^2)")
+    sage: inputs, outputs = bindings("X=X, Z=Z, a=a"), bindings("X2=X, Z2=Z")
+    sage: obligation = Obligation.of(listing, specification("xdbl"), inputs, outputs)
+    sage: [(comparison.names, comparison.projective) for comparison in obligation.comparisons]
+    [(('X2', 'Z2'), True)]
+    sage: obligation.cost()
+    4M+5S+5a
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from sage_sidh._support.assignments import assignment_table
+from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.expression import Expression, parse
+from sage_sidh.program.cost import Cost, count
+from sage_sidh.program.listing import Listing, Memory, Register
+from sage_sidh.program.model import COMPLEX, CONJUGATING, Program
+from sage_sidh.program.recorder import Recorder
+from sage_sidh.verify.specs.model import Specification, evaluate
+
+Bindings = Mapping[Register, Expression]
+
+#: A returned value is called by its meaning, unless that takes more characters than this.
+_LONGEST_LABEL = 12
+
+
+def bindings(text: str) -> dict[Register, Expression]:
+    """Read ``NAME=EXPR`` items, where each name is a register as it stands."""
+    return {Register(name): parse(value) for name, value in assignment_table(text).items()}
+
+
+class Comparison(NamedTuple):
+    """Steps that must equal other steps: exactly, or up to one common non-zero factor."""
+
+    names: tuple[str, ...]
+    got: tuple[int, ...]
+    wanted: tuple[int, ...]
+    projective: bool = False
+    #: The input, if the comparison is between its last value and its first.
+    preserves: Register | None = None
+
+
+class OutputGroup(NamedTuple):
+    """Outputs that are compared together, and whether up to a factor."""
+
+    registers: list[Register]
+    projective: bool
+
+
+class _Graded(NamedTuple):
+    """The degree of a subexpression, and its value if it is an integer."""
+
+    degree: int
+    integer: int | None = None
+
+
+def _degree(expression: Expression, group: Sequence[str]) -> int:
+    """
+    Return the `d` such that scaling the results in ``group`` by `t` scales the expression by `t^d`.
+    Without one, the expression would depend on a factor that a formula is free to choose.
+    """
+
+    def add(a: _Graded, b: _Graded) -> _Graded:
+        if a.degree != b.degree:
+            raise InputError(f"{quote(expression.text)} is not homogeneous in {', '.join(group)}")
+        if a.integer is None or b.integer is None:
+            return _Graded(a.degree)
+        return _Graded(0, a.integer + b.integer)
+
+    def negate(a: _Graded) -> _Graded:
+        return a if a.integer is None else _Graded(0, -a.integer)
+
+    def power(base: _Graded, exponent: _Graded) -> _Graded:
+        if exponent.integer is None:
+            raise InputError(f"an exponent in {quote(expression.text)} is not an integer")
+        return _Graded(base.degree * exponent.integer)
+
+    def leaf(term: int | str) -> _Graded:
+        return _Graded(0, term) if isinstance(term, int) else _Graded(1 if term in group else 0)
+
+    graded: _Graded = expression.fold(
+        leaf,
+        {
+            "+": add,
+            "-": lambda a, b: add(a, negate(b)),
+            "*": lambda a, b: _Graded(a.degree + b.degree),
+            "/": lambda a, b: _Graded(a.degree - b.degree),
+            "^": power,
+            "~": negate,
+        },
+    )
+    return graded.degree
+
+
+def grouped(spec: Specification, outputs: Bindings) -> list[OutputGroup]:
+    """
+    Return the outputs in the groups in which they are compared.
+
+    Outputs that have the same degrees in the specification's projective groups scale alike, so they
+    are compared together and up to a factor. One of degree zero in all of them is compared exactly.
+    """
+    groups: list[OutputGroup] = []
+    by_degrees: dict[tuple[int, ...], OutputGroup] = {}
+    for register, expression in outputs.items():
+        degrees = tuple(_degree(expression, group) for group in spec.groups)
+        if not any(degrees):
+            groups.append(OutputGroup([register], projective=False))
+        elif degrees in by_degrees:
+            by_degrees[degrees].registers.append(register)
+        else:
+            by_degrees[degrees] = OutputGroup([register], projective=True)
+            groups.append(by_degrees[degrees])
+    for degrees, (registers, _) in by_degrees.items():
+        if len(registers) == 1:
+            names = next(group for group, degree in zip(spec.groups, degrees) if degree)
+            raise InputError(
+                f"{registers[0]} is known only up to a factor, so alone it says nothing: "
+                f"give the other outputs among {', '.join(names)} too, of the same degree"
+            )
+    return groups
+
+
+def _label(register: Register, expression: Expression) -> str:
+    """Return the name of an output. A returned value has none, so its meaning serves."""
+    is_unnamed = register.name.startswith("return.") and expression.names
+    if is_unnamed and len(expression.text) <= _LONGEST_LABEL:
+        return expression.text
+    return str(register)
+
+
+def _final_step(memory: Memory, register: Register, role: str) -> int:
+    """Return the step that a register holds when the formula has run."""
+    try:
+        return int(memory[register].index)
+    except KeyError:
+        raise InputError(
+            f"the {role} {register} is never written, or is copied from something that is not "
+            "an input"
+        ) from None
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """One program: the specification's steps, then the formula's, then the wanted values."""
+
+    spec: Specification
+    program: Program
+    #: The step of each input of the formula.
+    inputs: Mapping[Register, int]
+    #: The positions of the formula's own steps.
+    formula: range
+    comparisons: tuple[Comparison, ...]
+
+    @classmethod
+    def of(
+        cls,
+        listing: Listing,
+        spec: Specification,
+        inputs: Bindings,
+        outputs: Bindings,
+        preserved: Iterable[Register] = (),
+    ) -> "Obligation":
+        """
+        Run ``listing`` on the values of ``inputs``, and compare it with ``outputs``. The
+        ``preserved`` inputs, or parts of inputs, must end with the values that they began with.
+        """
+        if not outputs:
+            raise InputError("no output is named, so there is nothing to prove")
+        recorder = Recorder(spec.recorder.steps)
+        given = {name: evaluate(value, spec.given, recorder) for name, value in inputs.items()}
+        before = {register: Memory(given)[register].index for register in preserved}
+
+        start = len(recorder.steps)
+        memory = listing.run(given, recorder.wire)
+        got = {register: _final_step(memory, register, "output") for register in outputs}
+        after = {register: _final_step(memory, register, "input") for register in before}
+        formula = range(start, len(recorder.steps))
+
+        # In an output, a name that is both given and a result means the result.
+        names = spec.given | spec.results
+        wanted = {name: evaluate(value, names, recorder).index for name, value in outputs.items()}
+        comparisons = [
+            Comparison(
+                names=tuple(_label(register, outputs[register]) for register in registers),
+                got=tuple(got[register] for register in registers),
+                wanted=tuple(wanted[register] for register in registers),
+                projective=projective,
+            )
+            for registers, projective in grouped(spec, outputs)
+        ]
+        comparisons += [
+            Comparison((f"{register} afterwards",), (after[register],), (step,), preserves=register)
+            for register, step in before.items()
+            if after[register] != step
+        ]
+        return cls(
+            spec=spec,
+            program=Program(tuple(recorder.steps), ()),
+            inputs={register: wire.index for register, wire in given.items()},
+            formula=formula,
+            comparisons=tuple(comparisons),
+        )
+
+    @cached_property
+    def steps(self) -> list[int]:
+        """The positions of the steps that the proof depends on."""
+        spec = self.spec
+        roots = list(self.inputs.values())
+        roots += [relation.wire.index for relation in spec.relations]
+        roots += [condition.wire.index for condition in (*spec.nonzero, *spec.lemmas)]
+        for comparison in self.comparisons:
+            roots += [*comparison.got, *comparison.wanted]
+        # A formula that divides by zero on the way has failed, even if it drops the quotient.
+        roots += [index for index in self.formula if self.program.steps[index].op == "div"]
+        return self.program.needed(roots)
+
+    def _uses(self, operations: frozenset[str]) -> bool:
+        """Return whether the proof depends on one of ``operations``."""
+        return any(self.program.steps[index].op in operations for index in self.steps)
+
+    @cached_property
+    def symbols(self) -> dict[str, int]:
+        """The step of each symbol that the proof depends on."""
+        steps = self.program.steps
+        return {steps[index].value: index for index in self.steps if steps[index].op == "input"}
+
+    @cached_property
+    def is_complex(self) -> bool:
+        """Whether `i` occurs."""
+        return self._uses(COMPLEX)
+
+    @cached_property
+    def conjugates(self) -> bool:
+        """Whether anything is conjugated, or taken apart into its real and imaginary parts."""
+        return self._uses(CONJUGATING)
+
+    def assumptions(self) -> list[str]:
+        """Return in words what a proof of the obligation takes for granted."""
+        assumed = self.spec.assumptions()
+        real = [
+            name for name, index in self.symbols.items() if self.program.steps[index].kind == "Fp"
+        ]
+        if self.conjugates:
+            assumed.append("the field is GF(p)(i) with i² = −1, so p ≡ 3 mod 4")
+        elif self.is_complex:
+            assumed.append("i² = −1")
+        if self.is_complex and real:
+            assumed.append(f"{', '.join(real)} ∈ GF(p)")
+        return assumed
+
+    def cost(self) -> Cost:
+        """Return the cost of the formula's steps, with every input an unknown."""
+        steps = list(self.program.steps)
+        for index in range(self.formula.start):
+            kind = "Fp2" if steps[index].kind == "Z" else steps[index].kind
+            steps[index] = steps[index]._replace(op="input", args=(), kind=kind)
+        return count(Program(tuple(steps[: self.formula.stop]), ()))

@@ -1,0 +1,80 @@
+r"""
+What a reader needs to know beside a verdict, as labelled lines of plain text.
+
+The terminal and the page both print these same facts, so neither can leave out what the other says.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sage_sidh.verify.prover.finding import Finding, listed
+from sage_sidh.verify.report.counts import Count
+from sage_sidh.verify.report.details import Aliasing, Details
+
+_AGREEMENT = {True: "the same", False: "DIFFERENT", None: "for another program"}
+
+
+class Fact(NamedTuple):
+    """A label, and one or more lines under it."""
+
+    label: str
+    lines: Sequence[str]
+
+
+def cost_line(count: Count) -> str:
+    """Return our count, beside the claimed one if there is any."""
+    line = f"{count.what}: {count.counted}" if count.what else count.counted
+    if count.claimed:
+        line += f"; claimed {count.claimed}, {_AGREEMENT[count.matches]}"
+    return line
+
+
+def finding_facts(finding: Finding) -> Iterator[Fact]:
+    """Yield what was assumed, what was left out, and the evidence."""
+    yield Fact("Assumes", finding.assumptions)
+    if finding.verdict == "proved":
+        yield Fact("May degenerate", finding.degenerate or ["nowhere else"])
+    if finding.excluded_characteristics:
+        primes = ", ".join(map(str, finding.excluded_characteristics))
+        yield Fact("Excludes", [f"characteristic {primes}"])
+    if finding.witness:
+        yield Fact("Witness", [f"over {finding.witness.field}, {listed(finding.witness.symbols)}"])
+    if finding.counterexample:
+        yield Fact("Counterexample", [str(finding.counterexample)])
+
+
+def _unsafe_placements(aliasing: Aliasing) -> list[str]:
+    return [
+        *(f"WRONG with {placement}" for placement in aliasing["wrong"]),
+        *(f"UNDECIDED with {placement}" for placement in aliasing["undecided"]),
+    ]
+
+
+def user_code_facts(details: Details) -> Iterator[Fact]:
+    """Yield what is said only of a user's code."""
+    yield Fact("Not checked", details.get("unchecked", []))
+    if "aliasing" in details:
+        safe = ["right with distinct arguments", *details["aliasing"]["right"]]
+        yield Fact("Aliasing", ["; with ".join(safe), *_unsafe_placements(details["aliasing"])])
+    yield Fact("Cause", details.get("causes", []))
+    yield Fact("Repair", details.get("repairs", []))
+
+
+def caveats(finding: Finding, details: Details) -> Iterator[str]:
+    """Yield, a line each, all in which a proof of a user's code may be less than it seems."""
+    if "convention" in details:
+        yield f"convention: {details['convention']}"
+    if "model" in details:
+        yield f"model: {details['model_name']}, {details['model']}"
+    if "preconditions" in details:
+        yield f"only for: {', '.join(details['preconditions'])}"
+    if "clobbers" in details:
+        yield f"clobbers: {', '.join(details['clobbers'])}"
+    if "aliasing" in details:
+        yield from (f"aliasing: {line}" for line in _unsafe_placements(details["aliasing"]))
+    if details.get("unchecked"):
+        yield f"not checked: {', '.join(details['unchecked'])}"
+    yield from (f"may degenerate: {condition}" for condition in finding.degenerate)
+    # No formula here is meant for characteristic 2.
+    if odd := [str(q) for q in finding.excluded_characteristics if q != 2]:
+        yield f"excludes characteristic {', '.join(odd)}"

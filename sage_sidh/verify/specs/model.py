@@ -1,0 +1,208 @@
+r"""
+A specification: a generic situation, and what a formula must return in it.
+
+"A generic point on a generic curve, and its double" is such a situation. A specification describes
+it in four parts:
+
+- *Symbols* stand for arbitrary field elements, such as the coefficient `a` and an abscissa `x`.
+- A *relation* is an equation that ties one symbol to earlier ones, such as `y^2 = f(x)`. A
+  *requirement* is an expression that is assumed not to vanish, such as `a^2 - 4`.
+- The *given* values are what a formula may take as its inputs: the symbols, and what is defined
+  from them.
+- The *results* are what it must return, either exactly or, in a *projective group* such as
+  `(X : Z)`, up to one common non-zero factor.
+
+A specification is written as ordinary arithmetic on :class:`~sage_sidh.program.recorder.Wire`
+objects, which records it as a straight-line program. The prover and a certificate can then replay
+it in any ring.
+
+EXAMPLES:
+
+Squaring a point of the projective line. The same name may be a given value and a result::
+
+    sage: from sage_sidh.verify.specs.model import Specification
+    sage: s = Specification()
+    sage: x = s.ratio("x", "X", "Z")
+    sage: s.ratio_result(x * x, "x", "X", "Z")
+    sage: list(s.given), list(s.results), s.groups
+    (['i', 'Z', 'x', 'X'], ['x', 'X', 'Z'], [('X', 'Z')])
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sage_sidh._support.errors import unknown
+from sage_sidh._support.expression import OPERATORS, Expression
+from sage_sidh.formulas.field import join, times_i
+from sage_sidh.program.model import Kind
+from sage_sidh.program.recorder import Recorder, Wire
+
+
+class Relation(NamedTuple):
+    """``wire`` vanishes, which determines ``symbol`` from the earlier ones."""
+
+    symbol: str
+    wire: Wire
+    label: str
+
+
+class Condition(NamedTuple):
+    """A value that must vanish, or must not, and what that means in words."""
+
+    wire: Wire
+    label: str
+
+
+class Specification:
+    """
+    Collects a specification.
+
+    INPUT:
+
+    - ``assumed`` -- a user's values for some symbols, in terms of earlier ones, such as ``Z=1``
+    - ``sign`` -- which of the two Montgomery models an even-degree codomain takes: the one in
+      which the isogeny sends `x = 1` to 1, or to `-1`
+    """
+
+    def __init__(self, assumed: Mapping[str, Expression] | None = None, sign: int = 1) -> None:
+        self.recorder = Recorder()
+        self.sign = sign
+        #: The coefficient of the codomain for each sign, if this specification has two models.
+        self.models: dict[int, str] = {}
+        self.assumed = dict(assumed or {})
+        #: The assumed names that have not been declared as symbols so far.
+        self.unused = set(self.assumed)
+
+        self.given: dict[str, Wire] = {"i": times_i(self.recorder.wire(1))}
+        #: The symbols that are only the scale of a projective input.
+        self.scales: set[str] = set()
+        self.relations: list[Relation] = []
+        self.nonzero: list[Condition] = []
+        self.lemmas: list[Condition] = []
+
+        self.results: dict[str, Wire] = {}
+        #: The sets of results that may share a non-zero factor.
+        self.groups: list[tuple[str, ...]] = []
+        #: The member of each group that is written as 1.
+        self.units: set[str] = set()
+        #: The results that also go by a projective pair: ``x`` is ``(X : Z)``.
+        self.ratios: dict[str, tuple[str, str]] = {}
+        #: The results in GF(p^2) that also go by their real and imaginary parts.
+        self.parts: dict[str, tuple[str, str]] = {}
+        #: The results without which a formula is not this specification's at all.
+        self.required: list[str] = []
+
+        #: Sample points, kept for the many programs that are judged against them.
+        self.samples: dict[tuple[int, bool, int], dict[int, Any] | None] = {}
+
+    def _assumption(self, name: str) -> Wire | None:
+        """Return the value that the user assumed for a symbol, if there is one."""
+        if name not in self.assumed:
+            return None
+        self.unused.discard(name)
+        return evaluate(self.assumed[name], self.given, self.recorder)
+
+    def symbol(self, name: str, kind: Kind = "Fp2") -> Wire:
+        """Return a new symbol, which stands for any element of the field ``kind``."""
+        assumed = self._assumption(name)
+        self.given[name] = self.recorder.input(name, kind) if assumed is None else assumed
+        return self.given[name]
+
+    def scale(self, name: str) -> Wire:
+        """Return a new symbol that stands for any non-zero element."""
+        self.require(self.symbol(name), f"{name} ≠ 0")
+        self.scales.add(name)
+        return self.given[name]
+
+    def ratio(self, name: str, top: str, bottom: str) -> Wire:
+        """Return a new symbol, and give every projective pair whose quotient it is."""
+        scale, assumed = self.scale(bottom), self._assumption(top)
+        value = self.symbol(name) if assumed is None else assumed / scale
+        self.define(**{name: value, top: value * scale})
+        return value
+
+    def pair(self, value: Wire, name: str, top: str, bottom: str) -> None:
+        """Give a known value, and every projective pair whose quotient it is."""
+        self.define(**{name: value, top: value * self.scale(bottom)})
+
+    def bound(self, name: str, kind: Kind = "Fp2") -> Wire:
+        """Return a new symbol that :meth:`relate` will determine. A user cannot assume it."""
+        self.given[name] = self.recorder.input(name, kind)
+        return self.given[name]
+
+    def relate(self, symbol: str, wire: Wire, label: str) -> None:
+        """Assume that ``wire`` vanishes, as an equation for ``symbol``."""
+        self.relations.append(Relation(symbol, wire, label))
+
+    def require(self, wire: Wire | int, label: str) -> None:
+        """Assume that ``wire`` does not vanish."""
+        self.nonzero.append(Condition(self.recorder.wire(wire), label))
+
+    def lemma(self, wire: Wire, label: str) -> None:
+        """Have every proof also show that ``wire`` vanishes, to justify the specification."""
+        self.lemmas.append(Condition(wire, label))
+
+    def define(self, **values: Wire | int) -> None:
+        """Name values that a formula may be given."""
+        self.given.update({name: self.recorder.wire(value) for name, value in values.items()})
+
+    def result(self, **values: Wire | int) -> None:
+        """Name values that a formula must return exactly."""
+        self.results.update({name: self.recorder.wire(value) for name, value in values.items()})
+
+    def projective(self, **values: Wire | int) -> None:
+        """
+        Name values that a formula must return up to one common non-zero factor. One of them is
+        the integer 1, which makes the others the affine coordinates.
+        """
+        (unit,) = (name for name, value in values.items() if isinstance(value, int) and value == 1)
+        self.result(**values)
+        self.groups.append(tuple(values))
+        self.units.add(unit)
+
+    def ratio_result(
+        self, value: Wire, name: str, top: str, bottom: str, required: bool = True
+    ) -> None:
+        """Name a result, which a formula may return as it is or as a projective pair."""
+        self.result(**{name: value})
+        self.projective(**dict[str, Wire | int]({top: value, bottom: 1}))
+        self.ratios[name] = top, bottom
+        if required:
+            self.required.append(name)
+
+    def complex_result(self, name: str, **parts: Wire) -> None:
+        """Name a required result, which a formula may return whole or as its two ``parts``."""
+        real, imaginary = parts
+        self.result(**parts, **{name: join(*parts.values())})
+        self.parts[name] = real, imaginary
+        self.required += [real, imaginary]
+
+    def assumptions(self) -> list[str]:
+        """Return in words what the situation takes for granted."""
+        labels = [f"{name} = {value.text}" for name, value in self.assumed.items()]
+        labels += [relation.label for relation in self.relations]
+        labels += [condition.label for condition in self.nonzero]
+        return list(dict.fromkeys(labels))
+
+
+def evaluate(expression: Expression, names: Mapping[str, Wire], recorder: Recorder) -> Wire:
+    """
+    Record an expression in the given names. ``recorder`` must begin with the steps that those
+    names stand for.
+    """
+
+    def leaf(term: int | str) -> Wire | int:
+        if isinstance(term, int):
+            return term
+        if term not in names:
+            raise unknown("symbol", term, names)
+        return Wire(recorder, names[term].index)
+
+    # Sums of integers stay integers, for exponents. All else is done in the field.
+    operators = {
+        **OPERATORS,
+        "/": lambda a, b: recorder.wire(a) / b,
+        "*": lambda a, b: recorder.wire(a) * b,
+        "^": lambda a, b: recorder.wire(a) ** b,
+    }
+    return recorder.wire(expression.fold(leaf, operators))

@@ -1,0 +1,174 @@
+r"""
+A TOML file that lists a library's functions, so that its CI keeps them proved.
+
+Each ``[[function]]`` table holds the arguments of one call of :func:`~sage_sidh.prove`, and may pin
+the caveats of its verdict; see :mod:`~sage_sidh.verify.user_code.pins`. A fault in the manifest
+itself stops the run. A function that cannot be read is ``undecided``, and the others still get
+their verdicts.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.errors import InputError
+from sage_sidh._support.progress import Progress, silent
+from sage_sidh._support.workers import ordered_map
+from sage_sidh.readers.library import checked_table, read_toml_file
+from sage_sidh.verify.prover.finding import Finding
+from sage_sidh.verify.prover.limits import DEFAULT_SECONDS, Deadline
+from sage_sidh.verify.results import Report, Result
+from sage_sidh.verify.user_code.pins import PINS, broken_pins, open_constants, unnamed_models
+from sage_sidh.verify.user_code.prove import prove
+
+#: What may stand at the top as a default, or in one function.
+_SHARED_KEYS = {
+    "library": str,
+    "file": str,
+    "sources": list,
+    "defines": dict,
+    **dict.fromkeys(PINS, list),
+}
+_OWN_KEYS = dict.fromkeys(
+    ("id", "name", "eval_function", "spec", "in", "out", "assume", "clobbers", "model", "cost"), str
+)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """One ``[[function]]``, with its defaults filled in and its paths resolved."""
+
+    id: str
+    table: dict[str, Any]
+    source: Path
+    sources: list[Path]
+    library: str | Path | None
+    defines: dict[str, int | None]
+
+
+def _entry(table: dict[str, Any], what: str, manifest: Path, root: Path) -> _Entry:
+    """Return the entry of a table whose keys have been checked."""
+    for key in ("file", "spec", "out"):
+        if key not in table:
+            raise InputError(f"{what} has no {key}")
+    defines = {k: None if v is False else v for k, v in table.get("defines", {}).items()}
+    if not all(value is None or type(value) is int for value in defines.values()):
+        raise InputError(f"{what}: each of defines must be an integer, or false if it is unset")
+    # Only C and Rust have named functions, so a default library does not concern a text file.
+    library = table.get("library") if "name" in table else None
+    if library and library.lower().endswith(".toml"):
+        library = manifest.parent / library
+    return _Entry(
+        id=table.get("id") or table.get("name") or Path(table["file"]).stem,
+        table=table,
+        source=root / table["file"],
+        sources=[root / str(name) for name in table.get("sources", ())],
+        library=library,
+        defines=defines,
+    )
+
+
+def _entries(path: Path, root: Path) -> list[_Entry]:
+    """Return the functions that a manifest lists."""
+    defaults = read_toml_file(path, {**_SHARED_KEYS, "function": list})
+    entries = []
+    for number, table in enumerate(defaults.pop("function", []), 1):
+        what = f"function {number} of {path}"
+        own = checked_table(table, what, _SHARED_KEYS | _OWN_KEYS)
+        entries.append(_entry(defaults | own, what, path, root))
+    if not entries or len({entry.id for entry in entries}) < len(entries):
+        raise InputError(
+            f"{path} must list at least one [[function]], and give an id to any that repeats"
+        )
+    return entries
+
+
+def manifest_ids(path: Path) -> list[str]:
+    """Return the ids that the results of a manifest will have."""
+    return [entry.id for entry in _entries(path, path.parent)]
+
+
+def _prove(time_limit: float, certify: bool, entry: _Entry) -> Result:
+    """Return the verdict on one entry, with each way in which it falls short of the manifest."""
+    table = entry.table
+    try:
+        result = prove(
+            entry.source,
+            table["spec"],
+            inputs=table.get("in", ""),
+            outputs=table["out"],
+            function=table.get("name"),
+            eval_function=table.get("eval_function"),
+            library=entry.library,
+            sources=entry.sources,
+            defines=entry.defines,
+            assume=table.get("assume", ""),
+            clobbers=table.get("clobbers", ""),
+            model=table.get("model"),
+            cost=table.get("cost"),
+            time_limit=time_limit,
+            certificate=certify,
+        )
+    except InputError as error:
+        return Result(
+            id=entry.id,
+            source=str(entry.source),
+            statement=table["spec"],
+            expected="proved",
+            finding=Finding("undecided", f"refused: {error}"),
+            is_users=True,
+        )
+    result.id = entry.id
+    if result.verdict == "proved":
+        result.failures += open_constants(result, table) + broken_pins(result, table)
+    return result
+
+
+def prove_manifest(
+    path: str | Path,
+    root: str | Path | None = None,
+    *,
+    time_limit: float = DEFAULT_SECONDS,
+    certificates: bool = False,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> Report:
+    r"""
+    Run :func:`prove` on every function of a manifest. Its files are relative to ``root``, by
+    default the manifest's own folder.
+
+    The report is ``ok`` only if every function is proved, leaves no convention or disputed model
+    open, and has the cost and the caveats that the manifest lists.
+
+    EXAMPLES::
+
+        sage: from pathlib import Path
+        sage: from sage_sidh import prove_manifest
+        sage: folder = Path(tmp_dir())
+        sage: _ = (folder / "scale.op3").write_text("x = X/Z")
+        sage: _ = (folder / "proofs.toml").write_text(
+        ....:     '[[function]]\nfile = "scale.op3"\nspec = "xmul:1"\n'
+        ....:     'in = "X=X, Z=Z"\nout = "x=X/Z"\ndegenerate = []')
+        sage: list(prove_manifest(folder / "proofs.toml"))
+        [scale: proved, 1I+1M]
+
+    A change that keeps the formula right, but makes it divide by zero at `x = 0`, breaks the pin::
+
+        sage: _ = (folder / "scale.op3").write_text("x = X^2/(X*Z)")
+        sage: report = prove_manifest(folder / "proofs.toml")
+        sage: report.ok, report[0].failures
+        (False, ['the caveats have changed; if they are acceptable, write: degenerate = ["x = 0"]'])
+    """
+    require_flags(certificates=certificates)
+    Deadline(time_limit)  # A bad limit is a fault of the call, not of each function.
+    path = Path(path)
+    entries = _entries(path, Path(root or path.parent))
+    report = Report()
+    for result in ordered_map(partial(_prove, time_limit, certificates), entries, jobs):
+        report.append(result)
+        progress("proving", len(report), len(entries))
+    for result, failure in unnamed_models(report, [entry.table for entry in entries]):
+        result.failures.append(failure)
+    return report

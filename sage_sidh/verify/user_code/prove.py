@@ -1,0 +1,232 @@
+r"""
+Proving a user's own formula, from text, Python, C or Rust.
+
+The work has four steps:
+
+1. A reader turns the source into a listing, and finds the register of each input and output.
+2. Each register is bound to its expression. What the user has left open, the convention for the
+   curve constant or the model of a codomain, is settled by trying each choice at one point.
+3. The prover decides, and the outputs are checked to determine the result.
+4. A proof is given its caveats, and a refutation its causes and repairs.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.assignments import Assignment, Items, assignments
+from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.expression import parse
+from sage_sidh._support.files import read_text
+from sage_sidh.program.cost import parse_cost
+from sage_sidh.program.listing import Register
+from sage_sidh.readers.c_and_rust.entry import read_call
+from sage_sidh.readers.library import load_library
+from sage_sidh.readers.python.function import read_python_function
+from sage_sidh.readers.text import MAX_SOURCE_BYTES
+from sage_sidh.readers.text.binding import read_text_formula
+from sage_sidh.readers.user_formula import UserFormula
+from sage_sidh.verify.prover.limits import DEFAULT_SECONDS, Deadline
+from sage_sidh.verify.prover.obligation import Bindings
+from sage_sidh.verify.report.counts import Count
+from sage_sidh.verify.results import Result
+from sage_sidh.verify.specs import specification
+from sage_sidh.verify.specs.model import Specification
+from sage_sidh.verify.user_code.bound_formula import BoundFormula, conventions
+from sage_sidh.verify.user_code.clobbers import preserved_inputs
+from sage_sidh.verify.user_code.judge import judge
+
+_LANGUAGES = {".c": "c", ".h": "c", ".inc": "c", ".rs": "rust"}
+_MODELS = {"plus": 1, "+": 1, "+a": 1, "minus": -1, "-": -1, "-a": -1}
+
+
+def _signs(spec: Specification, model: str | None) -> list[int]:
+    """Return the models that the formula may be on."""
+    if model is None:
+        return list(spec.models) or [1]
+    if not spec.models or model.strip().lower() not in _MODELS:
+        raise InputError("a model is plus or minus, and only an even-degree codomain has one")
+    return [_MODELS[model.strip().lower()]]
+
+
+def _bindings(
+    named: Mapping[Register, Assignment], symbols: Collection[str]
+) -> tuple[Bindings, list[Register]]:
+    """
+    Return what each register holds, and the registers whose convention is to be found. A name that
+    stands alone and is one of the ``symbols`` holds that symbol.
+    """
+    bound, left_open = {}, []
+    for register, (name, value) in named.items():
+        if value is not None or name in symbols:
+            bound[register] = parse(value or name)
+        else:
+            left_open.append(register)
+    return bound, left_open
+
+
+def _best_reading(
+    formula: BoundFormula, signs: Sequence[int], inputs: list[Register], outputs: list[Register]
+) -> BoundFormula:
+    """Return the first convention and model under which the outputs look right, or the first."""
+    readings = [
+        replace(formula, sign=sign).rebound(given, returned)
+        for given in conventions(inputs)
+        for returned in conventions(outputs)
+        for sign in signs
+    ]
+    if not readings:
+        raise InputError("at most three curve constants can be left without an expression")
+    if len(readings) > 1:
+        for reading in readings:
+            if replace(reading, preserved=()).looks_right():
+                return reading
+    return readings[0]
+
+
+def _note_conventions(
+    result: Result,
+    formula: UserFormula,
+    bound: BoundFormula,
+    inputs: list[Register],
+    outputs: list[Register],
+) -> None:
+    """Say what was found for the curve constants that were left open, or that nothing fits."""
+    details = result.details
+    if result.verdict == "proved":
+        details["found_inputs"] = {formula.inputs[k].name: bound.inputs[k].text for k in inputs}
+        details["found_outputs"] = {formula.outputs[k].name: bound.outputs[k].text for k in outputs}
+    elif result.verdict == "refuted" and not replace(bound, preserved=()).looks_right():
+        details["convention"] = "none of the known ones fits"
+        details["causes"].append("none of the known conventions fits")
+
+
+def _read(
+    source: Callable[..., Any] | Path | str,
+    inputs: list[Assignment],
+    outputs: list[Assignment],
+    symbols: Collection[str],
+) -> UserFormula:
+    """Return the formula in a Python function, a text file or a string."""
+    if callable(source):
+        return read_python_function(source, inputs, outputs, symbols)
+    if isinstance(source, Path):
+        return read_text_formula(read_text(source, MAX_SOURCE_BYTES), inputs, outputs, source.name)
+    if re.fullmatch(r"[^=\s]+\.\w+", source):
+        raise InputError(f"a string is read as a formula; for the file, pass Path({quote(source)})")
+    return read_text_formula(source, inputs, outputs)
+
+
+def prove(
+    source: Callable[..., Any] | Path | str,
+    spec: str,
+    inputs: Items = "",
+    outputs: Items = "",
+    *,
+    function: str | None = None,
+    eval_function: str | None = None,
+    library: str | Path | None = None,
+    sources: Iterable[str | Path] = (),
+    defines: Mapping[str, int | None] | None = None,
+    assume: str | Sequence[str] = (),
+    clobbers: str | Sequence[str] = (),
+    model: str | None = None,
+    cost: str | None = None,
+    time_limit: float = DEFAULT_SECONDS,
+    certificate: bool = False,
+) -> Result:
+    r"""
+    Judge a formula against a specification, with the audit's prover.
+
+    INPUT:
+
+    - ``source`` -- a Python or Sage function; a ``Path`` to a text, C or Rust file; or a string
+      that is itself a text formula
+    - ``spec`` -- the name of a specification, such as ``"xdbl"`` ([CH2017]_, §2) or ``"iso4"``
+    - ``inputs``, ``outputs`` -- ``"NAME=EXPR, ..."`` in the specification's symbols. A name that
+      stands alone holds the symbol of that name; if there is none, it is a curve constant and is
+      tried against the known conventions. A Python function's arguments default to the symbols of
+      their names. Returned values may be given as a plain list of expressions, in their order.
+    - ``function``, ``eval_function`` -- the C or Rust function, and one to run after it
+    - ``library`` -- what the field primitives do: a shipped name or a ``.toml`` file
+    - ``sources``, ``defines`` -- more files that hold callees or types, and integer macros;
+      ``None`` says that a macro is not defined
+    - ``assume`` -- preconditions such as ``"Z=1"``
+    - ``clobbers`` -- the inputs that the formula may overwrite, although they are not outputs
+    - ``model`` -- ``"plus"`` or ``"minus"``, to fix the model of an even-degree codomain
+    - ``cost`` -- the expected count, such as ``"4M+2S+4a"``
+    - ``time_limit`` -- seconds, after which the verdict is ``undecided``
+    - ``certificate`` -- whether to give a proved formula a script for PARI/GP
+
+    EXAMPLES::
+
+        sage: from sage_sidh import prove
+        sage: def double(X, Z, k):
+        ....:     plus, minus = (X + Z)^2, (X - Z)^2
+        ....:     return plus * minus, (plus - minus) * (minus + k * (plus - minus))
+        sage: result = prove(double, "xdbl", "k", "X, Z"); result
+        double: proved, 3M+2S+5a
+        sage: result.details["convention"]
+        'k=(a+2)/4'
+
+    A refutation comes with its causes and repairs::
+
+        sage: text = "U = (X^2 + Z^2)^2; V = 4*X*Z*(X^2 + a*X*Z + Z^2)"
+        sage: prove(text, "xdbl", "X=X, Z=Z, a=a", "U=X, V=Z").details["repairs"]
+        ['line 1: U = (X^2 + Z^2)^2  ->  U = (X^2 - Z^2)^2']
+    """
+    require_flags(certificate=certificate)
+    deadline = Deadline(time_limit)
+    given, returned = assignments(inputs), assignments(outputs)
+    assumed = (assume,) if isinstance(assume, str) else tuple(assume)
+    clobbered = [item.name for item in assignments(clobbers)]
+    situation = specification(spec, assumed)
+    signs = _signs(situation, model)
+    claimed_cost = parse_cost(cost) if cost else None
+    if not returned:
+        raise InputError("no output is named, so there is nothing to prove")
+
+    if isinstance(source, Path) and source.suffix.lower() in _LANGUAGES:
+        if not function or not library:
+            raise InputError("C and Rust need the name of a function and of a library")
+        formula = read_call(
+            language=_LANGUAGES[source.suffix.lower()],
+            library=load_library(library),
+            files={
+                str(path): read_text(Path(path), MAX_SOURCE_BYTES) for path in (source, *sources)
+            },
+            functions=[function, eval_function] if eval_function else [function],
+            inputs=given,
+            outputs=returned,
+            defines=defines or {},
+        )
+    elif function or eval_function or library or sources or defines:
+        raise InputError("a function, a library, sources and defines go with a .c, .h or .rs file")
+    else:
+        formula = _read(source, given, returned, situation.given)
+
+    known_inputs, open_inputs = _bindings(formula.inputs, situation.given)
+    known_outputs, open_outputs = _bindings(formula.outputs, situation.given | situation.results)
+    bound = BoundFormula(
+        listing=formula.listing,
+        spec_name=spec,
+        assume=assumed,
+        inputs=known_inputs,
+        outputs=known_outputs,
+        preserved=preserved_inputs(formula, clobbered),
+        assertions=tuple(formula.assertions),
+    )
+    bound = _best_reading(bound, signs, open_inputs, open_outputs)
+    result = judge(formula, bound, signs, clobbered, deadline, certificate)
+
+    if open_inputs or open_outputs:
+        _note_conventions(result, formula, bound, open_inputs, open_outputs)
+    counted = bound.obligation().cost()
+    matches = None if claimed_cost is None else counted.agrees_with(claimed_cost)
+    result.counts = [Count("", cost or None, repr(counted), matches)]
+    result.cost_is_binding = claimed_cost is not None
+    result.source = str(source) if isinstance(source, Path) else ""
+    return result
