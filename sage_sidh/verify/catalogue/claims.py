@@ -42,6 +42,7 @@ from sage_sidh.program.listing import Listing, Register, from_program
 from sage_sidh.program.model import Program
 from sage_sidh.program.trace import trace
 from sage_sidh.readers.text import read_text_program
+from sage_sidh.verify.catalogue.annotations import CentralResult, Difference, Paper, Section
 from sage_sidh.verify.prover.obligation import Obligation, bindings
 from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.specs import specification
@@ -63,6 +64,8 @@ class Binding:
     #: code: where the package runs the formula, bind the function that it runs.
     formula: Callable[..., Any] | str
     _: KW_ONLY
+    #: Which case of its claim this is, in words, if the claim has several.
+    label: str = ""
     #: The name of the specification.
     spec: str
     #: ``NAME=EXPR`` for each argument whose name is not a symbol of the specification.
@@ -136,7 +139,7 @@ class Binding:
             cost, label = count(self.program), self.formula.__name__
         label += "".join(f", {name} = {value}" for name, value in self.options.items())
         matches = cost.agrees_with(parse_cost(self.cost)) if self.cost and self.comparable else None
-        return Count(label, self.cost, repr(cost), matches)
+        return Count(self.label or label, self.cost, repr(cost), matches)
 
     def misread(self, *, old: str, new: str) -> "Binding":
         """
@@ -162,6 +165,21 @@ class Claim:
     statement: str
     #: The verdict that the audit must reach.
     expected: str
+    #: A heading in plain words.
+    title: str = ""
+    #: Where the claim stands. The catalogue lists each paper's claims in that paper's order.
+    paper: Paper = field(default=Paper(""))
+    section: Section = field(default=Section("", ""))
+    #: The central result that the claim states, if any.
+    central: CentralResult | None = None
+    #: The name and the degree for which :func:`~sage_sidh.derive` derives the claim's formula.
+    derivation: tuple[str, int] | None = None
+    #: How the claim differs from our text of the paper. Where a refuted twin shows the printed
+    #: form, the twin alone carries the difference, so each is listed once.
+    difference: Difference | None = None
+    #: Whether the paper's point is an operation count. The verdict is about the values computed,
+    #: so it must not be shown alone when the count differs.
+    about_cost: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -215,6 +233,8 @@ class Experiment(Claim):
     scope: str
     #: Whether they are all the cases that the scope has.
     exhaustive: bool = False
+    #: Why there is no proof, or which claim has it.
+    why_only_tested: str = ""
 
     @property
     def code(self) -> str:
@@ -245,3 +265,4 @@ class Coverage(Claim):
 
     expected: Literal["tested"]
     claims: Sequence[Claim]
+    why_only_tested: str = ""
