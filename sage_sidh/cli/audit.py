@@ -1,4 +1,4 @@
-"""``sage-sidh audit``, ``derive`` and ``tables``: the commands about the papers."""
+"""``sage-sidh audit`` and ``tables``: the commands about the papers."""
 
 from pathlib import Path
 
@@ -52,24 +52,6 @@ def audit(
     else:
         print_report(report, verbose or (len(report) == 1 and not quiet), quiet)
     return 0 if report.ok else 1
-
-
-@click.command()
-@click.argument("name")
-@click.option("--degree", type=int, help="The degree, power or multiplier.")
-@click.option("--latex", is_flag=True, help="Print LaTeX.")
-def derive(name: str, degree: int | None, latex: bool) -> None:
-    """Derive a formula from first principles.
-
-    NAME is odd-isogeny, doubling-line, tripling-parabola, dual, cyclotomic or xmul.
-    """
-    with progress_bar("deriving"):
-        from sage_sidh.verify.derive import derive as run
-
-        derivation = run(name, degree)
-        heading = f"{derivation.title}.\nFrom {derivation.method}.\n\n"
-        text = derivation._latex_() if latex else f"{heading}{derivation!r}"
-    click.echo(text)
 
 
 @click.command()

@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from sage_sidh._support.errors import InputError
-from sage_sidh.cli import audit, check, kat, params, primes, prove, recheck
+from sage_sidh.cli import audit, check, derive, kat, params, primes, prove, recheck
 from sage_sidh.version import VERSION
 
 #: For each module that comes with Sage: why it is wanted, and the extra that installs it.
@@ -35,9 +35,9 @@ def cli() -> None:
 
 for command in (
     audit.audit,
-    audit.derive,
     audit.tables,
     check.check,
+    derive.derive,
     kat.kat,
     params.params,
     primes.primes,

@@ -1,4 +1,4 @@
-"""The audit of the papers: verdicts, counterexamples, certificates and derivations."""
+"""The audit of the papers: verdicts, counterexamples and certificates."""
 
 import ast
 import re
@@ -7,11 +7,10 @@ import subprocess
 
 import pytest
 import sage.all
-from sage.all import GF, EllipticCurve
 from sage.repl.preparse import preparse
 from support import COMMAND, ROOT, cli, gp_accepts, refusal
 
-from sage_sidh import audit, derive
+from sage_sidh import audit
 from sage_sidh.verify.catalogue.paper_tables import paper_tables
 
 
@@ -91,21 +90,6 @@ def test_a_higher_degree_on_request():
 def test_an_unknown_id_suggests_near_ones():
     assert "did you mean miller.double" in refusal("audit", "miler.double")
     assert "nothing*" in refusal("audit", "cyclo.cube", "nothing*")
-
-
-@pytest.mark.parametrize("n", range(1, 17))
-def test_derived_multiplication_is_sages(n):
-    E = EllipticCurve(GF(2**61 - 1), [0, 5, 0, 1, 0])
-    P, formula = E.random_point(), derive("xmul", n)[f"x([{n}]P)"]
-    assert formula(a=E.a2(), x=P.x()) == (n * P).x()
-
-
-@pytest.mark.parametrize(
-    "name", ["odd-isogeny", "doubling-line", "tripling-parabola", "dual", "cyclotomic", "xmul"]
-)
-def test_derive_prints_text_and_latex(name):
-    text, latex = cli("derive", name), cli("derive", name, "--latex")
-    assert (text.status, latex.status) == (0, 0) and " = " in text.out and "\\begin" in latex.out
 
 
 def test_the_papers_tables_are_reproduced_or_explained():
