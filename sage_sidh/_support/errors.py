@@ -18,20 +18,39 @@ class InputError(ValueError):
     """
 
 
+def shorten(text: str) -> str:
+    """Return a text cut to at most 60 characters."""
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
 def quote(text: str) -> str:
     """Return a user's text in a form that is short and stays on one line."""
-    return repr(text if len(text) <= 60 else text[:57] + "...")
+    return repr(shorten(text))
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
-    """Return the error for a name that is not among ``known``, with the nearest ones."""
+    r"""
+    Return the error for a name that is not among ``known``, with the nearest ones.
+
+    EXAMPLES::
+
+        sage: from sage_sidh._support.errors import unknown
+        sage: print(unknown("format", "Rsut", ["c", "rust"]))
+        unknown format 'Rsut'; did you mean rust?
+        sage: print(unknown("format", "go", ["c", "rust"]))
+        unknown format 'go'; there are c, rust
+    """
     from difflib import get_close_matches
 
+    message = f"unknown {what} {quote(name)}"
     known = list(known)
-    names = {candidate.lower(): candidate for candidate in known}
-    near = [names[match] for match in get_close_matches(name.lower()[:80], names, n=4, cutoff=0.5)]
-    if near:
-        hint = f"did you mean {', '.join(near)}?"
-    else:
-        hint = f"there are {', '.join(known[:12])}" + ", ..." * (len(known) > 12)
-    return InputError(f"unknown {what} {quote(name)}" + (f"; {hint}" if names else ""))
+    if not known:
+        return InputError(message)
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    matches = get_close_matches(name.lower()[:80], by_lower_case, n=4, cutoff=0.5)
+    if matches:
+        nearest = ", ".join(by_lower_case[match] for match in matches)
+        return InputError(f"{message}; did you mean {nearest}?")
+    if len(known) > 12:
+        known = [*known[:12], "..."]
+    return InputError(f"{message}; there are {', '.join(known)}")
