@@ -59,7 +59,7 @@ def catalogue():
 
 def specifications():
     rows = (
-        [f"``{s['name']}``", escaped(s["title"]), " ".join(s["in"]), " ".join(s["out"])]
+        [f"``{s.name}``", escaped(s.title), " ".join(s.given), " ".join(s.results)]
         for s in overview()
     )
     yield from table(["Name", "Result", "Given", "Returned"], rows)

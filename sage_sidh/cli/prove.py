@@ -1,5 +1,6 @@
 """``sage-sidh prove``."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,19 @@ from sage_sidh.cli.terminal import PATH, number, progress_bar
 
 
 def _list(as_json: bool) -> None:
-    import json
-
+    """Print every specification in three lines."""
     from sage_sidh.verify.specs import overview
 
-    specifications = overview()
     if as_json:
-        click.echo(json.dumps({"specifications": specifications}, indent=2))
-    for entry in () if as_json else specifications:
-        click.echo(f"{click.style(entry['name'], bold=True)}: {entry['title']}")
-        click.echo(f"    in:  {' '.join(entry['in'])}\n    out: {' '.join(entry['out'])}")
+        records = [
+            {"name": name, "title": title, "in": given, "out": results}
+            for name, title, given, results in overview()
+        ]
+        click.echo(json.dumps({"specifications": records}, indent=2))
+        return
+    for name, title, given, results in overview():
+        click.echo(f"{click.style(name, bold=True)}: {title}")
+        click.echo(f"    in:  {' '.join(given)}\n    out: {' '.join(results)}")
 
 
 @click.command()

@@ -1,17 +1,27 @@
 r"""
-The specifications that formulas are judged against, by name.
+What formulas must compute. **This is the part of the package that users must trust**: a proof shows
+that a formula agrees with a specification, and nothing can show that the specification is what was
+meant. So each is short, is built from textbook mathematics and never from the formula that it
+judges, and says why it is right.
+
+``model`` says what a specification is, and ``group_law`` holds the mathematics, with ``series`` for
+its derivatives. The specifications themselves are in ``curves``, ``isogenies``, ``pairings`` and
+``fields``. **A new one is a function there, and a line in** ``FAMILIES`` **below.**
 
 EXAMPLES::
 
-    sage: from sage_sidh.verify.specs import specification
+    sage: from sage_sidh.verify.specs import explain, specification
     sage: list(specification("xmul:5").results)
     ['x', 'X', 'Z']
+    sage: explain("xmul:5").results["x"]
+    'the abscissa of $[5]P$'
 """
 
+import inspect
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sage_sidh._support.assignments import assignment_table
 from sage_sidh._support.errors import InputError, quote, unknown
@@ -23,7 +33,10 @@ MAX_ODD_DEGREE = 31
 
 
 class Family(NamedTuple):
-    """How to build a specification, what it says, and the values that its number may take."""
+    """
+    How to build a specification, and a few words for it. If it has ``numbers``, it is named with
+    one of them, as in ``xmul:5``, and ``build`` takes that number too.
+    """
 
     build: Callable[..., None]
     title: str
@@ -50,15 +63,13 @@ FAMILIES = {
     "entangled": Family(curves.entangled, "x(S1 - S2) for entangled points"),
     "tangent": Family(curves.tangent, "[2]P and the tangent, on y^2 = x^3 + a2 x^2 + a4 x + a6"),
     "chord": Family(curves.chord, "P + Q and the chord, on y^2 = x^3 + a2 x^2 + a4 x + a6"),
-    **{
-        f"iso{n}{part}": Family(partial(isogenies.isogeny, n=n, point=not part), title.format(n))
-        for n in (2, 3, 4)
-        for part, title in (
-            (".curve", "the codomain of the {}-isogeny with kernel generator K"),
-            ("", "the codomain of the {}-isogeny with kernel generator K, and a point's image"),
-        )
-    },
-    "iso": Family(isogenies.isogeny, "the same for an odd degree N", _ODD),
+    "iso2.curve": Family(partial(isogenies.codomain, n=2), "the codomain of a 2-isogeny"),
+    "iso2": Family(partial(isogenies.isogeny, n=2), "a point's image under a 2-isogeny"),
+    "iso3.curve": Family(partial(isogenies.codomain, n=3), "the codomain of a 3-isogeny"),
+    "iso3": Family(partial(isogenies.isogeny, n=3), "a point's image under a 3-isogeny"),
+    "iso4.curve": Family(partial(isogenies.codomain, n=4), "the codomain of a 4-isogeny"),
+    "iso4": Family(partial(isogenies.isogeny, n=4), "a point's image under a 4-isogeny"),
+    "iso": Family(isogenies.isogeny, "a point's image under an isogeny of odd degree N", _ODD),
     "iso4.origin": Family(isogenies.from_origin, "the 4-isogeny whose kernel has x = 1"),
     "velu": Family(isogenies.velu, "Vélu's isogeny of odd degree N, up to scaling", _ODD),
     "product": Family(
@@ -86,47 +97,123 @@ FAMILIES = {
 }
 
 
+#: This takes the names of its symbols where the others take a number, as in ``free:x,y``.
+_FREE = Family(fields.free, "bare symbols, for an identity of algebra")
+
+
+class _Request(NamedTuple):
+    """A family, with what followed the colon in its name."""
+
+    family: Family
+    arguments: tuple[int | list[str], ...]
+
+
+def _request(name: str) -> _Request:
+    """Return the family that a name such as ``xmul:5`` asks for."""
+    key, colon, argument = (part.strip() for part in name.partition(":"))
+    key = key.lower()
+    if key == "free":
+        symbols = [symbol.strip() for symbol in argument.split(",")]
+        if not all(map(str.isidentifier, symbols)) or len(set(symbols)) < len(symbols):
+            raise InputError("free needs a list of different names, as in free:x,y")
+        return _Request(_FREE, (symbols,))
+    if key not in FAMILIES:
+        raise unknown("specification", name, FAMILIES)
+    family = FAMILIES[key]
+    if not family.numbers:
+        if colon:
+            raise InputError(f"the specification {key} takes no number")
+        return _Request(family, ())
+    if not (re.fullmatch("[0-9]{1,4}", argument) and int(argument) in family.numbers):
+        kind = "an odd integer" if family.numbers.step == 2 else "an integer"
+        raise InputError(f"{key}:N needs {kind} from {family.numbers[0]} to {family.numbers[-1]}")
+    return _Request(family, (int(argument),))
+
+
 @lru_cache(maxsize=256)
 def _built(name: str, assume: tuple[str, ...], sign: int) -> Specification:
+    """Return a specification. It is kept, with its sample points, for the next formula."""
     assumed = assignment_table(assume, "SYMBOL=EXPR")
-    setting = Specification({symbol: parse(value) for symbol, value in assumed.items()}, sign)
-    family, colon, argument = (part.strip() for part in name.partition(":"))
-    family = family.lower()
-    if family == "free":
-        for symbol in argument.split(","):
-            setting.symbol(symbol.strip())
-    elif family not in FAMILIES:
-        raise unknown("specification", name, FAMILIES)
-    elif numbers := FAMILIES[family].numbers:
-        if not (re.fullmatch("[0-9]{1,4}", argument) and int(argument) in numbers):
-            odd = "odd " * (numbers.step == 2)
-            raise InputError(f"{family}:N needs an {odd}integer from {numbers[0]} to {numbers[-1]}")
-        FAMILIES[family].build(setting, int(argument))
-    elif colon:
-        raise InputError(f"the specification {family} takes no number")
-    else:
-        FAMILIES[family].build(setting)
-    for symbol in sorted(setting.unused):
-        raise InputError(f"{quote(symbol)} is no free symbol of {name}, so it cannot be assumed")
-    return setting
+    spec = Specification({symbol: parse(value) for symbol, value in assumed.items()}, sign)
+    family, arguments = _request(name)
+    family.build(spec, *arguments)
+    if spec.unused:
+        symbol = quote(min(spec.unused))
+        raise InputError(f"{symbol} is no free symbol of {name}, so it cannot be assumed")
+    return spec
 
 
-def specification(name: str, assume: Any = (), sign: int = 1) -> Specification:
-    """Return a specification of ``FAMILIES``, or ``free:x,y`` for bare symbols."""
-    items: Iterable[str] = [assume] if isinstance(assume, str) else assume
-    return _built(name, tuple(items), sign)
+def specification(name: str, assume: str | Iterable[str] = (), sign: int = 1) -> Specification:
+    """Return the specification ``name``, under preconditions such as ``Z=1``, on one model."""
+    return _built(name, (assume,) if isinstance(assume, str) else tuple(assume), sign)
 
 
-def overview() -> list[dict[str, Any]]:
-    """Return each specification's name, meaning and symbols. A number is shown as N."""
-    entries = []
-    for name, (_, title, numbers) in FAMILIES.items():
-        setting = specification(f"{name}:{numbers[1]}" if numbers else name)
-        grouped = {symbol for group in setting.groups for symbol in group}
-        results = [f"({':'.join(group)})" for group in setting.groups]
-        results += [symbol for symbol in setting.results if symbol not in grouped]
-        label = f"{name}:N" if numbers else name
-        entries.append(
-            {"name": label, "title": title, "in": list(setting.given)[1:], "out": results}
+class Explanation(NamedTuple):
+    """A specification in words. All but the title may have LaTeX between dollar signs."""
+
+    title: str
+    #: The situation, what is asked for, and where the answer comes from, in paragraphs.
+    statement: str
+    #: What each name means in an input, and in an output.
+    given: dict[str, str]
+    results: dict[str, str]
+
+
+def explain(name: str) -> Explanation:
+    r"""
+    Return a specification in words. Its statement is the docstring of the function that builds it.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.verify.specs import explain
+        sage: print(explain("xadd").statement)
+        Given the abscissas of $P$, $Q$ and $P - Q$, find that of $P + Q$.
+        <BLANKLINE>
+        The sum and the difference both come from the chord through the full points.
+    """
+    (family, arguments), spec = _request(name), specification(name)
+    build, title = family.build, family.title
+    number = arguments[0] if family.numbers else None
+    if isinstance(build, partial):
+        number = build.keywords["n"]
+        build = build.func
+    text = re.sub("``(.*?)``", r"\1", inspect.getdoc(build) or "")
+    text = re.sub(r"\*([a-z ]+)\*", r"\1", text).replace("`", "$")
+    paragraphs = [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
+    if number is not None:
+        title = re.sub(r"\bN\b|(?<=z)N", str(number), title)
+        paragraphs[0] += f" Here $n = {number}$."
+    return Explanation(
+        title=title,
+        statement="\n\n".join(paragraphs),
+        given={symbol: spec.given_meanings[symbol] for symbol in spec.given},
+        results=dict(spec.result_meanings),
+    )
+
+
+class Summary(NamedTuple):
+    """A line of the list of specifications. A projective group of results is written ``(X:Z)``."""
+
+    name: str
+    title: str
+    given: list[str]
+    results: list[str]
+
+
+def overview() -> list[Summary]:
+    """Return each specification's name, title and symbols. A number is shown as N."""
+    summaries = []
+    for name, family in FAMILIES.items():
+        spec = specification(f"{name}:{family.numbers[1]}" if family.numbers else name)
+        grouped = {symbol for group in spec.groups for symbol in group}
+        results = [f"({':'.join(group)})" for group in spec.groups]
+        results += [symbol for symbol in spec.results if symbol not in grouped]
+        summaries.append(
+            Summary(
+                name=f"{name}:N" if family.numbers else name,
+                title=family.title,
+                given=[symbol for symbol in spec.given if symbol != "i"],
+                results=results,
+            )
         )
-    return entries
+    return summaries

@@ -2,39 +2,61 @@ r"""
 The mathematics that formulas are judged against: the chord-and-tangent law, division polynomials,
 Vélu's formulas and functions with a given divisor.
 
-Nothing here comes from :mod:`sage_sidh.formulas`. The functions run on wires, to make
-specifications, and on Sage's rational functions, to derive formulas.
+Nothing here comes from :mod:`sage_sidh.formulas`, and nothing is optimised: each function is the
+textbook's definition, in affine coordinates and with divisions. See Silverman, *The Arithmetic of
+Elliptic Curves*, III.2.3 for the group law and Exercise 3.7 for division polynomials, and Vélu,
+*Isogénies entre courbes elliptiques* (1971).
 
-EXAMPLES::
+The functions use only the operators of a field. So the same code runs on wires, to make
+specifications; on Sage's rational functions, to derive formulas; and on numbers, where it can be
+held against Sage's curves.
 
-    sage: from sage_sidh.verify.specs.group_law import Curve
+EXAMPLES:
+
+The tangent at a point gives its double, and Vélu's sum gives Sage's isogeny::
+
+    sage: from sage_sidh.examples import E, P
+    sage: from sage_sidh.verify.specs.group_law import Curve, Velu
+    sage: Curve(6).tangent(P.xy()).total == (2 * P).xy()
+    True
+    sage: K = 144 * P
+    sage: Velu(Curve(6), [K.x()]).x(P.x()) == E.isogeny(K)(P).x()
+    True
+
+Chords and tangents agree with division polynomials for a generic point::
+
     sage: a, x = QQ["a, x"].fraction_field().gens()
-    sage: Curve(a).multiple(x, 2)[0] == Curve(a).multiple_x(x, 2)
+    sage: Curve(a).multiple(x, 3)[0] == Curve(a).multiple_x(x, 3)
     True
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, reduce
 from operator import add
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from sage_sidh.verify.specs.series import Series
 
-Point = tuple[Any, Any]
+#: A wire, one of Sage's rational functions or field elements, a power series, or an integer.
+Element: TypeAlias = Any
+Point = tuple[Element, Element]
+
+#: The division polynomials at one point, by their index.
+DivisionPolynomials = Callable[[int], Element]
 
 
 class Line(NamedTuple):
     """The line `y = slope * x + intercept` through two points, and their sum."""
 
-    slope: Any
-    intercept: Any
+    slope: Element
+    intercept: Element
     total: Point
 
-    def at(self, U: Point) -> Any:
+    def at(self, U: Point) -> Element:
         """Return the value of the line, normalised at infinity."""
         return U[1] - self.slope * U[0] - self.intercept
 
-    def miller(self, U: Point) -> Any:
+    def miller(self, U: Point) -> Element:
         """Return the normalised function with divisor `(P) + (Q) - (P + Q) - (O)`."""
         return self.at(U) / (U[0] - self.total[0])
 
@@ -42,34 +64,40 @@ class Line(NamedTuple):
 class Curve:
     """The curve `by^2 = x^3 + ax^2 + cx + d`. The group law does not need `d`."""
 
-    def __init__(self, a: Any, c: Any = 1, b: Any = None) -> None:
+    def __init__(self, a: Element, c: Element = 1, b: Element = None) -> None:
         self.a, self.c, self.b = a, c, b
 
-    def f(self, x: Any) -> Any:
+    def f(self, x: Element) -> Element:
         """Return the right-hand side, for `d = 0`."""
         return ((x + self.a) * x + self.c) * x
 
-    def df(self, x: Any) -> Any:
+    def df(self, x: Element) -> Element:
         """Return its derivative."""
         return (3 * x + 2 * self.a) * x + self.c
 
-    def _times_b(self, value: Any) -> Any:
+    def _times_b(self, value: Element) -> Element:
+        """Return `b` times a value. Where `b` is not given it is 1, and no step is recorded."""
         return value if self.b is None else self.b * value
 
-    def _line(self, P: Point, x2: Any, slope: Any) -> Line:
+    def _line(self, P: Point, x2: Element, slope: Element) -> Line:
+        """
+        Return the line through `P` that meets the curve again at the abscissa ``x2``. Putting it
+        into the curve gives a cubic in `x` whose three roots add up to `b m^2 - a`. The sum of the
+        two points is the negative of the third.
+        """
         x3 = self._times_b(slope**2) - self.a - P[0] - x2
         intercept = P[1] - slope * P[0]
         return Line(slope, intercept, (x3, -(slope * x3 + intercept)))
 
     def tangent(self, P: Point) -> Line:
-        """Return the tangent at `P`."""
+        """Return the tangent at `P`. Differentiating the curve gives its slope, `f'(x)/2by`."""
         return self._line(P, P[0], self.df(P[0]) / self._times_b(2 * P[1]))
 
     def chord(self, P: Point, Q: Point) -> Line:
         """Return the line through points with different abscissas."""
         return self._line(P, Q[0], (Q[1] - P[1]) / (Q[0] - P[0]))
 
-    def multiple(self, x: Any, n: int) -> Point:
+    def multiple(self, x: Element, n: int) -> Point:
         """
         Return `x([n]P)` and `y([n]P)/y(P)` by chords and tangents. The point `(x, 1)` on the twist
         by `f(x)` has those coordinates, which saves taking a square root.
@@ -82,12 +110,27 @@ class Curve:
                 total = twist.chord(total, P).total
         return total
 
-    def division_polynomials(self, x: Any) -> Any:
-        r"""Return the function `n \mapsto \psi_n`, or `\psi_n/2y` for even `n`, for `c = 1`."""
+    def division_polynomials(self, x: Element) -> DivisionPolynomials:
+        r"""
+        Return the function `g(n) = \psi_n` for odd `n`, and `\psi_n/2y` for even `n`, where `c =
+        1`.
+
+        These depend on `x` alone, and `\psi_n` vanishes exactly at the `n`-torsion. The usual
+        recurrences give `g(2m)` and `g(2m + 1)`; in the second, the product of even indices lacks
+        the factor `(2y)^4 = (4f(x))^2`.
+
+        EXAMPLES::
+
+            sage: from sage_sidh.examples import E, P
+            sage: from sage_sidh.verify.specs.group_law import Curve
+            sage: g = Curve(6).division_polynomials(P.x())
+            sage: all(g(n) == E.division_polynomial(n, P.x(), 0) for n in range(1, 12))
+            True
+        """
         a, F2 = self.a, cache(lambda: (4 * self.f(x)) ** 2)
 
         @cache
-        def g(n: int) -> Any:
+        def g(n: int) -> Element:
             m = n // 2
             if n <= 2:
                 return min(n, 1)
@@ -102,7 +145,7 @@ class Curve:
 
         return g
 
-    def multiple_x(self, x: Any, n: int, g: Any = None) -> Any:
+    def multiple_x(self, x: Element, n: int, g: DivisionPolynomials | None = None) -> Element:
         r"""Return `x([n]P) = x - \psi_{n-1}\psi_{n+1}/\psi_n^2`."""
         if n == 1:
             return x
@@ -110,11 +153,11 @@ class Curve:
         product = g(n - 1) * g(n + 1)
         return x - (F * product / g(n) ** 2 if n % 2 else product / (F * g(n) ** 2))
 
-    def multiple_y(self, x: Any, n: int, g: Any) -> Any:
+    def multiple_y(self, x: Element, n: int, g: DivisionPolynomials) -> Element:
         r"""Return `y([n]P)/y(P) = \psi_{2n}/(2y\psi_n^4)`."""
         return g(2 * n) / (g(n) ** 2 if n % 2 else 4 * self.f(x) * g(n) ** 2) ** 2
 
-    def parabola(self, P: Point) -> tuple[Any, Any, Any]:
+    def parabola(self, P: Point) -> tuple[Element, Element, Element]:
         """
         Return `c_2, c_1, c_0` such that `y - c_2 x^2 - c_1 x - c_0` vanishes to order 3 at `P`: the
         Taylor expansion of `y`. Its pole at `O` has order 4, so its last zero is `-[3]P`.
@@ -125,26 +168,42 @@ class Curve:
         return second, first - 2 * second * x, y - (first - second * x) * x
 
 
-class Velu:
-    """Vélu's isogeny, for a kernel given by one abscissa for each pair of opposite points."""
+class VeluTerm(NamedTuple):
+    """A pair of opposite kernel points, with Vélu's `v` and `u`. For order 2 there is no `u`."""
 
-    def __init__(self, curve: Curve, pairs: Sequence[Any], order_two: Sequence[Any] = ()) -> None:
+    x: Element
+    v: Element
+    u: Element
+
+
+class Velu:
+    r"""
+    Vélu's isogeny, for a kernel given by one abscissa for each pair of opposite points, and one for
+    each point of order 2.
+
+    It sends `x` to `x + \sum (v_T/(x - x_T) + u_T/(x - x_T)^2)`, where `u_T = 4f(x_T)`, and `v_T`
+    is `2f'(x_T)`, or half that for order 2. With `v = \sum v_T` and `w = \sum (u_T + x_T v_T)`, its
+    codomain is `y^2 = x^3 + ax^2 + (c - 5v)x - 4av - 7w`.
+    """
+
+    def __init__(
+        self, curve: Curve, pairs: Sequence[Element], order_two: Sequence[Element] = ()
+    ) -> None:
         self.curve = curve
-        #: Each point's abscissa, with Vélu's v and u.
-        self.terms = [(x, 2 * curve.df(x), 4 * curve.f(x)) for x in pairs]
-        self.terms += [(x, curve.df(x), None) for x in order_two]
+        self.terms = [VeluTerm(x, v=2 * curve.df(x), u=4 * curve.f(x)) for x in pairs]
+        self.terms += [VeluTerm(x, v=curve.df(x), u=None) for x in order_two]
         v = reduce(add, (v for _, v, _ in self.terms))
         w = reduce(add, (x * v if u is None else u + x * v for x, v, u in self.terms))
         self.a4, self.a6 = curve.c - 5 * v, -4 * curve.a * v - 7 * w
 
-    def x(self, x: Any) -> Any:
+    def x(self, x: Element) -> Element:
         """Return the abscissa of the image."""
         total = x
         for xT, v, u in self.terms:
             total = total + (v if u is None else v + u / (x - xT)) / (x - xT)
         return total
 
-    def codomain_at(self, origin: Any) -> list[Any]:
+    def codomain_at(self, origin: Element) -> list[Element]:
         """Return the three lowest coefficients of the codomain's cubic in `X - origin`."""
         X = Series.variable(origin, 3)
         return (((X + self.curve.a) * X + self.a4) * X + self.a6).coefficients
@@ -153,10 +212,11 @@ class Velu:
 class MontgomeryModel:
     """
     Vélu's isogeny followed by `X -> (X - origin)/scale`. The result is a Montgomery curve with
-    coefficient ``a`` provided that both ``conditions`` vanish.
+    coefficient ``a`` provided that both ``conditions`` vanish: the origin must be a root of the
+    codomain's cubic, and the scale must turn the next coefficient into 1.
     """
 
-    def __init__(self, velu: Velu, origin: Any, scale: Any) -> None:
+    def __init__(self, velu: Velu, origin: Element, scale: Element) -> None:
         self.velu, self.origin, self.scale = velu, origin, scale
         constant, linear, quadratic = velu.codomain_at(origin)
         self.a = quadratic / scale
@@ -168,6 +228,6 @@ class MontgomeryModel:
         origin = velu.x(0)
         return cls(velu, origin, velu.x(1) - origin if sign == 1 else origin - velu.x(1))
 
-    def x(self, x: Any) -> Any:
+    def x(self, x: Element) -> Element:
         """Return the abscissa of the image."""
         return (self.velu.x(x) - self.origin) / self.scale

@@ -14,7 +14,8 @@ it in four parts:
 
 A specification is written as ordinary arithmetic on :class:`~sage_sidh.program.recorder.Wire`
 objects, which records it as a straight-line program. The prover and a certificate can then replay
-it in any ring.
+it in any ring. Each name comes with its *meaning*, a phrase with LaTeX between dollar signs, which
+the report prints.
 
 EXAMPLES:
 
@@ -22,8 +23,8 @@ Squaring a point of the projective line. The same name may be a given value and 
 
     sage: from sage_sidh.verify.specs.model import Specification
     sage: s = Specification()
-    sage: x = s.ratio("x", "X", "Z")
-    sage: s.ratio_result(x * x, "x", "X", "Z")
+    sage: x = s.ratio("x", "X", "Z", "a point of the line")
+    sage: s.ratio_result(x * x, "x", "X", "Z", "its square")
     sage: list(s.given), list(s.results), s.groups
     (['i', 'Z', 'x', 'X'], ['x', 'X', 'Z'], [('X', 'Z')])
 """
@@ -53,6 +54,16 @@ class Condition(NamedTuple):
     label: str
 
 
+def _numerator(meaning: str, top: str, bottom: str) -> str:
+    """Return the meaning of the first coordinate of a projective pair."""
+    return f"{meaning}, as the numerator of {top}/{bottom}"
+
+
+def _denominator(name: str, top: str, bottom: str) -> str:
+    """Return the meaning of the second coordinate of a projective pair."""
+    return f"the denominator of {name} = {top}/{bottom}, which may be any non-zero element"
+
+
 class Specification:
     """
     Collects a specification.
@@ -74,6 +85,7 @@ class Specification:
         self.unused = set(self.assumed)
 
         self.given: dict[str, Wire] = {"i": times_i(self.recorder.wire(1))}
+        self.given_meanings = {"i": "a square root of $-1$"}
         #: The symbols that are only the scale of a projective input.
         self.scales: set[str] = set()
         self.relations: list[Relation] = []
@@ -81,6 +93,7 @@ class Specification:
         self.lemmas: list[Condition] = []
 
         self.results: dict[str, Wire] = {}
+        self.result_meanings: dict[str, str] = {}
         #: The sets of results that may share a non-zero factor.
         self.groups: list[tuple[str, ...]] = []
         #: The member of each group that is written as 1.
@@ -102,33 +115,43 @@ class Specification:
         self.unused.discard(name)
         return evaluate(self.assumed[name], self.given, self.recorder)
 
-    def symbol(self, name: str, kind: Kind = "Fp2") -> Wire:
-        """Return a new symbol, which stands for any element of the field ``kind``."""
-        assumed = self._assumption(name)
-        self.given[name] = self.recorder.input(name, kind) if assumed is None else assumed
+    def give(self, name: str, value: Wire | int, meaning: str) -> Wire:
+        """Name a value that a formula may take as an input, and return it."""
+        self.given[name] = self.recorder.wire(value)
+        self.given_meanings[name] = meaning
         return self.given[name]
 
-    def scale(self, name: str) -> Wire:
+    def symbol(self, name: str, meaning: str, kind: Kind = "Fp2") -> Wire:
+        """Return a new symbol, which stands for any element of the field ``kind``."""
+        assumed = self._assumption(name)
+        return self.give(
+            name, self.recorder.input(name, kind) if assumed is None else assumed, meaning
+        )
+
+    def scale(self, name: str, meaning: str) -> Wire:
         """Return a new symbol that stands for any non-zero element."""
-        self.require(self.symbol(name), f"{name} ≠ 0")
+        self.require(self.symbol(name, meaning), f"{name} ≠ 0")
         self.scales.add(name)
         return self.given[name]
 
-    def ratio(self, name: str, top: str, bottom: str) -> Wire:
+    def ratio(self, name: str, top: str, bottom: str, meaning: str) -> Wire:
         """Return a new symbol, and give every projective pair whose quotient it is."""
-        scale, assumed = self.scale(bottom), self._assumption(top)
-        value = self.symbol(name) if assumed is None else assumed / scale
-        self.define(**{name: value, top: value * scale})
+        scale = self.scale(bottom, _denominator(name, top, bottom))
+        assumed = self._assumption(top)
+        value = self.symbol(name, meaning) if assumed is None else assumed / scale
+        self.give(name, value, meaning)
+        self.give(top, value * scale, _numerator(meaning, top, bottom))
         return value
 
-    def pair(self, value: Wire, name: str, top: str, bottom: str) -> None:
+    def pair(self, value: Wire, name: str, top: str, bottom: str, meaning: str) -> None:
         """Give a known value, and every projective pair whose quotient it is."""
-        self.define(**{name: value, top: value * self.scale(bottom)})
+        scale = self.scale(bottom, _denominator(name, top, bottom))
+        self.give(name, value, meaning)
+        self.give(top, value * scale, _numerator(meaning, top, bottom))
 
-    def bound(self, name: str, kind: Kind = "Fp2") -> Wire:
+    def bound(self, name: str, meaning: str, kind: Kind = "Fp2") -> Wire:
         """Return a new symbol that :meth:`relate` will determine. A user cannot assume it."""
-        self.given[name] = self.recorder.input(name, kind)
-        return self.given[name]
+        return self.give(name, self.recorder.input(name, kind), meaning)
 
     def relate(self, symbol: str, wire: Wire, label: str) -> None:
         """Assume that ``wire`` vanishes, as an equation for ``symbol``."""
@@ -142,40 +165,46 @@ class Specification:
         """Have every proof also show that ``wire`` vanishes, to justify the specification."""
         self.lemmas.append(Condition(wire, label))
 
-    def define(self, **values: Wire | int) -> None:
-        """Name values that a formula may be given."""
-        self.given.update({name: self.recorder.wire(value) for name, value in values.items()})
-
-    def result(self, **values: Wire | int) -> None:
-        """Name values that a formula must return exactly."""
-        self.results.update({name: self.recorder.wire(value) for name, value in values.items()})
-
-    def projective(self, **values: Wire | int) -> None:
-        """
-        Name values that a formula must return up to one common non-zero factor. One of them is
-        the integer 1, which makes the others the affine coordinates.
-        """
-        (unit,) = (name for name, value in values.items() if isinstance(value, int) and value == 1)
-        self.result(**values)
-        self.groups.append(tuple(values))
-        self.units.add(unit)
-
-    def ratio_result(
-        self, value: Wire, name: str, top: str, bottom: str, required: bool = True
-    ) -> None:
-        """Name a result, which a formula may return as it is or as a projective pair."""
-        self.result(**{name: value})
-        self.projective(**dict[str, Wire | int]({top: value, bottom: 1}))
-        self.ratios[name] = top, bottom
+    def ask(self, name: str, value: Wire | int, meaning: str, required: bool = False) -> None:
+        """Name a value that a formula must return exactly, if it returns it."""
+        self.results[name] = self.recorder.wire(value)
+        self.result_meanings[name] = meaning
         if required:
             self.required.append(name)
 
-    def complex_result(self, name: str, **parts: Wire) -> None:
-        """Name a required result, which a formula may return whole or as its two ``parts``."""
-        real, imaginary = parts
-        self.result(**parts, **{name: join(*parts.values())})
-        self.parts[name] = real, imaginary
-        self.required += [real, imaginary]
+    def projective(
+        self, unit: str, position: int | None = None, **coordinates: tuple[Wire, str]
+    ) -> None:
+        """
+        Name values that a formula must return up to one common non-zero factor: the affine
+        ``coordinates``, each with its meaning, and 1 under the name ``unit``. That comes last, or
+        at ``position``.
+        """
+        names = list(coordinates)
+        names.insert(len(names) if position is None else position, unit)
+        for name in names:
+            if name == unit:
+                self.ask(name, 1, f"1, with ({' : '.join(names)}) taken up to a common factor")
+            else:
+                self.ask(name, *coordinates[name])
+        self.groups.append(tuple(names))
+        self.units.add(unit)
+
+    def ratio_result(
+        self, value: Wire, name: str, top: str, bottom: str, meaning: str, required: bool = True
+    ) -> None:
+        """Name a result, which a formula may return as it is or as a projective pair."""
+        self.ask(name, value, meaning, required)
+        self.projective(bottom, None, **{top: (value, _numerator(meaning, top, bottom))})
+        self.result_meanings[bottom] = _denominator(name, top, bottom)
+        self.ratios[name] = top, bottom
+
+    def complex_result(self, name: str, meaning: str, real: Wire, imaginary: Wire) -> None:
+        """Name a required result, which a formula may return whole or as ``re`` and ``im``."""
+        self.ask("re", real, f"the real part of {meaning}", required=True)
+        self.ask("im", imaginary, f"the imaginary part of {meaning}", required=True)
+        self.ask(name, join(real, imaginary), meaning)
+        self.parts[name] = "re", "im"
 
     def assumptions(self) -> list[str]:
         """Return in words what the situation takes for granted."""

@@ -11,6 +11,7 @@ EXAMPLES::
 """
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 
@@ -31,11 +32,10 @@ class Series:
         return self.coefficients[k]
 
     def _like(self, other: Any) -> "Series":
-        return (
-            other
-            if isinstance(other, Series)
-            else Series([other, *[0] * len(self.coefficients[1:])])
-        )
+        """Return a series as it is, and anything else as a constant of the same precision."""
+        if isinstance(other, Series):
+            return other
+        return Series([other, *[0] * (len(self.coefficients) - 1)])
 
     def __add__(self, other: Any) -> "Series":
         return Series(
@@ -59,6 +59,7 @@ class Series:
     def __truediv__(self, other: Any) -> "Series":
         b = self._like(other).coefficients
         quotient: list[Any] = []
+        # Solve quotient * b = self for one coefficient after another.
         for k, a in enumerate(self.coefficients[: len(b)]):
             quotient.append(_plus(a, -_dot(quotient, b[k:0:-1])) / b[0])
         return Series(quotient)
@@ -78,21 +79,31 @@ class Series:
 
 
 def _is(value: Any, integer: int) -> bool:
+    """Return whether a value is this plain integer. A wire cannot be compared."""
     return isinstance(value, int) and value == integer
 
 
 def _plus(a: Any, b: Any) -> Any:
-    return b if _is(a, 0) else a if _is(b, 0) else a + b
+    """Return a sum, without recording a step to add 0."""
+    if _is(a, 0):
+        return b
+    return a if _is(b, 0) else a + b
+
+
+def _times(a: Any, b: Any) -> Any:
+    """Return a product, without recording a step to multiply by 0 or 1."""
+    if _is(a, 0) or _is(b, 0):
+        return 0
+    if _is(a, 1):
+        return b
+    return a if _is(b, 1) else a * b
 
 
 def _dot(left: Sequence[Any], right: Sequence[Any]) -> Any:
-    total: Any = 0
-    for a, b in zip(left, right):
-        if not (_is(a, 0) or _is(b, 0)):
-            total = _plus(total, b if _is(a, 1) else a if _is(b, 1) else a * b)
-    return total
+    """Return the sum of the products of corresponding entries."""
+    return reduce(_plus, map(_times, left, right), 0)
 
 
 def derivative(function: Callable[[Any], Any], x: Any) -> Any:
-    """Return the derivative of a rational function at ``x``."""
+    """Return the derivative of a rational function at ``x``: the coefficient of `t` at `x + t`."""
     return function(Series.variable(x, 2))[1]
