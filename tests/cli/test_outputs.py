@@ -196,7 +196,7 @@ def test_a_file_of_another_layout_is_named(here):
     "call",
     [
         lambda parameters: parameters.basis(2, parameters.curve(0)),
-        lambda parameters: parameters.basis(2, 0),
+        lambda parameters: parameters.basis(2, 6),
         lambda parameters: generate(parameters, montgomery="canonical"),
         lambda parameters: generate(parameters, plot="mine.svg"),
         lambda parameters: generate(parameters, radix=25.5),
