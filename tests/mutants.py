@@ -13,8 +13,9 @@ import sage_oracle
 from sage_sidh import InputError
 from sage_sidh._support.expression import OPERATORS
 from sage_sidh.program.listing import Listing, Register
-from sage_sidh.program.model import COMPLEX, Program
+from sage_sidh.program.model import Program
 from sage_sidh.program.mutations import Change, variants
+from sage_sidh.program.operations import COMPLEX
 from sage_sidh.verify.catalogue import select
 from sage_sidh.verify.catalogue.claims import Identity
 from sage_sidh.verify.prover.decision import decide

@@ -4,6 +4,13 @@ Compiling a traced formula to arithmetic on gmpy2 integers.
 An element of `\mathbb{F}_p` becomes an integer and one of `\mathbb{F}_{p^2}` a pair of them.
 Reduction costs more than a product, so a value is reduced only when it is about to be multiplied
 again or returned. Only the package's own formulas are compiled; users' programs are interpreted.
+
+ALGORITHM:
+
+Each step is expanded into operations on the two parts of its operands, with parts that are known to
+be zero left out. Every integer carries a bound on its size, which says when it must be reduced.
+Equal expressions are computed once. The result is Python source, which is then executed. The claim
+``compiled.formulas`` of the audit compares each compiled formula with its traced program.
 """
 
 import re
@@ -26,6 +33,8 @@ _LONGEST_NESTED = 100
 
 
 class _Term(NamedTuple):
+    """An integer: its Python expression, and what is known of its size."""
+
     code: str
     #: 0 for a constant, 1 for a few times p, 2 for a few times p^2.
     size: int
@@ -46,14 +55,17 @@ class _Emitter:
         self.names: dict[str, str] = {}
 
     def emit(self, code: str, size: int, reduced: bool = False) -> _Term:
+        """Return a temporary that holds ``code``."""
         return _Term(self.names.setdefault(code, f"t{len(self.names)}"), size, reduced)
 
     def reduce(self, a: _Term | None) -> _Term:
+        """Return the term modulo p."""
         if a is None:
             return _Term("zero", 1, True)
         return a if a.reduced else self.emit(f"{a.code} % p", 1, True)
 
     def narrow(self, a: _Term) -> _Term:
+        """Return a congruent term of a few times p at most, which is fit to be multiplied."""
         if a.uneven:
             # Reducing the wide term alone serves its sum and its difference at once.
             left, sign, right = a.uneven
@@ -61,11 +73,14 @@ class _Emitter:
         return self.reduce(a) if a.size > 1 else a
 
     def combine(self, a: _Term, sign: str, b: _Term) -> _Term:
+        """Return a sum or a difference."""
         total = self.emit(f"{a.code} {sign} {b.code}", max(a.size, b.size))
         return total._replace(uneven=(a, sign, b)) if (a.size > 1) != (b.size > 1) else total
 
     def add(self, a: _Term | None, b: _Term | None) -> _Term | None:
-        return self.combine(a, "+", b) if a and b else a or b
+        if a is None or b is None:
+            return a or b
+        return self.combine(a, "+", b)
 
     def sub(self, a: _Term | None, b: _Term | None) -> _Term | None:
         if b is None:
@@ -73,13 +88,14 @@ class _Emitter:
         return self.combine(a, "-", b) if a else self.emit(f"-{b.code}", b.size)
 
     def mul(self, a: _Term | None, b: _Term | None) -> _Term | None:
-        if a and b and a.size and b.size:
-            a, b = self.narrow(a), self.narrow(b)
         if a is None or b is None:
             return None
+        if a.size and b.size:  # A product with a constant stays as small as it was.
+            a, b = self.narrow(a), self.narrow(b)
         return b if a.code == "1" else self.emit(f"{a.code} * {b.code}", a.size + b.size)
 
     def product(self, z: _Parts, w: _Parts) -> _Parts:
+        """Return (a + bi)(c + di), with three products of integers or with four."""
         if self.karatsuba and all(part and part.size for part in (*z, *w)):
             a, b, c, d = (part and self.narrow(part) for part in (*z, *w))
             both = self.mul(self.add(a, b), c)
@@ -89,16 +105,20 @@ class _Emitter:
         return real, self.add(self.mul(z[0], w[1]), self.mul(z[1], w[0]))
 
     def square(self, z: _Parts) -> _Parts:
+        """Return (a + bi)^2 = (a + b)(a - b) + 2abi."""
         a, b = (part and self.narrow(part) for part in z)
-        return self.mul(self.add(a, b), self.sub(a, b)), self.mul(a and b and self.add(a, a), b)
+        real = self.mul(self.add(a, b), self.sub(a, b))
+        return real, self.mul(self.add(a, a), b) if b else None
 
     def inverse(self, z: _Parts) -> _Parts:
+        """Return the conjugate over the norm."""
         a, b = z
         norm = self.add(self.mul(a, a), self.mul(b, b)) if b else a
         scale = self.emit(f"invert({self.reduce(norm).code}, p)", 1, True)
         return (self.mul(a, scale), self.mul(self.sub(None, b), scale)) if b else (scale, None)
 
     def operate(self, op: str, z: _Parts, w: _Parts) -> _Parts:
+        """Return one step. An operation with one operand ignores ``w``."""
         match op:
             case "add":
                 return self.add(z[0], w[0]), self.add(z[1], w[1])
@@ -118,13 +138,17 @@ class _Emitter:
                 return self.sub(None, z[1]), z[0]
             case "join":
                 return z[0], w[0]
-        return z[("re", "im").index(op)], None
+            case "re":
+                return z[0], None
+        assert op == "im", op
+        return z[1], None
 
     def statements(self, result: str) -> Iterator[str]:
         """Yield the function's body. A value used once gets no name, so it is freed at once."""
         uses = Counter(_TEMPORARY.findall(result))
         for code, name in reversed(self.names.items()):
-            uses.update(_TEMPORARY.findall(code) if uses[name] else ())
+            if uses[name]:
+                uses.update(_TEMPORARY.findall(code))
         nested: dict[str, str] = {}
 
         def expand(code: str) -> str:
@@ -140,6 +164,7 @@ class _Emitter:
 
 
 def _source(program: Program, karatsuba: bool) -> str:
+    """Return the source of ``bind``, which takes p and returns the program as a function."""
     emitter = _Emitter(karatsuba)
     values: dict[int, _Parts] = {}
     arguments, lines = [], []

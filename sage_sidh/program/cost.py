@@ -14,7 +14,9 @@ Counting the operations of a program.
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from operator import index
+from typing import SupportsIndex
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh.program.model import Program, Step
@@ -23,33 +25,98 @@ UNITS = ("I", "M", "S", "a", "Ip", "m", "s", "ap")
 _IN_PRIME_FIELD = {"I": "Ip", "M": "m", "S": "s", "a": "ap"}
 
 
-class Cost(Counter[str]):
-    """Numbers of operations by unit. Prints as ``4M+2S+4a``."""
+class Cost(Mapping[str, int]):
+    r"""
+    Numbers of operations by unit.
+
+    Costs can be added and multiplied by integers. One is at most another if it is so in every unit,
+    so two costs may be incomparable.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.program.cost import parse_cost
+        sage: double, add = parse_cost("4M+2S+4a"), parse_cost("4M+2S+6a")
+        sage: 3 * double + add, double["M"], double["I"]
+        (16M+8S+18a, 4, 0)
+        sage: double < add, double <= parse_cost("9M"), double >= parse_cost("9M")
+        (True, False, False)
+    """
+
+    def __init__(self, counts: Mapping[str, int] | None = None) -> None:
+        given = Counter(counts)
+        self._counts = {unit: int(given[unit]) for unit in UNITS if unit in given}
+
+    def __getitem__(self, unit: str) -> int:
+        if unit not in UNITS:
+            raise KeyError(unit)
+        return self._counts.get(unit, 0)
+
+    def __contains__(self, unit: object) -> bool:
+        return unit in self._counts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._counts)
+
+    def __len__(self) -> int:
+        return len(self._counts)
 
     def __repr__(self) -> str:
-        return "+".join(f"{self[unit]}{unit}" for unit in UNITS if self[unit]) or "0"
+        return "+".join(f"{count}{unit}" for unit, count in self.items() if count) or "0"
 
-    def agrees_with(self, claimed: Mapping[str, int]) -> bool:
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cost) and all(self[unit] == other[unit] for unit in UNITS)
+
+    def __le__(self, other: "Cost") -> bool:
+        if not isinstance(other, Cost):
+            return NotImplemented
+        return all(self[unit] <= other[unit] for unit in UNITS)
+
+    def __lt__(self, other: "Cost") -> bool:
+        return self <= other and self != other
+
+    def __add__(self, other: "Cost") -> "Cost":
+        if not isinstance(other, Cost):
+            return NotImplemented
+        return Cost({unit: self[unit] + other[unit] for unit in {*self, *other}})
+
+    def __radd__(self, other: object) -> "Cost":
+        return self if other == 0 else NotImplemented  # sum() starts from 0.
+
+    def __mul__(self, times: SupportsIndex) -> "Cost":
+        return Cost({unit: count * index(times) for unit, count in self.items()})
+
+    __rmul__ = __mul__
+
+    def agrees_with(self, claimed: "Cost") -> bool:
         r"""
         Return whether the counts are equal. A claim may leave out additions altogether, or give
         them all in `\mathbb{F}_p`, where one in `\mathbb{F}_{p^2}` counts twice.
+
+        EXAMPLES::
+
+            sage: from sage_sidh.program.cost import parse_cost
+            sage: ours = parse_cost("4M+2S+4a")
+            sage: [ours.agrees_with(parse_cost(c)) for c in ("4M+2S", "4M+2S+8ap", "4M+2S+0a")]
+            [True, True, False]
         """
-        ours = Counter(self)
-        if "a" not in claimed:
-            ours["ap"] = (ours["ap"] + 2 * ours["a"]) * ("ap" in claimed)
-            ours["a"] = 0
-        return all(ours[unit] == claimed.get(unit, 0) for unit in UNITS)
+        if "a" in claimed:
+            return self == claimed
+        additions = self["ap"] + 2 * self["a"] if "ap" in claimed else 0
+        return Cost({**self, "a": 0, "ap": additions}) == claimed
 
 
 def parse_cost(text: str) -> Cost:
     """Read a cost such as ``4M + 2S + 4a``. ``A`` is another name for ``a``."""
-    cost = Cost()
+    cost = Counter[str]()
     for term in text.split("+"):
         match = re.fullmatch(rf"\s*(\d{{0,9}})\s*({'|'.join(UNITS)}|A)\s*", term)
         if not match:
             raise InputError(f"{quote(text)} is not a cost such as 4M+2S+4a")
         cost["a" if match[2] == "A" else match[2]] += int(match[1] or 1)
-    return cost
+    return Cost(cost)
 
 
 def count(program: Program) -> Cost:
@@ -64,14 +131,16 @@ def count(program: Program) -> Cost:
         sage: count(trace(montgomery.xdbl)), count(trace(cyclotomic.cyclotomic_cube))
         (4M+2S+4a, 2m+1s+3ap)
     """
-    cost = Cost()
+    cost = Counter[str]()
     for step in program.steps:
         if step.args and step.kind != "Z":
-            cost.update(_step_cost(step, [program.steps[index] for index in step.args]))
-    return cost
+            cost.update(_step_cost(step, [program.steps[k] for k in step.args]))
+    return Cost(cost)
 
 
 def _step_cost(step: Step, operands: list[Step]) -> Counter[str]:
+    """Return the cost of one step, by the rules at the top of this module."""
+
     def unit(name: str, of: Step = step) -> str:
         return _IN_PRIME_FIELD[name] if of.kind == "Fp" else name
 

@@ -12,7 +12,6 @@ EXAMPLES::
     25
 """
 
-import operator
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -20,23 +19,9 @@ from typing import Any, NamedTuple
 from sage_sidh._support.errors import InputError
 from sage_sidh.formulas import field
 from sage_sidh.program.model import MAX_STEPS, Program
+from sage_sidh.program.operations import OPERATIONS
 
 PARTS = ("re", "im")
-
-_OPERATIONS: Mapping[str, Callable[..., Any]] = {
-    "copy": lambda z: z,
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "div": operator.truediv,
-    "neg": operator.neg,
-    "sqr": lambda z: z**2,
-    "conj": field.conjugate,
-    "times_i": field.times_i,
-    "join": field.join,
-    "re": lambda z: field.parts(z)[0],
-    "im": lambda z: field.parts(z)[1],
-}
 
 
 class Register(NamedTuple):
@@ -127,18 +112,20 @@ class Listing(list[Instruction]):
             if op == "move":
                 memory.move(target, sources[0])
                 continue
-            values = []
-            for source in sources:
+            operands = []
+            for position, source in enumerate(sources):
+                if isinstance(source, int):
+                    is_exponent = op == "pow" and position == 1
+                    operands.append(source if is_exponent else constant(source))
+                    continue
                 try:
-                    values.append(constant(source) if isinstance(source, int) else memory[source])
+                    operands.append(memory[source])
                 except KeyError:
                     raise InputError(
                         f"{origin}: {source} is read before it is written, and is not an input"
                     ) from None
             try:
-                memory[target] = (
-                    values[0] ** sources[1] if op == "pow" else _OPERATIONS[op](*values)
-                )
+                memory[target] = OPERATIONS[op].run(field, *operands)
             except InputError as error:
                 raise InputError(f"{origin}: {error}") from None
         return memory

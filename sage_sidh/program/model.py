@@ -2,40 +2,33 @@ r"""
 Straight-line programs over `\mathbb{F}_p` and `\mathbb{F}_{p^2}`.
 
 A program is a list of steps, each of which names earlier steps by position. There are no
-registers, so nothing can be overwritten: readers resolve memory before they get here.
+registers, so nothing can be overwritten: readers resolve memory before they get here. The same
+program can run in any ring, which is how one formula is tried on numbers and proved on variables.
+
+EXAMPLES::
+
+    sage: from sage_sidh.program.model import Algebra, evaluate
+    sage: from sage_sidh.program.trace import trace
+    sage: program = trace(lambda x, z: (x + z) * (x - z))
+    sage: [(step.op, step.args) for step in program.steps]
+    [('input', ()), ('input', ()), ('add', (0, 1)), ('sub', (0, 1)), ('mul', (2, 3))]
+    sage: R = QQ["x, z"]
+    sage: evaluate(program, R.gens(), Algebra(R))
+    [x^2 - z^2]
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-#: The field of a value. ``Z`` marks what is computed from integer constants alone.
-Kind = Literal["Z", "Fp", "Fp2"]
+from sage_sidh.program.operations import OPERATIONS
+from sage_sidh.program.operations import Kind as Kind
 
 MAX_STEPS = 20_000
 
-#: How each operation is written, in Python's and in GP's syntax but for the power.
-NOTATION = {
-    "add": "{} + {}",
-    "sub": "{} - {}",
-    "mul": "{} * {}",
-    "div": "{} / {}",
-    "neg": "-{}",
-    "sqr": "{}^2",
-    "conj": "conjugate({})",
-    "re": "re({})",
-    "im": "im({})",
-    "times_i": "times_i({})",
-    "join": "join({}, {})",
-}
-
-#: The operations that involve `i`, and those among them that also involve conjugation.
-CONJUGATING = frozenset({"conj", "re", "im"})
-COMPLEX = CONJUGATING | {"times_i", "join"}
-
 
 class Step(NamedTuple):
-    """One operation: ``input``, ``const``, or a key of ``NOTATION``."""
+    """One operation: ``input``, ``const``, or a key of ``OPERATIONS``."""
 
     op: str
     args: tuple[int, ...]
@@ -74,31 +67,25 @@ class Algebra(NamedTuple):
     i: Any = None
     conjugate: Any = None
 
+    def times_i(self, z: Any) -> Any:
+        """Return `iz`."""
+        return self.i * z
 
-def apply(step: Step, values: Any, algebra: Algebra) -> Any:
+    def parts(self, z: Any) -> tuple[Any, Any]:
+        """Return the real and imaginary parts of `z`, from its conjugate."""
+        conjugate, two = self.conjugate(z), self.constant(2)
+        return (z + conjugate) / two, self.i * (conjugate - z) / two
+
+    def join(self, real: Any, imaginary: Any) -> Any:
+        """Return the element with these parts."""
+        return real + self.i * imaginary
+
+
+def apply(step: Step, values: Mapping[int, Any] | Sequence[Any], algebra: Algebra) -> Any:
     """Return the value of ``step``, given the ``values`` of earlier steps by position."""
-    op = step.op
-    if op == "const":
+    if step.op == "const":
         return algebra.constant(step.value)
-    a, b = values[step.args[0]], values[step.args[-1]]
-    if op in ("mul", "sqr"):
-        return a * b
-    if op == "add":
-        return a + b
-    if op == "sub":
-        return a - b
-    if op == "div":
-        return a / b
-    if op == "neg":
-        return -a
-    if op == "times_i":
-        return algebra.i * a
-    if op == "join":
-        return a + algebra.i * b
-    other = algebra.conjugate(a)
-    if op == "conj":
-        return other
-    return (a + other if op == "re" else algebra.i * (other - a)) / algebra.constant(2)
+    return OPERATIONS[step.op].run(algebra, *map(values.__getitem__, step.args))
 
 
 def evaluate(program: Program, inputs: Sequence[Any], algebra: Algebra) -> list[Any]:

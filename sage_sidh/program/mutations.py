@@ -11,30 +11,15 @@ EXAMPLES::
     ['line 1: t = x + y  ->  t = x - y', 'line 1: t = x + y  ->  t = x * y']
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import product
 from typing import cast
 
 from sage_sidh.program.listing import Instruction, Listing, Register
-from sage_sidh.program.model import NOTATION
+from sage_sidh.program.operations import OPERATIONS
 
 #: Instructions that look alike more often than this come from a loop, and change only together.
 _MOST_ALIKE_IN_A_LINE = 4
-
-_NOTATION = {**NOTATION, "copy": "{}", "move": "{}", "pow": "{}^{}"}
-_RIVALS = {
-    "add": ("sub", "mul"),
-    "sub": ("add", "mul"),
-    "mul": ("add", "sub", "div"),
-    "div": ("mul",),
-    "neg": ("copy",),
-    "copy": ("neg",),
-    "sqr": ("copy",),
-    "conj": ("copy",),
-    "times_i": ("copy",),
-    "re": ("im",),
-    "im": ("re",),
-}
 
 
 def _is_temporary(operand: Register | int) -> bool:
@@ -51,7 +36,7 @@ def _statement(listing: Sequence[Instruction], position: int) -> str:
             texts.get(source, "(...)" if _is_temporary(source) else str(source))
             for source in sources
         ]
-        text = _NOTATION[op].format(*operands)
+        text = OPERATIONS[op].notation.format(*operands)
         if op in ("copy", "move"):
             text = text[1:-1] if text.startswith("(") and sources[0] in texts else text
         if index >= position and not _is_temporary(target):
@@ -68,26 +53,34 @@ def statements(listing: Listing, limit: int = 400) -> str:
         k for k, step in enumerate(shown) if not _is_temporary(step.target) and step.op != "move"
     )
     lines = [f"{_statement(shown, k):50} # {shown[k].origin}" for k in named]
-    return "\n".join(lines + ["..."] * (len(listing) > limit))
+    if len(listing) > limit:
+        lines.append("...")
+    return "\n".join(lines)
+
+
+def _other_operands(operand: Register | int, registers: Sequence[Register]) -> Set[Register | int]:
+    """Return what a slip could have put in the place of an operand."""
+    if isinstance(operand, int):
+        return {operand + 1, operand - 1, 2 * operand, operand // 2, -operand} - {0, operand}
+    # A temporary stands for a subexpression, which is not one token.
+    return set() if _is_temporary(operand) else {*registers} - {operand}
 
 
 def variants(instruction: Instruction, registers: Sequence[Register]) -> Iterator[Instruction]:
     """Yield the instruction with another operator, constant, or one of ``registers``."""
     op, target, sources, _ = instruction
-    yield from (instruction._replace(op=rival) for rival in _RIVALS.get(op, ()))
-    if op in ("sub", "div", "join"):
+    for rival in OPERATIONS[op].rivals:
+        yield instruction._replace(op=rival)
+    if OPERATIONS[op].is_ordered:
         yield instruction._replace(sources=sources[::-1])
     for k, old in enumerate(sources):
-        if isinstance(old, int):
-            options: list[Register | int] = [
-                n for n in {old + 1, old - 1, 2 * old, old // 2, -old} if n
-            ]
-        else:
-            options = [] if _is_temporary(old) else list(registers)
-        for new in sorted(set(options) - {old}, key=str):
-            if op != "move" or getattr(new, "part", 0) is None:
+        for new in sorted(_other_operands(old, registers), key=str):
+            is_whole_register = isinstance(new, Register) and new.part is None
+            if op != "move" or is_whole_register:
                 yield instruction._replace(sources=(*sources[:k], new, *sources[k + 1 :]))
-    for other in () if _is_temporary(target) or op == "move" else registers:
+    if _is_temporary(target) or op == "move":
+        return
+    for other in registers:
         if other != target:
             yield instruction._replace(target=other)
             if target in sources:

@@ -1,4 +1,19 @@
-"""Building a program by doing arithmetic on placeholders."""
+r"""
+Building a program by doing arithmetic on placeholders.
+
+A :class:`Wire` stands for a value that is not known. Adding two wires adds nothing: it appends a
+step to their :class:`Recorder`, and returns a wire for that step. So ordinary Python code, run on
+wires, writes down its own straight-line program. A wire cannot be compared or tested, which is what
+keeps the program free of branches.
+
+EXAMPLES::
+
+    sage: from sage_sidh.program.recorder import Recorder
+    sage: recorder = Recorder()
+    sage: x = recorder.input("x")
+    sage: [step.op for step in recorder.finish({"y": x^5 - 1}).steps]
+    ['input', 'sqr', 'sqr', 'mul', 'const', 'sub']
+"""
 
 import operator
 import sys
@@ -8,11 +23,11 @@ from typing import Any, NoReturn
 from sage_sidh._support.errors import InputError
 from sage_sidh.formulas import field
 from sage_sidh.program.model import MAX_STEPS, Kind, Program, Step
+from sage_sidh.program.operations import OPERATIONS
 
 MAX_EXPONENT = 2**16
 
 _WIDTH: dict[Kind, int] = {"Z": 0, "Fp": 1, "Fp2": 2}
-_RESULT_KIND: dict[str, Kind] = {"re": "Fp", "im": "Fp", "times_i": "Fp2", "join": "Fp2"}
 
 
 def calling_line() -> str:
@@ -68,7 +83,7 @@ class Recorder:
         widest = max((self.steps[index].kind for index in args), key=_WIDTH.__getitem__)
         if op == "join" and widest == "Fp2":
             self.refuse("the parts of an element of GF(p^2) must lie in GF(p)")
-        return self._append(op, args, _RESULT_KIND.get(op, widest))
+        return self._append(op, args, OPERATIONS[op].kind or widest)
 
     def finish(self, outputs: Mapping[str, Any]) -> Program:
         """Return what has been recorded, with the given outputs."""

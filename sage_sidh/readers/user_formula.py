@@ -5,6 +5,7 @@ A user names inputs and outputs as the formula's *caller* sees them. So a functi
 returned values, by position, and the arguments that it writes to; never its local variables.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -38,8 +39,9 @@ class UserFormula:
     outputs: dict[Register, Assignment]
     #: The inputs that the caller cannot see afterwards, because the formula has its own copy.
     private_inputs: set[Register] = field(default_factory=set)
-    #: The inputs that are integers, by name, and whether the caller finds each changed afterwards.
-    integers: dict[str, bool] = field(default_factory=dict)
+    #: What else the caller relies on and the prover has no value for, such as an integer input: by
+    #: name, whether the formula overwrites it. That needs a declaration.
+    watched: dict[str, bool] = field(default_factory=dict)
     #: The flags, counts and macros that were fixed for the reading, such as ``n = 2``.
     settings: list[str] = field(default_factory=list)
     #: What else the reading takes for granted, in words.
@@ -50,6 +52,30 @@ class UserFormula:
     pointers: Mapping[str, PointerArgument] = field(default_factory=dict)
     #: The primitives whose meaning came from a library file. Only C and Rust have one.
     trusted: list[str] | None = None
+
+    def watch_members(self) -> None:
+        """
+        Watch what the formula writes beside an input, in the same struct or array. The user has not
+        named that member, but the caller may well need it. One that lies nearer to an output than
+        to any input is taken to be a part of the result.
+        """
+        shared = [register for register in self.inputs if register not in self.private_inputs]
+        around_inputs = {name for register in shared for name in _enclosing(register)}
+        around_outputs = {name for register in self.outputs for name in _enclosing(register)}
+        named = [*self.inputs, *self.outputs]
+        for target in dict.fromkeys(step.target for step in self.listing):
+            around = [k for k in _enclosing(target) if k in around_inputs or k in around_outputs]
+            if (
+                around
+                and around[-1] in around_inputs
+                and not any(overlap(target, k) for k in named)
+            ):
+                self.watched[str(target)] = True
+
+
+def _enclosing(register: Register) -> list[str]:
+    """Return the names of all that a register lies in, outermost first, and its own."""
+    return [register.name[: match.start()] for match in re.finditer(r"[.\[]|->|$", register.name)]
 
 
 def overlap(first: Register, second: Register) -> bool:
@@ -93,7 +119,9 @@ def by_position(outputs: Sequence[Assignment], returned: Sequence[str]) -> list[
 
 def unseen_by_caller(name: str, visible: Sequence[str]) -> InputError:
     """Return the error for an output that names something inside a function."""
-    return InputError(
-        f"the caller does not see {name}, so it cannot be an output; returned values are named by "
-        f"position, and the outputs can be {', '.join(visible)}"
-    )
+    advice = "the function returns nothing"
+    if visible:
+        advice = (
+            f"returned values are named by position, and the outputs can be {', '.join(visible)}"
+        )
+    return InputError(f"the caller does not see {name}, so it cannot be an output; {advice}")

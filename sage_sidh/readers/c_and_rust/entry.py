@@ -111,7 +111,7 @@ def _qualified(frames: Sequence[_Frame], text: str) -> tuple[_Frame | None, str]
     return None, text
 
 
-def _hand_over(first: _Frame, second: _Frame, own: set[str], named: set[str]) -> list[str]:
+def _hand_over(first: _Frame, second: _Frame, own: set[str], named: set[str]) -> dict[str, str]:
     """Give the second function what the first leaves: by name, or else by type and order."""
     left, handed = first.left_behind(), {}
     spare = [k for k in left if k not in named and k not in second.memory]
@@ -125,7 +125,12 @@ def _hand_over(first: _Frame, second: _Frame, own: set[str], named: set[str]) ->
             handed[name] = same_type[0]
             spare.remove(same_type[0])
     second.memory |= {name: left[source] for name, source in handed.items()}
-    return [f"{name} = {source}" for name, source in handed.items()]
+    return handed
+
+
+def _extent(place: Place) -> str:
+    """Return the name of all that a callee can reach through an argument."""
+    return place.within[0].name if place.within else place.name
 
 
 def _flag(text: str, name: str) -> int:
@@ -205,7 +210,7 @@ def _run(
     machine, owners = reader.machine, _owners(frames, inputs)
     elements: list[tuple[Register, Assignment]] = []
     integers: dict[Place, tuple[str, int]] = {}
-    handed = []
+    handed: dict[str, str] = {}
     for frame in frames:
         if frame is not frames[0]:
             own = {_root(name) for owner, name in owners if owner is frame}
@@ -222,22 +227,32 @@ def _run(
             else:
                 machine.store(place, _flag(item.value or "", name))
                 integers[place] = item.name, machine.integer(place)
+        steps_before, scalars_before = len(machine.listing), len(machine.written_scalars)
         frame.run()
 
-    return UserFormula(
+    written = [step.target.name for step in machine.listing[steps_before:]]
+    written += machine.written_scalars[scalars_before:]
+    watched = {
+        name: any(overlap(_extent(frames[-1].memory[name]), cell) for cell in written)
+        for name in handed
+    }
+    for place, (name, value) in integers.items():
+        watched[name] = machine.scalars.get(place.name) != value
+    formula = UserFormula(
         name=" + ".join(frame.name for frame in frames),
         listing=machine.listing,
         inputs=by_register(elements),
         outputs=by_register((_output_register(frames, item.name), item) for item in outputs),
-        integers={
-            name: machine.scalars.get(place.name) != value
-            for place, (name, value) in integers.items()
-        },
+        watched=watched,
         settings=[f"{name} = {int(value)}" for name, value in integers.values()],
-        assumptions=[f"{frames[1].name} is handed {', '.join(handed)}"] if handed else [],
         assertions=machine.assertions,
         pointers=_pointers(reader, frames),
     )
+    if handed:
+        listed = ", ".join(f"{name} = {source}" for name, source in handed.items())
+        formula.assumptions.append(f"{frames[1].name} is handed {listed}")
+    formula.watch_members()
+    return formula
 
 
 def _pointers(reader: Reader, frames: list[_Frame]) -> dict[str, PointerArgument]:

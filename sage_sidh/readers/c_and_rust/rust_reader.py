@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sage_sidh.program.model import MAX_STEPS
+from sage_sidh.program.operations import ARITHMETIC
 from sage_sidh.readers.c_and_rust.machine import (
     ELEMENTS,
     MAX_CALL_DEPTH,
@@ -31,7 +32,6 @@ from sage_sidh.readers.source_syntax import (
     text_of,
     unsupported,
 )
-from sage_sidh.readers.text import ARITHMETIC
 
 #: What can be assigned to, beside patterns. Anything else would be evaluated to a temporary.
 _PLACES = ("identifier", "field_expression", "index_expression", "unary_expression")

@@ -46,6 +46,13 @@ def parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     return {name: parameter for name, parameter in found.items() if parameter.kind not in unnamed}
 
 
+def _values_in(result: Any) -> list[Any]:
+    """Return the values that a function has returned, in order."""
+    if result is None:
+        return []
+    return list(result.values()) if isinstance(result, dict) else flatten(result)
+
+
 class PythonCall:
     """
     A way to call ``function``: with the inputs ``names``, points held in a ``container``, and
@@ -64,6 +71,9 @@ class PythonCall:
         self.container = container
         self._constants = dict(constants or {})
         self._parameters = parameters(function)
+        #: What the last call returned, and the values that were in it then.
+        self._last_result: Any = None
+        self._last_values: list[Any] = []
         for name in names:
             if parameter_of(name) not in self._parameters:
                 raise unknown("parameter", parameter_of(name), self._parameters)
@@ -88,6 +98,12 @@ class PythonCall:
         elif "[" in name:
             yield name, value
 
+    def _require_a_result_of_its_own(self, result: Any) -> None:
+        """Refuse a function that writes each result into the list that it returned before."""
+        if list(map(id, _values_in(self._last_result))) != list(map(id, self._last_values)):
+            raise InputError("each call overwrites what the call before returned")
+        self._last_result, self._last_values = result, _values_in(result)
+
     def __call__(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Return what the caller sees after a call on the ``values`` of the inputs."""
         arguments = {
@@ -101,14 +117,14 @@ class PythonCall:
         }
         positional = [value for name, value in arguments.items() if name not in keywords]
         result = self.function(*positional, **keywords)
+        self._require_a_result_of_its_own(result)
 
         if isinstance(result, dict):
             seen = {f"return.{key}": value for key, value in result.items()}
             if len(seen) < len(result):
                 raise InputError("two keys of the returned dictionary have the same name")
         else:
-            returned = [] if result is None else flatten(result)
-            seen = {f"return.{k}": value for k, value in enumerate(returned)}
+            seen = {f"return.{k}": value for k, value in enumerate(_values_in(result))}
         entries: dict[str, Any] = {}
         for name, value in arguments.items():
             if name not in self._constants:

@@ -18,16 +18,34 @@ EXAMPLES::
 
 import gc
 import sys
+import sysconfig
+from functools import cache
 from itertools import zip_longest
+from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+import sage
+
+import sage_sidh
 from sage_sidh._support.errors import InputError
 
 MAX_INSTRUCTIONS = 5_000_000
 
-#: Code that treats placeholders and elements differently, and rightly so.
-_NOT_THE_USERS = {"sage", "sage_sidh", *sys.stdlib_module_names}
+
+@cache
+def _is_library(filename: str) -> bool:
+    """
+    Return whether code belongs to Python, Sage or this package, which treat placeholders and
+    elements differently, and rightly so. A module's name would not tell: a user's may be ``code``.
+    """
+    if filename.startswith("<frozen "):
+        return True
+    path, standard = Path(filename), Path(sysconfig.get_path("stdlib"))
+    homes = [Path(home) for package in (sage, sage_sidh) for home in package.__path__]
+    if any(map(path.is_relative_to, homes)):
+        return True
+    return path.is_relative_to(standard) and not {"site-packages", "dist-packages"} & {*path.parts}
 
 
 class _Instruction(NamedTuple):
@@ -58,11 +76,11 @@ class ExecutionPath:
             gc.enable()
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
         if frame.f_code.co_name == "_find_and_load":
             self._imports += 1
             return self._in_import
-        if self._imports or package in _NOT_THE_USERS or package.startswith("namedtuple_"):
+        builds_a_tuple = str(frame.f_globals.get("__name__")).startswith("namedtuple_")
+        if self._imports or builds_a_tuple or _is_library(frame.f_code.co_filename):
             return None
         frame.f_trace = self._in_users_code
         frame.f_trace_opcodes = True

@@ -10,9 +10,10 @@ A text passes through these modules in turn:
 
 - ``source`` notes what the text shows of its origin;
 - ``scanner`` turns it into lines of tokens, and asks ``comments`` about each comment mark;
+- ``wrapper`` takes off a function's header;
 - ``statements`` joins and splits the lines into assignments;
 - ``names`` decides which register each name denotes;
-- ``reader`` emits the instructions.
+- ``reader`` emits the instructions, and ``binding`` finds the user's names among their registers.
 
 EXAMPLES::
 
@@ -28,12 +29,11 @@ EXAMPLES::
 """
 
 from sage_sidh.readers.text.names import register_name
-from sage_sidh.readers.text.operations import ARITHMETIC, emit_expression
+from sage_sidh.readers.text.operations import emit_expression
 from sage_sidh.readers.text.reader import read_text_program
 from sage_sidh.readers.text.source import MAX_SOURCE_BYTES
 
 __all__ = [
-    "ARITHMETIC",
     "MAX_SOURCE_BYTES",
     "emit_expression",
     "read_text_program",

@@ -47,6 +47,7 @@ _LIKE_A_ROW = re.compile(
 _DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w++\s++\S++\s*+$")
 
 _NEXT_ROW = re.compile(r"\\\\\s*+\S|\\(?:State|STATE)\b")
+_SECOND_COLUMN = re.compile(r"\S\s++[0-9]++[:.]\s*+[^\s=←]++\s*+(?:←|:?=)|\S\s\s++\S++\s*+←")
 _EQUATION = re.compile(r"[\w']++\s*+(?:=(?!=)|←)")
 _TWO_BACKSLASHES = "\\\\"
 _ADVICE = {
@@ -96,6 +97,8 @@ def check_comment(mark: str, rest: str, start: int, place: Place, source: Source
         fault = "is a comment in GP and a new row in LaTeX; write # or break the line"
     elif mark != "%" and source.has_columns and _NEXT_ROW.search(rest):
         fault = "may end where LaTeX starts a new row; break the line there"
+    elif source.is_typeset and _SECOND_COLUMN.search(rest):
+        fault = "may end where a second column begins; give each statement its own line"
     elif mark == "//" and not source.is_latex and rest.rstrip().endswith("\\"):
         fault = "ends in a backslash, so C takes the next line into the comment; remove that"
     elif _fits_as_operator(mark, rest, start, place, source) and not _is_prose(mark, rest, source):

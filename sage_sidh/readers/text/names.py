@@ -13,11 +13,11 @@ from unicodedata import is_normalized
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.tokens import SUBSCRIPTS, Kind, Token, tokenize
 from sage_sidh.readers.text.source import Source
-from sage_sidh.readers.text.statements import Statement
 
 MAX_NAME_LENGTH = 200
 
 _MEMBER = re.compile(r"\[[0-9]++\](?![^{]*\})|\.|->")
+_NUMBER_SUFFIX = re.compile("[rjul]{1,3}", re.IGNORECASE)
 _FACTOR = re.compile(r"[^\W\d_](?:_\w|[0-9]++)?'*+")
 
 
@@ -44,20 +44,17 @@ def register_name(text: str) -> str:
 
 def _fonts(spelling: str) -> list[str]:
     """Return what was lost in making a name plain: its font commands and its variant letters."""
-    commands = re.findall(r"\\(?:math|text|var)[a-z]*", spelling)
-    letters = re.sub(f"[{SUBSCRIPTS}]", "", spelling)
+    commands = re.findall(r"\\(?:math|text|var|ell)[a-z]*", spelling)
+    letters = re.sub("[₀-₉]", "", spelling)
     return commands + [c for c in letters if c.isalpha() and not is_normalized("NFKC", c)]
 
 
 class Names:
     """The registers of one text."""
 
-    def __init__(
-        self, statements: Sequence[Statement], inputs: Iterable[str], source: Source
-    ) -> None:
+    def __init__(self, targets: Iterable[Token], inputs: Iterable[str], source: Source) -> None:
         self.source = source
         self.inputs = set(inputs)
-        targets = (target for statement in statements for target in statement.targets)
         self.known = self.inputs | {_register(target.text) for target in targets}
         self._first_use: dict[str, Token] = {}
         self._first_plain_use: dict[str, Token] = {}
@@ -73,9 +70,7 @@ class Names:
         name, spelling = _register(token.text), self.source.spelled([token])
         if len(name) > MAX_NAME_LENGTH:
             raise InputError(f"{quote(name)} is longer than the limit of {MAX_NAME_LENGTH} letters")
-        earlier = self._first_use.setdefault(name, token)
-        if _fonts(self.source.spelled([earlier])) != _fonts(spelling):
-            raise self._two_spellings(earlier, token)
+        self._check_font(name, token)
         # X₁ is no name in any language, so it agrees with both X1 and X_1.
         if not re.search(f"[{SUBSCRIPTS}]", spelling):
             earlier = self._first_plain_use.setdefault(name, token)
@@ -92,6 +87,12 @@ class Names:
             raise InputError(f"{quote(min(clash))} is used both whole and by its members")
         return name
 
+    def _check_font(self, name: str, token: Token) -> None:
+        """Refuse a name in another font than at its first use."""
+        earlier = self._first_use.setdefault(name, token)
+        if _fonts(self.source.spelled([earlier])) != _fonts(self.source.spelled([token])):
+            raise self._two_spellings(earlier, token)
+
     def _two_spellings(self, earlier: Token, token: Token) -> InputError:
         first, second = (quote(self.source.spelled([use])) for use in (earlier, token))
         return InputError(f"{first} and {second} may be one name or two; keep to one spelling")
@@ -99,19 +100,31 @@ class Names:
     def resolved(self, tokens: Sequence[Token]) -> list[Token]:
         """Return the tokens of an expression, with each name replaced by its register."""
         result: list[Token] = []
-        for token in tokens:
+        for token, following in zip(tokens, [*tokens[1:], None]):
             if token.kind is not Kind.NAME:
                 result.append(token)
-            elif factors := self._factors(token):
+                continue
+            factors = self._factors(token)
+            if factors and _register(token.text) not in self.known:
+                for factor in factors:
+                    self._check_font(factor.text, factor)
+                    if factor.text in self.source.spelled([token]):  # It has no subscript.
+                        self._check_not_flattened(factor.text, factor.text)
                 result += factors
-            else:
-                self._check_reading(token, result[-1] if result else None)
-                result.append(token._replace(text=self.register(token)))
+                continue
+            if factors and following and following.text in ("^", "**"):
+                raise InputError(
+                    f"{quote(token.text)} is both a name and a product, and their powers differ; "
+                    "put it in brackets"
+                )
+            self._check_not_flattened(_register(token.text), self.source.spelled([token]))
+            self._check_not_a_suffix(token, result[-1] if result else None)
+            result.append(token._replace(text=self.register(token)))
         return result
 
     def _factors(self, token: Token) -> list[Token]:
-        """Split a typeset ``aXZ`` into its factors, if it is no register and each of them is."""
-        if not (self.source.is_typeset and self.inputs) or _register(token.text) in self.known:
+        """Return the factors of a typeset ``aXZ``, if each of them is a register."""
+        if not (self.source.is_typeset and self.inputs):
             return []
         factors = _FACTOR.findall(token.text[:MAX_NAME_LENGTH])
         is_upright_word = self.source.spelled([token]).startswith("\\")
@@ -122,16 +135,20 @@ class Names:
         first, *others = (token._replace(text=_register(factor)) for factor in factors)
         return [first, *(other._replace(detached=False) for other in others)]
 
-    def _check_reading(self, token: Token, before: Token | None) -> None:
-        source, name = self.source, _register(token.text)
-        spelling = source.spelled([token])
-        # Text copied from a PDF often has its exponents on the line.
+    def _check_not_flattened(self, name: str, spelling: str) -> None:
+        """Refuse a name that may be a power, whose exponent a PDF has put on the line."""
+        source = self.source
         may_be_flattened = source.is_typeset and not source.is_latex and not source.has_powers
         if may_be_flattened and re.search("(?<!_)[23]$", spelling) and name[:-1] in self.known:
             raise InputError(
                 f"{quote(spelling)} may be a name or {name[:-1]}^{name[-1]} copied from a PDF; "
                 "write ^ for a power, or a subscript for a name"
             )
-        is_suffix = before and before.kind is Kind.NUMBER and before.end == token.start
-        if is_suffix and name in ("r", "j", "L") and not source.is_typeset:
-            raise InputError(f"{name} after a number may be its suffix; write * for a product")
+
+    def _check_not_a_suffix(self, token: Token, before: Token | None) -> None:
+        """Refuse a name that Sage, Python or C would read as the end of the number before it."""
+        is_attached = before and before.kind is Kind.NUMBER and before.end == token.start
+        if is_attached and _NUMBER_SUFFIX.fullmatch(token.text) and not self.source.is_typeset:
+            raise InputError(
+                f"{token.text} after a number may be its suffix; write * for a product"
+            )

@@ -6,8 +6,7 @@ from functools import partial
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.expression import Expression
 from sage_sidh.program.listing import Listing, Register
-
-ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
+from sage_sidh.program.operations import ARITHMETIC
 
 
 def emit_expression(

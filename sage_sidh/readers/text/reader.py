@@ -1,15 +1,26 @@
 """From the statements of a text to its listing."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.expression import parse_tokens
 from sage_sidh.program.listing import Instruction, Listing, Register
+from sage_sidh.program.operations import ARITHMETIC
 from sage_sidh.readers.text.names import Names, register_name
-from sage_sidh.readers.text.operations import ARITHMETIC, emit_expression
+from sage_sidh.readers.text.operations import emit_expression
 from sage_sidh.readers.text.scanner import scan
 from sage_sidh.readers.text.source import Source
 from sage_sidh.readers.text.statements import Statement, statements
+from sage_sidh.readers.text.wrapper import Wrapper, unwrapped
+
+
+class TextProgram(NamedTuple):
+    """A text's listing, the statements that it came from, and the function around them."""
+
+    listing: Listing
+    statements: list[Statement]
+    wrapper: Wrapper | None
 
 
 def _emit(listing: Listing, statement: Statement, names: Names, *, has_mixed_signs: bool) -> None:
@@ -37,6 +48,30 @@ def _emit(listing: Listing, statement: Statement, names: Names, *, has_mixed_sig
         listing.emit(Instruction(update or "copy", target, sources, origin))
 
 
+def read_statements(text: str, inputs: Iterable[str]) -> TextProgram:
+    """Return the program in ``text``, whose ``inputs`` have these names."""
+    given = [register_name(name) for name in inputs]
+    source = Source(text, given)
+    wrapper, lines = unwrapped(scan(source), source)
+    program = list(statements(lines, source))
+    if not program:
+        raise InputError("the text has no statement")
+    names = Names((target for statement in program for target in statement.targets), given, source)
+    signs = {statement.sign for statement in program} & {"=", ":=", "←", "<-"}
+    listing, has_returned = Listing(), False
+    for statement in program:
+        try:
+            if has_returned:
+                raise InputError(
+                    f"{quote(source.spelled(statement.tokens))} comes after the return"
+                )
+            _emit(listing, statement, names, has_mixed_signs=len(signs) > 1)
+        except InputError as error:
+            raise InputError(f"line {statement.line}: {error}") from None
+        has_returned = statement.sign == "return"
+    return TextProgram(listing, program, wrapper)
+
+
 def read_text_program(text: str, inputs: Iterable[str] = ()) -> Listing:
     r"""
     Return the listing of ``text``. What is not understood, or has two readings, is refused.
@@ -55,22 +90,4 @@ def read_text_program(text: str, inputs: Iterable[str] = ()) -> Listing:
         sage: listing.run({"X": X, "Z": Z}, QQ)[Register("return.0")] == 4*X*Z^2 / (X - Z)
         True
     """
-    given = [register_name(name) for name in inputs]
-    source = Source(text, given)
-    program = list(statements(scan(source), source))
-    if not program:
-        raise InputError("the text has no statement")
-    names = Names(program, given, source)
-    signs = {statement.sign for statement in program} & {"=", ":=", "←", "<-"}
-    listing, has_returned = Listing(), False
-    for statement in program:
-        try:
-            if has_returned:
-                raise InputError(
-                    f"{quote(source.spelled(statement.tokens))} comes after the return"
-                )
-            _emit(listing, statement, names, has_mixed_signs=len(signs) > 1)
-        except InputError as error:
-            raise InputError(f"line {statement.line}: {error}") from None
-        has_returned = statement.sign == "return"
-    return listing
+    return read_statements(text, inputs).listing

@@ -47,6 +47,7 @@ _HEADING = re.compile(
 )
 _HIDES_A_STATEMENT = re.compile(
     r"←|:=|<-|\\(?:gets|leftarrow|State|STATE)|/\*|;[^;=]*+=|\\\\\s*+\S"
+    rf"|^\\\w++{_ARGUMENT}.*="  # A command's argument has ended.
 )
 _ROW_SPACING = re.compile(r"\*?(?:\[-?[0-9.]++(?:pt|mm|cm|em|ex)\])?")
 

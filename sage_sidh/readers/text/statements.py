@@ -1,5 +1,5 @@
 """
-From lines of tokens to assignments: line numbers, a wrapping function, and where statements end.
+From lines of tokens to assignments: line numbers, and where statements end.
 
 A statement goes on over a line break if a bracket is open, or if an operator stands on either side
 of the break. The exception is a line that starts with ``+`` or ``-``: Magma and papers add it to
@@ -20,12 +20,6 @@ _NOT_PYTHON = {":=", "←", "+:=", "-:=", "*:=", "/:="}
 _ASSIGNMENTS = {"=", "<-", "+=", "-=", "*=", "/=", *_NOT_PYTHON}
 _OPERATORS = {"+", "-", "*", "/", "^", "**", *_ASSIGNMENTS}
 
-# These match a line's tokens, joined by spaces.
-_PARAMETERS = r"\( (?:\w+ (?:: \w+ )?(?:, )?)*+\)"
-_PYTHON_HEADER = re.compile(rf"def \w+ {_PARAMETERS}(?: - > [^:;=]+)? :")
-_MAGMA_HEADER = re.compile(rf"(?:function \w+|\w+ := function) {_PARAMETERS}")
-_MAGMA_LOCALS = re.compile(r"local \w+(?: , \w+)*+ ;")
-
 
 class Statement(NamedTuple):
     """An assignment of values to as many names, all at once; or a return, which has no names."""
@@ -35,29 +29,6 @@ class Statement(NamedTuple):
     targets: list[Token]
     sign: str
     values: list[list[Token]]
-
-
-def _words(line: Line) -> str:
-    return " ".join(token.text for token in line.tokens)
-
-
-def _without_function(lines: list[Line], source: Source) -> list[Line]:
-    """Return the body of a Python or Magma function, if the text is one."""
-    if not lines:
-        return lines
-    header, *body = lines
-    if _PYTHON_HEADER.fullmatch(_words(header)):
-        depth = 0
-        for line in body:
-            if not depth and line.indent <= header.indent:
-                raise source.error(line.tokens[0].start, "this line is outside the function")
-            depth += sum(BRACKETS.get(token.text, 0) for token in line.tokens)
-        return body
-    if _MAGMA_HEADER.fullmatch(_words(header).removesuffix(" ;")):
-        if not body or _words(body[-1]).removesuffix(" ;") != "end function":
-            raise source.error(header.tokens[0].start, "'end function;' is not the last line")
-        return [line for line in body[:-1] if not _MAGMA_LOCALS.fullmatch(_words(line))]
-    return lines
 
 
 def _without_columns(tokens: list[Token]) -> list[Token]:
@@ -85,6 +56,9 @@ class _Numbering:
             return tokens
         number, previous = int(first.text), self.last
         self.last = number
+        if previous is not None and 1 < number <= previous:
+            fault = f"line number {number} comes after {previous}; put the lines in their order"
+            raise self.source.error(first.start, fault)
         if rest[0].text in (":", "."):
             return rest[1:]
         is_next = number == (previous or 0) + 1
@@ -159,7 +133,9 @@ def _statement(line: int, tokens: list[Token], source: Source) -> Statement:
     shown = quote(source.spelled(tokens))
     if tokens[0].text == "return":
         value = tokens[1:]
-        if value and value[0].text + value[-1].text == "{}":  # \Return{...}
+        if value and value[0].text + value[-1].text == "{}":
+            if not source.spelled(tokens).startswith("\\"):  # Only \Return{...} groups so.
+                raise InputError(f"{shown} returns a set, which has no order; write ( )")
             value = value[1:-1]
         return Statement(line, tokens, targets=[], sign="return", values=_members(value))
     if tokens[0].text == "compute" and tokens[1:] and tokens[1].kind is Kind.NAME:
@@ -192,7 +168,7 @@ def _at_commas(tokens: list[Token]) -> list[list[Token]]:
 
 def statements(lines: list[Line], source: Source) -> Iterator[Statement]:
     """Yield the statements of a text in order."""
-    for run in _joined(_without_function(lines, source), source):
+    for run in _joined(lines, source):
         line_of = {token.start: number for number, token in run}
         for sentence in _split([token for _, token in run], (";",)):
             for tokens in _at_commas(sentence):

@@ -50,7 +50,10 @@ def first_trial(obligation: Obligation) -> Trial | None:
     for q in LARGE_PRIMES:
         trial = next(trials(obligation, q), trial)
         if trial and trial.outcome == "right":
-            break
+            return trial
+    if trial and trial.outcome == "degenerate":
+        # A constant factor may vanish in both of those fields.
+        return next(unforeseeable_trials(obligation), trial)
     return trial
 
 

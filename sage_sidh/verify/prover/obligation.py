@@ -39,7 +39,8 @@ from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.expression import Expression, parse
 from sage_sidh.program.cost import Cost, count
 from sage_sidh.program.listing import Listing, Memory, Register
-from sage_sidh.program.model import COMPLEX, CONJUGATING, Program
+from sage_sidh.program.model import Program
+from sage_sidh.program.operations import COMPLEX, CONJUGATING
 from sage_sidh.program.recorder import Recorder
 from sage_sidh.verify.specs.model import Specification, evaluate
 

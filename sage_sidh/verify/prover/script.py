@@ -24,20 +24,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from sage_sidh.program.model import NOTATION, Program, Step
+from sage_sidh.program.model import Program, Step
+from sage_sidh.program.operations import OPERATIONS, Binds
 
-_SUM, _PRODUCT, _POWER, _ATOM = 1, 2, 3, 4
-
-#: How tightly each operator binds, then how tightly its operands must to need no brackets.
-_BINDING = {
-    "add": (_SUM, _SUM, _PRODUCT),
-    "sub": (_SUM, _SUM, _PRODUCT),
-    "neg": (_SUM, _PRODUCT),
-    "mul": (_PRODUCT, _PRODUCT, _POWER),
-    "div": (_PRODUCT, _PRODUCT, _POWER),
-    "sqr": (_POWER, _ATOM),
-}
-_CALL = (_ATOM, _SUM, _SUM)
 _LONGEST_INLINED = 60
 
 
@@ -60,9 +49,9 @@ class _Text(NamedTuple):
     """An expression, and how tightly its outermost operator binds."""
 
     text: str
-    binding: int
+    binding: Binds
 
-    def at_least(self, binding: int) -> str:
+    def at_least(self, binding: Binds) -> str:
         """Return the text, in brackets if it binds less tightly than its place needs."""
         return self.text if self.binding >= binding else f"({self.text})"
 
@@ -102,7 +91,7 @@ class Script:
             if step.op != "input" and (index in names or (deserves_line and step.op != "const")):
                 name = unused_name(names.get(index, f"t{len(self.lines) + 1}"), taken)
                 self.lines[index] = f"{name} = {written.text}"
-                written = _Text(name, _ATOM)
+                written = _Text(name, Binds.ATOM)
             self._texts[index] = written
 
     def __getitem__(self, index: int) -> str:
@@ -112,13 +101,17 @@ class Script:
     def _expression(self, step: Step) -> _Text:
         """Return a step in terms of the earlier ones."""
         if step.op == "input":
-            return _Text(step.value, _ATOM)
+            return _Text(step.value, Binds.ATOM)
         if step.op == "const":
-            return _Text(str(step.value), _ATOM if step.value >= 0 else _SUM)
+            return _Text(str(step.value), Binds.ATOM if step.value >= 0 else Binds.SUM)
         operands = [self._texts[index] for index in step.args]
         if step.op == "div" and self._inverse and self._program.steps[step.args[1]].kind != "Z":
             top, bottom = operands
-            return _Text(f"{top.at_least(_PRODUCT)} * {self._inverse}({bottom.text})", _PRODUCT)
-        binding, *needed = _BINDING.get(step.op, _CALL)
-        texts = (operand.at_least(least) for operand, least in zip(operands, needed))
-        return _Text(NOTATION[step.op].format(*texts), binding)
+            return _Text(
+                f"{top.at_least(Binds.PRODUCT)} * {self._inverse}({bottom.text})", Binds.PRODUCT
+            )
+        operation = OPERATIONS[step.op]
+        texts = (
+            operand.at_least(least) for operand, least in zip(operands, operation.operands_bind)
+        )
+        return _Text(operation.notation.format(*texts), operation.binds)

@@ -27,18 +27,23 @@ Scaling a point by `3(X - Z)` changes nothing, unless that is zero::
 import hashlib
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
-from sage.all import QQ, ZZ
-
 from sage_sidh.verify.prover.obligation import Comparison
-from sage_sidh.verify.prover.symbolic import Divisor, SymbolicRun
+from sage_sidh.verify.prover.symbolic import Divisor, SymbolicRun, content
 
 #: A longer factor is described, not printed.
 _PRINTED_TERMS = 5
 #: A longer polynomial is listed whole, because factoring it could take longer than the proof.
 _FACTORED_TERMS = 300
 _TRIAL_DIVISION_BOUND = 2**16
+
+
+@lru_cache(maxsize=256)
+def _prime_factors(n: Any) -> list[int]:
+    """Return the small prime factors of an integer of Sage's, and what is left."""
+    return [int(q) for q, _ in n.factor(limit=_TRIAL_DIVISION_BOUND)]
 
 
 class SideConditions:
@@ -80,10 +85,9 @@ class SideConditions:
 
     def _exclude_primes_of(self, value: Any) -> None:
         """Exclude the primes modulo which ``value`` is identically zero or infinite."""
-        top, bottom = self._run.numerator(value), self._run.ring(value.denominator())
-        content = QQ(top.content()) / bottom.content()
-        for part in (content.numerator(), content.denominator()):
-            self._primes.update(int(q) for q, _ in ZZ(part).factor(limit=_TRIAL_DIVISION_BOUND))
+        if value:
+            scale = content(self._run.numerator(value)) / content(self._run.denominator(value))
+            self._primes.update(_prime_factors(scale.numerator() * scale.denominator()))
 
     def _without_nonzero_factors(self, polynomial: Any) -> Any:
         """Divide out what divides a polynomial that does not vanish, and so cannot vanish."""
@@ -114,7 +118,7 @@ class SideConditions:
     def _in_words(self, factor: Any, origin: str) -> str:
         """Return the equation ``factor = 0``, or a description that tells it from any other."""
         run = self._run
-        primitive = factor / factor.content() * factor.lc().sign()
+        primitive = factor / content(factor) * factor.lc().sign()
         text = re.sub(r"v(\d+)", lambda match: run.names[int(match[1])], str(primitive))
         if factor.number_of_terms() <= _PRINTED_TERMS:
             return f"{text} = 0"

@@ -40,7 +40,9 @@ relation::
     (True, False)
 """
 
+import math
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -84,6 +86,13 @@ def _pseudo_remainder(f: Any, g: Any, variable: Any) -> Any:
     return f
 
 
+def content(polynomial: Any) -> Any:
+    """Return the positive rational number by which a polynomial divides into coprime integers."""
+    coefficients = polynomial.coefficients()
+    top = math.gcd(*(c.numerator() for c in coefficients))
+    return QQ(top) / math.lcm(*(c.denominator() for c in coefficients))
+
+
 def _with_monic_denominator(value: Any) -> Any:
     """
     Return the same rational function. Sage cancels no constant between a numerator and its
@@ -94,6 +103,12 @@ def _with_monic_denominator(value: Any) -> Any:
     scale = 1 / value.denominator().lc()
     top, bottom = value.numerator() * scale, value.denominator() * scale
     return FractionFieldElement(value.parent(), top, bottom, coerce=False, reduce=False)
+
+
+@cache
+def _polynomials(variables: int) -> Any:
+    """Return the ring in which a proof runs. Making one takes longer than most proofs do."""
+    return PolynomialRing(QQ, variables, "v", order="lex")
 
 
 def _conjugate_name(symbol: str) -> str:
@@ -114,7 +129,7 @@ class SymbolicRun:
         ]
         #: What each variable of the ring stands for.
         self.names = self._variable_names()
-        self.ring = PolynomialRing(QQ, len(self.names), "v", order="lex")
+        self.ring = _polynomials(len(self.names))
         self._variables = dict(zip(self.names, self.ring.gens()))
         self._conjugates = self._conjugate_variables()
         i = self._variables["i"]
@@ -153,12 +168,17 @@ class SymbolicRun:
 
     def conjugate(self, value: Any) -> Any:
         """Return the conjugate of a rational function."""
-        top, bottom = self.numerator(value), self.ring(value.denominator())
+        top, bottom = self.numerator(value), self.denominator(value)
         return top(self._conjugates) / bottom(self._conjugates)
 
     def numerator(self, value: Any) -> Any:
         """Return a polynomial that vanishes exactly where ``value`` does, if that is defined."""
-        return self.ring(value.numerator())
+        # Sage's numerator of a polynomial would be in a new ring, over the integers.
+        return value.numerator() if isinstance(value, FractionFieldElement) else value
+
+    def denominator(self, value: Any) -> Any:
+        """Return the polynomial that goes with :meth:`numerator`."""
+        return value.denominator() if isinstance(value, FractionFieldElement) else self.ring.one()
 
     def _run(self, indices: list[int]) -> dict[int, Any]:
         """Return the steps at ``indices``, with the symbols that are solved so far replaced."""
@@ -184,7 +204,7 @@ class SymbolicRun:
             self._symbols[self.obligation.symbols[symbol]] = variable - polynomial / leading
             return
         # Dividing by the relation keeps integer coefficients, but for the primes of this number.
-        self.divisors.append(Divisor(self.ring(polynomial.lc() / polynomial.content()), ""))
+        self.divisors.append(Divisor(self.ring(polynomial.lc() / content(polynomial)), ""))
         equations = [_Equation(polynomial, variable)]
         if symbol in self._paired:
             partner = self._variables[_conjugate_name(symbol)]

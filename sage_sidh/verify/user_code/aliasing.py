@@ -4,7 +4,7 @@ Which outputs of a C function may be the same memory as its inputs.
 A function is proved with every argument in memory of its own. But callers write ``xDBL(P, P)``, and
 a function that stores part of its result before it has read all of its input is then wrong. So the
 proof is repeated for each *placement*: a way of putting arguments that are only written onto
-arguments of the same type that are only read.
+inputs of the same type.
 """
 
 from collections.abc import Iterator, Mapping
@@ -40,12 +40,14 @@ def _root(register: Register) -> str:
 
 
 def _choices(formula: BoundFormula, pointers: Pointers) -> dict[str, list[str | None]]:
-    """Return where each write-only argument could be: on its own, or on a read-only one."""
+    """Return where each write-only argument could be: on its own, or on an input."""
     written = {_root(step.target) for step in formula.listing}
     given = {_root(register) for register in formula.inputs}
-    read_only = [root for root in pointers if root in given - written]
+    # An input that is used as scratch space counts too, but no caller puts two results in one
+    # place.
+    inputs = [root for root in pointers if root in given - set(map(_root, formula.outputs))]
     return {
-        root: [None, *(other for other in read_only if pointers[other].kind == pointers[root].kind)]
+        root: [None, *(other for other in inputs if pointers[other].kind == pointers[root].kind)]
         for root in pointers
         if root in written - given
     }

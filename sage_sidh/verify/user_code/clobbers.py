@@ -4,7 +4,8 @@ Which inputs a formula must leave as they were.
 A doubling that uses its curve constant as scratch space is right once, and wrong on the next call.
 So an input that is not also an output must be unchanged afterwards, unless the user declares that
 the formula *clobbers* it. A declaration names an input, such as ``P->x``, or all that lie in one
-argument, such as ``P``.
+argument, such as ``P``. The same goes for the other members of such an argument, and for what an
+evaluation function is handed, since callers evaluate one isogeny at several points.
 """
 
 import re
@@ -32,7 +33,7 @@ def _not_overwritten(register: Register, outputs: Sequence[Register]) -> Iterato
 
 def preserved_inputs(formula: UserFormula, clobbers: Sequence[str]) -> tuple[Register, ...]:
     """Return the registers that must end as they began, given the declared ``clobbers``."""
-    names = [item.name for item in formula.inputs.values()] + list(formula.integers)
+    names = [item.name for item in formula.inputs.values()] + list(formula.watched)
     for declared in clobbers:
         if not any(_covers(declared, name) for name in names):
             raise unknown("input to clobber", declared, names)
@@ -40,7 +41,7 @@ def preserved_inputs(formula: UserFormula, clobbers: Sequence[str]) -> tuple[Reg
     def is_declared(name: str) -> bool:
         return any(_covers(declared, name) for declared in clobbers)
 
-    for name, is_changed in formula.integers.items():
+    for name, is_changed in formula.watched.items():
         if is_changed and not is_declared(name):
             raise InputError(f"the input {name} is overwritten; {how_to_declare([name])}")
     return tuple(

@@ -170,3 +170,21 @@ def test_a_dictionary_is_bound_by_its_keys():
 
     assert prove(swapped, "xmul:1", "", "X, Z").verdict == "refuted"
     assert prove(swapped, "xmul:1", "", "Z=X, X=Z").verdict == "proved"
+
+
+def test_a_result_that_the_next_call_overwrites_is_refused():
+    shared = [None, None]
+
+    def double(X, Z, a):
+        shared[:] = doubled(X, Z, (a + 2) / 4)
+        return shared
+
+    with pytest.raises(InputError, match="overwrites what the call before"):
+        prove(double, "xdbl", "", "X, Z")
+
+
+def test_a_module_may_have_the_name_of_a_standard_one():
+    namespace = {"__name__": "code", "Element": Element}
+    exec("f = lambda X, Z: (Z, Z) if isinstance(X, Element) and X == 0 else (X, Z)", namespace)
+    with pytest.raises(InputError, match="another way"):
+        prove(namespace["f"], "xmul:1", "", "X, Z")

@@ -5,6 +5,7 @@ import random
 import pytest
 from support import gp_accepts
 
+from sage_sidh import prove
 from sage_sidh.program.listing import Instruction, Listing, Register
 from sage_sidh.verify.prover.certificate import certificate
 from sage_sidh.verify.prover.decision import decide
@@ -128,3 +129,9 @@ def test_constants_do_not_pile_up_in_a_long_sum_of_fractions():
         total = write("add", total, total)
     obligation = write.vanishes(write("sub", total, write("mul", fraction, 2**60)))
     assert decide(obligation, Deadline(30), isolate=True).verdict == "proved"
+
+
+def test_a_formula_may_exclude_both_fixed_characteristics():
+    factor = LARGE_PRIMES[0] * LARGE_PRIMES[1]
+    finding = prove(f"U = {factor}*X; V = {factor}*Z", "xmul:1", "X, Z", "U=X, V=Z").finding
+    assert (finding.verdict, finding.excluded_characteristics) == ("proved", [2, factor])

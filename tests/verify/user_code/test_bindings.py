@@ -155,3 +155,75 @@ def test_every_form_of_output_has_the_same_assumptions(tmp_path):
     assert [line.strip() for line in printed.splitlines()] == assumed
     assert [html.unescape(line) for line in re.findall("<div>(.*?)</div>", page)] == assumed
     assert [line.removeprefix("\\\\   ") for line in header.splitlines()] == assumed
+
+
+@pytest.mark.parametrize(
+    ("text", "inputs", "outputs", "cause"),
+    [
+        ("def f(X, Z):\n    X, Z = X, Z", "X, Z", "X, Z", "returns nothing"),
+        ("def f(X, Z):\n    k = k*X\n    return k, Z", "X, Z, k=1", "X, Z", "no parameter"),
+        (
+            "def f(P):\n    P.t = 1\n    return P.x, P.z",
+            "P.x=X, P.z=Z",
+            "X, Z",
+            "P.t is overwritten",
+        ),
+        (
+            "function f(P)\nP[1] := P[1];\nreturn 0;\nend function;",
+            "P[1]=X, P[2]=Z",
+            "P[1]=X, P[2]=Z",
+            "does not see",
+        ),
+    ],
+)
+def test_a_text_with_a_header_is_a_function(text, inputs, outputs, cause):
+    with pytest.raises(InputError, match=cause):
+        prove(text, "xmul:1", inputs, outputs)
+
+
+@pytest.mark.parametrize("member", ["E.a", "E->a", "E[0]"])
+def test_a_function_may_not_change_a_member_of_its_argument(member):
+    text = f"{member} = 2 * {member}; return X, Z"
+    assert prove(text, "xmul:1", f"X, Z, {member}=a", "X, Z").verdict == "refuted"
+
+
+@pytest.mark.parametrize("text", ["U = X^1; V = Z", "h = 1; U = h/2*X; V = Z/2"])
+def test_a_python_file_has_pythons_operators(text, tmp_path):
+    for name in ("f.py", "f.sage"):
+        (tmp_path / name).write_text(text)
+    assert prove(tmp_path / "f.sage", "xmul:1", "X, Z", "U=X, V=Z").verdict == "proved"
+    with pytest.raises(InputError, match="this file's language"):
+        prove(tmp_path / "f.py", "xmul:1", "X, Z", "U=X, V=Z")
+
+
+def judged_in_c(folder, code, inputs="P->x=X, P->z=Z", outputs="Q->x=X, Q->z=Z", **options):
+    (folder / "f.c").write_text(code)
+    return prove(
+        folder / "f.c", "xmul:1", inputs, outputs, function="f", library="sqisign", **options
+    )
+
+
+def test_c_may_not_change_an_unnamed_member_of_an_input(tmp_path):
+    code = "void f(ec_point_t *Q, ec_point_t *P, ec_point_t *E) { *Q = *P; E->z = P->x; }"
+    with pytest.raises(InputError, match="E->z is overwritten"):
+        judged_in_c(tmp_path, code, "P->x=X, P->z=Z, E->x=a")
+    assert judged_in_c(tmp_path, code, "P->x=X, P->z=Z, E->x=a", clobbers="E->z").ok
+
+
+@pytest.mark.parametrize("outputs", ["Q->x=X, Q->z=Z", "Q->x=X, Q->z=Z, f.k=-a"])
+def test_an_evaluation_function_may_not_change_what_it_is_handed(outputs, tmp_path):
+    code = """
+    void f(fp2_t *k, const fp2_t *a) { *k = *a; }
+    void g(ec_point_t *Q, const ec_point_t *P, fp2_t *k) { *Q = *P; fp2_neg(k, k); }
+    """
+    with pytest.raises(InputError, match="k is overwritten"):
+        judged_in_c(tmp_path, code, "a, P->x=X, P->z=Z", outputs, eval_function="g")
+
+
+def test_aliasing_is_tried_on_an_input_that_is_written(tmp_path):
+    code = """
+    void f(ec_point_t *Q, ec_point_t *P) {
+        Q->x = P->z; Q->z = P->z; Q->x = P->x;
+        fp2_copy(&P->z, &P->z);
+    }"""
+    assert judged_in_c(tmp_path, code).unsafe_aliasing == ["Q = P"]

@@ -1,0 +1,51 @@
+"""The Python or Magma function that may stand around a text's statements."""
+
+import re
+from typing import NamedTuple
+
+from sage_sidh.readers.text.names import register_name
+from sage_sidh.readers.text.scanner import BRACKETS, Line
+from sage_sidh.readers.text.source import Source
+
+# These match a line's tokens, joined by spaces.
+_PARAMETERS = r"\( (?P<parameters>(?:\w+ (?:: \w+ )?(?:, )?)*+)\)"
+_PYTHON_HEADER = re.compile(rf"def \w+ {_PARAMETERS}(?: - > [^:;=]+)? :")
+_MAGMA_HEADER = re.compile(rf"(?:function \w+|\w+ := function) {_PARAMETERS}")
+_MAGMA_LOCALS = re.compile(r"local \w+(?: , \w+)*+ ;")
+
+
+class Wrapper(NamedTuple):
+    """A function's header."""
+
+    parameters: list[str]
+    #: Whether the caller sees a write to a member such as ``P[0]``. Magma copies its arguments.
+    shares_members: bool
+
+
+def _words(line: Line) -> str:
+    return " ".join(token.text for token in line.tokens)
+
+
+def _parameters(header: re.Match[str]) -> list[str]:
+    declarations = filter(str.strip, header["parameters"].split(","))
+    return [register_name(declaration.split()[0]) for declaration in declarations]
+
+
+def unwrapped(lines: list[Line], source: Source) -> tuple[Wrapper | None, list[Line]]:
+    """Return the function that the text is, if it is one, and the lines of its statements."""
+    if not lines:
+        return None, lines
+    first, *body = lines
+    if header := _PYTHON_HEADER.fullmatch(_words(first)):
+        depth = 0
+        for line in body:
+            if not depth and line.indent <= first.indent:
+                raise source.error(line.tokens[0].start, "this line is outside the function")
+            depth += sum(BRACKETS.get(token.text, 0) for token in line.tokens)
+        return Wrapper(_parameters(header), shares_members=True), body
+    if header := _MAGMA_HEADER.fullmatch(_words(first).removesuffix(" ;")):
+        if not body or _words(body[-1]).removesuffix(" ;") != "end function":
+            raise source.error(first.tokens[0].start, "'end function;' is not the last line")
+        body = [line for line in body[:-1] if not _MAGMA_LOCALS.fullmatch(_words(line))]
+        return Wrapper(_parameters(header), shares_members=False), body
+    return None, lines
