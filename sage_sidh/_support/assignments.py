@@ -14,6 +14,7 @@ EXAMPLES::
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from sage_sidh._support.arguments import as_dict, as_text, as_texts
 from sage_sidh._support.errors import InputError, quote
 
 Items = str | Iterable[str] | Mapping[str, object]
@@ -35,6 +36,13 @@ def _item(text: str, form: str) -> Assignment:
     if not name or (equals and not value):
         raise InputError(f"{quote(text)} is not of the form {form}")
     return Assignment(name, value or None)
+
+
+def as_items(value: object, name: str) -> Items:
+    """Return the argument ``name`` of a public function, if it has one of the three forms."""
+    if isinstance(value, Mapping):
+        return as_dict(value, name, as_text, lambda item, _: item)
+    return as_texts(value, name)
 
 
 def assignments(items: Items, form: str = "NAME=EXPR") -> list[Assignment]:

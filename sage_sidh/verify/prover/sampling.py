@@ -36,7 +36,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
-from sage.all import PolynomialRing
+from sage.all import PolynomialRing, pari
 
 from sage_sidh.program.model import Algebra, Program, apply
 from sage_sidh.program.sample_fields import field_algebra, unforeseeable_primes
@@ -90,7 +90,8 @@ def _roots(
     polynomial = ring(in_unknown[relation.wire.index].numerator())
     if not polynomial:
         return [values[index]]
-    roots = polynomial.roots(multiplicities=False)
+    # Sage's own method spends longer on choosing an algorithm than PARI does on the roots.
+    roots = list(map(algebra.constant, pari(polynomial).polrootsmod()))
     if program.steps[index].kind == "Fp" and algebra.conjugate:
         roots = [root for root in roots if algebra.conjugate(root) == root]
     return sorted(roots, key=str)

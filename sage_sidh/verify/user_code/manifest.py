@@ -12,7 +12,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.arguments import (
+    as_flag,
+    as_integer,
+    as_number,
+    as_path,
+    optional,
+    require_function,
+)
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.workers import ordered_map
@@ -161,10 +168,12 @@ def prove_manifest(
         sage: report.ok, report[0].failures
         (False, ['the caveats have changed; if they are acceptable, write: degenerate = ["x = 0"]'])
     """
-    require_flags(certificates=certificates)
-    Deadline(time_limit)  # A bad limit is a fault of the call, not of each function.
-    path = Path(path)
-    entries = _entries(path, Path(root or path.parent))
+    path, certificates = as_path(path, "path"), as_flag(certificates, "certificates")
+    # A bad limit is a fault of the call, not of each function.
+    time_limit = Deadline(as_number(time_limit, "time_limit")).seconds
+    jobs = optional(as_integer, jobs, "jobs")
+    require_function(progress, "progress")
+    entries = _entries(path, optional(as_path, root, "root") or path.parent)
     report = Report()
     for result in ordered_map(partial(_prove, time_limit, certificates), entries, jobs):
         report.append(result)

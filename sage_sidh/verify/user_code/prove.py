@@ -13,11 +13,23 @@ The work has four steps:
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sage_sidh._support.arguments import require_flags
-from sage_sidh._support.assignments import Assignment, Items, assignments
+from sage_sidh._support.arguments import (
+    as_dict,
+    as_flag,
+    as_integer,
+    as_list,
+    as_number,
+    as_path,
+    as_text,
+    as_texts,
+    optional,
+    wrong_type,
+)
+from sage_sidh._support.assignments import Assignment, Items, as_items, assignments
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.expression import parse
 from sage_sidh._support.files import read_text
@@ -104,6 +116,15 @@ def _note_conventions(
         details["causes"].append("none of the known conventions fits")
 
 
+def _functions(function: object, eval_function: object) -> list[str]:
+    """Return the names of the C or Rust functions to run, in order."""
+    names = (
+        optional(as_text, function, "function"),
+        optional(as_text, eval_function, "eval_function"),
+    )
+    return [name for name in names if name]
+
+
 def _read(
     source: Callable[..., Any] | Path | str,
     inputs: list[Assignment],
@@ -115,6 +136,8 @@ def _read(
         return read_python_function(source, inputs, outputs, symbols)
     if isinstance(source, Path):
         return read_text_formula(read_text(source, MAX_SOURCE_BYTES), inputs, outputs, source.name)
+    if not isinstance(source, str):
+        raise wrong_type(source, "source", "a function, a Path or a string")
     if re.fullmatch(r"[^=\s]+\.\w+", source):
         raise InputError(f"a string is read as a formula; for the file, pass Path({quote(source)})")
     return read_text_formula(source, inputs, outputs)
@@ -178,16 +201,22 @@ def prove(
         sage: prove(text, "xdbl", "X=X, Z=Z, a=a", "U=X, V=Z").details["repairs"]
         ['line 1: U = (X^2 + Z^2)^2  ->  U = (X^2 - Z^2)^2']
     """
-    require_flags(certificate=certificate)
-    deadline = Deadline(time_limit)
-    given, returned = assignments(inputs), assignments(outputs)
-    assumed = (assume,) if isinstance(assume, str) else tuple(assume)
-    clobbered = [item.name for item in assignments(clobbers)]
-    situation = specification(spec, assumed)
-    signs = _signs(situation, model)
+    deadline = Deadline(as_number(time_limit, "time_limit"))
+    certify = as_flag(certificate, "certificate")
+    given = assignments(as_items(inputs, "inputs"))
+    returned = assignments(as_items(outputs, "outputs"))
+    clobbered = [item.name for item in assignments(as_texts(clobbers, "clobbers"))]
+    assumed = tuple(as_texts(assume, "assume"))
+    situation = specification(as_text(spec, "spec"), assumed)
+    signs = _signs(situation, optional(as_text, model, "model"))
+    cost = optional(as_text, cost, "cost")
     claimed_cost = parse_cost(cost) if cost else None
     if not returned:
         raise InputError("no output is named, so there is nothing to prove")
+    functions = _functions(function, eval_function)
+    library = optional(as_path, library or None, "library")
+    paths = as_list(sources, "sources", as_path)
+    macros = as_dict(defines or {}, "defines", as_text, partial(optional, as_integer))
 
     if isinstance(source, Path) and source.suffix.lower() in _LANGUAGES:
         if not function or not library:
@@ -195,15 +224,13 @@ def prove(
         formula = read_call(
             language=_LANGUAGES[source.suffix.lower()],
             library=load_library(library),
-            files={
-                str(path): read_text(Path(path), MAX_SOURCE_BYTES) for path in (source, *sources)
-            },
-            functions=[function, eval_function] if eval_function else [function],
+            files={str(path): read_text(path, MAX_SOURCE_BYTES) for path in (source, *paths)},
+            functions=functions,
             inputs=given,
             outputs=returned,
-            defines=defines or {},
+            defines=macros,
         )
-    elif function or eval_function or library or sources or defines:
+    elif functions or library or paths or macros:
         raise InputError("a function, a library, sources and defines go with a .c, .h or .rs file")
     else:
         formula = _read(source, given, returned, situation.given)
@@ -220,7 +247,7 @@ def prove(
         assertions=tuple(formula.assertions),
     )
     bound = _best_reading(bound, signs, open_inputs, open_outputs)
-    result = judge(formula, bound, signs, clobbered, deadline, certificate)
+    result = judge(formula, bound, signs, clobbered, deadline, certify)
 
     if open_inputs or open_outputs:
         _note_conventions(result, formula, bound, open_inputs, open_outputs)
