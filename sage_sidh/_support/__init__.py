@@ -6,6 +6,6 @@ What any program needs, and nothing about curves. No module here loads Sage.
 - Files: ``files`` reads them within a limit and writes them whole or not at all. ``rendering``
   fills in templates, ``generated`` recognises what we wrote earlier, and ``certificate_folder``
   keeps a folder of certificates and its index.
-- Running: ``workers`` spreads work over processes, ``progress`` reports on it, and ``lazy`` lets a
-  package export a name without importing it.
+- Running: ``workers`` spreads work over forked ``processes`` or a ``cluster``, ``progress`` reports
+  on it, and ``lazy`` lets a package export a name without importing it.
 """

@@ -1,4 +1,4 @@
-"""The one exception for input that the package refuses."""
+"""The errors that a user is told of in one sentence, and help with wording them."""
 
 from collections.abc import Iterable
 
@@ -16,6 +16,10 @@ class InputError(ValueError):
         ....:     print(error)
         '2^5*3^3-1 +' ends too early
     """
+
+
+class WorkerError(RuntimeError):
+    """A worker process ended before its task did. The message is one phrase that says how."""
 
 
 def shorten(text: str) -> str:

@@ -8,8 +8,9 @@ from typing import NoReturn
 
 import click
 
-from sage_sidh._support.errors import InputError
+from sage_sidh._support.errors import InputError, WorkerError
 from sage_sidh.cli import audit, check, derive, kat, params, primes, prove, recheck
+from sage_sidh.cli.terminal import BAD_INPUT, FAILED, INTERRUPTED
 from sage_sidh.version import VERSION
 
 #: For each module that comes with Sage: why it is wanted, and the extra that installs it.
@@ -47,38 +48,50 @@ for command in (
     cli.add_command(command)
 
 
-def _fail(message: str, status: int = 2) -> NoReturn:
+def _fail(message: str, status: int = BAD_INPUT) -> NoReturn:
     click.echo(f"sage-sidh: {message}", err=True)
     sys.exit(status)
 
 
-def main(arguments: list[str] | None = None) -> NoReturn:
-    """Run the command line and exit."""
-    atexit.register(gc.freeze)  # Collecting Sage's objects on the way out would take 0.2 s.
+def _how_to_install(module: str) -> str:
+    """Return the advice for a missing module that comes with Sage."""
+    need, extra = _FROM_SAGE[module]
+    return (
+        f"{need}: in a clone of sage_sidh, run `{sys.executable} -m pip install '.[{extra}]'`, "
+        "or `/path/to/sage/bin/python -m pip install .` if you have a Sage of your own"
+    )
+
+
+def _replace_closed_streams() -> None:
+    """Discard what is written to a stream that was closed before we started, as by ``>&-``."""
     for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # It was closed before we started, as by >&-.
+        if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    """Run the command line and exit. An error that is not a bug of ours is told in one line."""
+    atexit.register(gc.freeze)  # Collecting Sage's objects on the way out would take 0.2 s.
+    _replace_closed_streams()
     try:
         sys.exit(cli.main(arguments, "sage-sidh", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message(), err=True)
-        sys.exit(2)
+        sys.exit(BAD_INPUT)
     except click.ClickException as error:
         _fail(" ".join(error.format_message().split()))
     except InputError as error:
         _fail(" ".join(str(error).splitlines()))
+    except WorkerError as error:
+        _fail(str(error), FAILED)
     except click.Abort:
-        _fail("interrupted", 130)
+        _fail("interrupted", INTERRUPTED)
     except ModuleNotFoundError as error:
         module = (error.name or "").partition(".")[0]
         if module not in _FROM_SAGE:
             raise
-        need, extra = _FROM_SAGE[module]
-        _fail(
-            f"{need}: in a clone of sage_sidh, run `{sys.executable} -m pip install '.[{extra}]'`, "
-            "or `/path/to/sage/bin/python -m pip install .` if you have a Sage of your own"
-        )
+        _fail(_how_to_install(module))
     except OSError as error:
-        # Otherwise Python tries standard output again as it exits.
+        # If standard output is what failed, Python would try it again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         _fail(error.strerror or str(error))

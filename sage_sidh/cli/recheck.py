@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from sage_sidh.cli.terminal import PATH, jobs_option, json_option, progress_bar
+from sage_sidh.cli.terminal import FAILED, PATH, jobs_option, json_option, progress_bar
 
 
 @click.command()
@@ -20,8 +20,8 @@ def recheck(path: Path, time_limit: float, as_json: bool, jobs: int | None) -> i
     It fails if a certificate is missing, truncated, changed or wrong.
     """
     with progress_bar("rechecking") as progress:
-        from sage_sidh.verify.recheck import recheck as run
+        from sage_sidh.verify.recheck import recheck as recheck_path
 
-        report = run(path, time_limit=time_limit, jobs=jobs, progress=progress)
+        report = recheck_path(path, time_limit=time_limit, jobs=jobs, progress=progress)
     click.echo(report.to_json() if as_json else repr(report))
-    return 0 if report.ok else 1
+    return 0 if report.ok else FAILED

@@ -11,6 +11,11 @@ import click
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.progress import Progress, silent
 
+#: The exit statuses other than 0. Shells give 130 to a command that Ctrl-C ended.
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
 PATH = click.Path(path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
@@ -35,14 +40,16 @@ def progress_bar(first_task: str) -> Iterator[Progress]:
         *columns, console=Console(stderr=True), transient=True, auto_refresh=False
     ) as bar:
         task = bar.add_task(first_task, total=None)
-        drawn = (first_task, 0)
+        last_drawn = (first_task, 0)
 
         def show(name: str, done: float, total: float) -> None:
-            nonlocal drawn
-            last, drawn = drawn, (name, int(10 * bar.get_time()))
-            bar.update(
-                task, description=name, completed=done, total=total or None, refresh=drawn != last
-            )
+            nonlocal last_drawn
+            bar.update(task, description=name, completed=done, total=total or None)
+            # Draw when the task changes, and otherwise ten times a second.
+            now = (name, int(10 * bar.get_time()))
+            if now != last_drawn:
+                bar.refresh()
+                last_drawn = now
 
         yield show
 
@@ -52,10 +59,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     lines = [header, *rows]
     widths = [max(map(len, column)) for column in zip(*lines)]
     for line in lines:
-        cells = (
-            click.style(cell, _COLOURS.get(cell), bold=line is header) + " " * (width - len(cell))
-            for cell, width in zip(line, widths)
-        )
+        cells = []
+        for cell, width in zip(line, widths):
+            # Colour codes have a length but take no room, so the padding is counted without them.
+            padding = " " * (width - len(cell))
+            cells.append(click.style(cell, fg=_COLOURS.get(cell), bold=line is header) + padding)
         click.echo("  ".join(cells).rstrip())
 
 
@@ -68,8 +76,18 @@ def number(text: str) -> int:
 
 
 def span(text: str) -> tuple[int, int]:
-    """Return the ends of ``LOW:HIGH``, or of a single value."""
+    r"""
+    Return the ends of ``LOW:HIGH``, or of a single value.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.cli.terminal import span
+        sage: span("1:2^10"), span("250..256"), span("434")
+        ((1, 1024), (250, 256), (434, 434))
+    """
     ends = re.split(r":|\.\.", text)
-    if len(ends) > 2 or not all(map(str.strip, ends)) or re.fullmatch(r"\d+-\d+", text):
+    # Whoever types 250-256 means a range, which must not be read as a difference.
+    is_dashed = re.fullmatch(r"\s*\d+\s*-\s*\d+\s*", text)
+    if len(ends) > 2 or is_dashed or not all(end.strip() for end in ends):
         raise InputError(f"{quote(text)} is not of the form LOW:HIGH")
     return number(ends[0]), number(ends[-1])

@@ -17,11 +17,14 @@ EXAMPLES::
 import os
 import re
 import subprocess
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError
+from sage_sidh._support.processes import Lifeline
 
 _COMMENT_OR_STRING = re.compile(r'\\\\.*|"[^"\\\n]*"')
 #: Backslashes and question marks start gp's own commands. ``/*`` could hide the end of a string.
@@ -33,7 +36,7 @@ _FOREIGN = re.compile(
 _DEFAULTS = ("secure=1", "recover=0", "breakloop=0", "colors=no")
 
 
-class Run(NamedTuple):
+class GpExit(NamedTuple):
     """The exit status of gp, and what it printed."""
 
     status: int
@@ -58,27 +61,55 @@ def find_gp() -> str:
         raise InputError("this Sage has no gp; install PARI/GP, and put gp on the PATH") from None
 
 
-def run_script(gp: str, script: str, seconds: float) -> Run | None:
-    """Return how a script ends in an empty folder, or ``None`` if it takes too long."""
-    defaults = [word for default in _DEFAULTS for word in ("--default", default)]
+@contextmanager
+def _started(gp: str, script: Path) -> Iterator[subprocess.Popen[bytes]]:
+    """Start gp on a script, in the script's folder. It does not outlive the block, or us."""
+    command = [gp, "--quiet", "--fast"]
+    for default in _DEFAULTS:
+        command += ["--default", default]
     silence, never_written = os.pipe()
     try:
-        with TemporaryDirectory() as folder:
-            # Without the last line, gp would wait for input after a script that does not quit.
-            Path(folder, "certificate.gp").write_text(f"{script}\nquit(1);\n", encoding="utf-8")
-            done = subprocess.run(
-                [gp, "--quiet", "--fast", *defaults, "certificate.gp"],
-                cwd=folder,
+        with (
+            closing(Lifeline()) as lifeline,
+            subprocess.Popen(
+                [*command, script.name],
+                cwd=script.parent,
                 stdin=silence,
                 # gp holds the other end too, so its input does not end even if we are killed.
-                pass_fds=[never_written],
+                pass_fds=[never_written, lifeline.child_end],
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                timeout=seconds,
-            )
-    except subprocess.TimeoutExpired:
-        return None
+            ) as process,
+        ):
+            try:
+                lifeline.tie(process.pid)
+                yield process
+            finally:
+                process.kill()
     finally:
         os.close(silence)
         os.close(never_written)
-    return Run(done.returncode, done.stdout.decode(errors="replace"))
+
+
+def run_script(gp: str, script: str, seconds: float) -> GpExit | None:
+    r"""
+    Return how a script ends in an empty folder, or ``None`` if it takes too long.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.verify.prover.gp import find_gp, run_script
+        sage: run_script(find_gp(), "print(isprime(2^127 - 1)); quit(0);", 60r)
+        GpExit(status=0, output='1\n')
+        sage: run_script(find_gp(), "while(1, );", 0.1r) is None
+        True
+    """
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "certificate.gp")
+        # Without the last line, gp would wait for input after a script that does not quit.
+        path.write_text(f"{script}\nquit(1);\n", encoding="utf-8")
+        with _started(gp, path) as process:
+            try:
+                output, _ = process.communicate(timeout=seconds)
+            except subprocess.TimeoutExpired:
+                return None
+    return GpExit(process.returncode, output.decode(errors="replace"))

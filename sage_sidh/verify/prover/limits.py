@@ -1,16 +1,28 @@
-"""Keeping a proof within its time and memory."""
+r"""
+Keeping a proof within its time and memory. A proof that is stopped is undecided, never refuted.
 
-import os
-import pickle
-import signal
+Most proofs are many small steps, and look at a :class:`Deadline` between them. But one product of
+polynomials cannot be interrupted, and may by itself take all the time or memory. A proof that may
+need such a product runs :func:`isolated`, in a process that can be killed.
+
+EXAMPLES::
+
+    sage: from sage_sidh.verify.prover.limits import Deadline, isolated
+    sage: isolated(lambda: factor(2^67 - 1), Deadline(60))
+    193707721 * 761838257287
+    sage: isolated(lambda: factor(2^1277 - 1), Deadline(0.1))
+    Traceback (most recent call last):
+    ...
+    LimitReached: the time limit of 0.1 s was reached
+"""
+
 from collections.abc import Callable
-from multiprocessing import Pipe
 from time import monotonic
 from typing import TypeVar
 
-import psutil
-
-from sage_sidh._support.errors import InputError
+from sage_sidh._support.arguments import as_number
+from sage_sidh._support.errors import InputError, WorkerError
+from sage_sidh._support.workers import Limits, OutOfMemory, OutOfTime, run_limited
 from sage_sidh.verify.prover.finding import LimitReached
 
 Result = TypeVar("Result")
@@ -18,57 +30,37 @@ Result = TypeVar("Result")
 DEFAULT_SECONDS = 60.0
 MAX_PROOF_BYTES = 2 * 2**30
 
-_POLL_SECONDS = 0.02
-
 
 class Deadline:
     """Calling it raises :class:`LimitReached` once ``seconds`` have passed."""
 
     def __init__(self, seconds: float) -> None:
-        if not seconds > 0:
+        self.seconds = as_number(seconds, "time_limit")
+        if not self.seconds > 0:
             raise InputError("the time limit must be positive")
-        self.seconds = float(seconds)
         self._end = monotonic() + self.seconds
 
     def __call__(self) -> None:
-        if monotonic() > self._end:
-            raise LimitReached(f"the time limit of {self.seconds:g} s was reached")
+        if self.seconds_left() < 0:
+            raise self.error()
+
+    def seconds_left(self) -> float:
+        """Return the time until the deadline, which is negative once it has passed."""
+        return self._end - monotonic()
+
+    def error(self) -> LimitReached:
+        """Return the error that says that the deadline has passed."""
+        return LimitReached(f"the time limit of {self.seconds:g} s was reached")
 
 
 def isolated(function: Callable[[], Result], deadline: Deadline) -> Result:
-    """
-    Return ``function()`` from a forked process, which is killed if it passes a limit. One product
-    of polynomials cannot be interrupted, and may by itself take all the time or memory.
-    """
-    receiver, sender = Pipe(duplex=False)
-    allowed = psutil.Process().memory_info().rss + MAX_PROOF_BYTES
-    child = os.fork()
-    if not child:
-        try:
-            # If the parent is killed, this is what ends the child.
-            signal.signal(signal.SIGALRM, signal.SIG_DFL)
-            signal.alarm(int(min(deadline.seconds, 10**8)) + 5)
-            answer: tuple[Result | None, Exception | None]
-            try:
-                answer = function(), None
-            except Exception as error:
-                answer = None, error
-            sender.send_bytes(pickle.dumps(answer))
-        finally:
-            os._exit(0)
-    sender.close()
+    """Return ``function()`` from a forked process, or raise :class:`LimitReached`."""
     try:
-        while not receiver.poll(_POLL_SECONDS):
-            deadline()
-            if psutil.Process(child).memory_info().rss > allowed:
-                raise LimitReached(f"the memory limit of {MAX_PROOF_BYTES >> 30} GiB was reached")
-        result, failure = pickle.loads(receiver.recv_bytes())
-    except EOFError:
+        return run_limited(function, Limits(deadline.seconds_left(), MAX_PROOF_BYTES))
+    except OutOfTime:
+        raise deadline.error() from None
+    except OutOfMemory as error:
+        raise LimitReached(str(error)) from None
+    except WorkerError:
+        # The libraries for polynomials abort when they are refused memory.
         raise LimitReached("the polynomials grew past what the system can hold") from None
-    finally:
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
-        receiver.close()
-    if failure:
-        raise failure
-    return result
