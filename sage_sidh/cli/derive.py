@@ -9,15 +9,31 @@ from sage_sidh.cli.terminal import progress_bar
 @click.argument("name")
 @click.option("--degree", type=int, help="The degree, power or multiplier.")
 @click.option("--latex", is_flag=True, help="Print LaTeX.")
-def derive(name: str, degree: int | None, latex: bool) -> None:
-    """Derive a formula from first principles.
+@click.option(
+    "--steps/--no-steps",
+    default=None,
+    help="Show the steps before the result.  [default: yes, except with --latex]",
+)
+def derive(name: str, degree: int | None, latex: bool, steps: bool | None) -> None:
+    """Derive a formula from first principles, step by step.
 
-    NAME is odd-isogeny, doubling-line, tripling-parabola, dual, cyclotomic or xmul.
+    NAME is xadd, xmul, odd-isogeny, even-isogeny, y-map, dual, dual-y-map, doubling-line,
+    tripling-parabola or cyclotomic.
     """
+    if steps is None:
+        steps = not latex
     with progress_bar("deriving"):
         from sage_sidh.verify.derive import derive as run
 
         derivation = run(name, degree)
-        heading = f"{derivation.title}.\nFrom {derivation.method}.\n\n"
-        text = derivation._latex_() if latex else f"{heading}{derivation!r}"
-    click.echo(text)
+        if latex and steps:
+            paragraphs = [step._latex_() for step in derivation.steps]
+            paragraphs.append(f"The result:\n\\[\n{derivation._latex_()}\n\\]")
+        elif latex:
+            paragraphs = [derivation._latex_()]
+        else:
+            paragraphs = [f"{derivation.title}.\nFrom {derivation.method}."]
+            if steps:
+                paragraphs += [*map(repr, derivation.steps), "The result:"]
+            paragraphs.append(repr(derivation))
+    click.echo("\n\n".join(paragraphs))
