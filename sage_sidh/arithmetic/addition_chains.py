@@ -16,7 +16,7 @@ import re
 from typing import NamedTuple
 
 
-class Chain(NamedTuple):
+class AdditionChain(NamedTuple):
     """A way to raise `a` to a fixed power, from a table of `a, a^3, a^5, ...`."""
 
     table_length: int
@@ -27,14 +27,14 @@ class Chain(NamedTuple):
     last_squarings: int
 
 
-def addition_chain(exponent: int) -> Chain:
+def addition_chain(exponent: int) -> AdditionChain:
     """Return the chain with the fewest products among windows of up to 7 bits."""
     bits = bin(exponent)[2:]
 
-    def chain(width: int) -> Chain:
+    def chain(width: int) -> AdditionChain:
         windows = re.findall(f"0*1(?:[01]{{0,{width - 2}}}1)?", bits)
         steps = [(len(window), int(window, 2) // 2) for window in windows]
         length = 1 + max(index for _, index in steps)
-        return Chain(length, steps[0][1], steps[1:], len(bits) - len(bits.rstrip("0")))
+        return AdditionChain(length, steps[0][1], steps[1:], len(bits) - len(bits.rstrip("0")))
 
     return min(map(chain, range(2, 8)), key=lambda chain: chain.table_length + len(chain.steps))

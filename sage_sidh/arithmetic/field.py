@@ -25,6 +25,9 @@ from sage_sidh.formulas.field import conjugate
 from sage_sidh.program.compiler import compile_formula
 
 Element: TypeAlias = tuple[Any, Any]
+#: A function of :mod:`sage_sidh.formulas`. Each has its own arguments, which may lie in any ring.
+Formula: TypeAlias = Callable[..., Any]
+#: A formula that has been compiled to work on the elements of one :class:`Field`.
 Compiled: TypeAlias = Callable[..., Any]
 
 ZERO: Element = (gmpy2.mpz(0), gmpy2.mpz(0))
@@ -36,10 +39,17 @@ class Field:
 
     def __init__(self, p: int) -> None:
         self.p = gmpy2.mpz(p)
-        self._compiled: dict[Any, Compiled] = {}
+        self._compiled: dict[tuple[object, ...], Compiled] = {}
 
-    def compile(self, formula: Callable[..., Any], **options: Any) -> Compiled:
-        """Return a formula as a function on this field's elements."""
+    def __reduce__(self) -> tuple[type["Field"], tuple[int]]:
+        # Compiled functions cannot be pickled, and are made again when they are needed.
+        return Field, (int(self.p),)
+
+    def compile(self, formula: Formula, **options: Any) -> Compiled:
+        """
+        Return a formula as a function on this field's elements. The ``options`` fix arguments, or
+        give the length of a list of them, as for :func:`~sage_sidh.program.trace.trace`.
+        """
         key = (formula, *options.items())
         if key not in self._compiled:
             self._compiled[key] = compile_formula(formula, **options)(self.p)
@@ -100,10 +110,13 @@ class Field:
         formula = roots.root_if_residue if self.is_residue(t) else roots.root_if_nonresidue
         return self.compile(formula)(b, self.principal_root(t))
 
+    def with_even_sign(self, z: Element) -> Element:
+        """Return whichever of `z` and `-z` has an even first non-zero part."""
+        return self.neg(z) if (z[0] or z[1]) % 2 else z
+
     def even_root(self, z: Element) -> Element:
         """Return the root of a square whose first non-zero part is even."""
-        root = self.root(z)
-        return self.neg(root) if (root[0] or root[1]) % 2 else root
+        return self.with_even_sign(self.root(z))
 
     def unitary_power(self, z: Element, n: int) -> Element:
         """Return `z^n` for `z` of norm 1 and a positive `n`."""

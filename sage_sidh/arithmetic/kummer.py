@@ -1,21 +1,33 @@
 r"""
 Scalar multiplication on the `x`-line of a Montgomery curve, by compiled formulas.
 
+The `x`-line, or Kummer line, is the curve with `P` and `-P` identified. A point of it is a ratio
+`(X : Z)`, and `(1 : 0)` is the point at infinity `O`. Two points cannot be added there, unless
+their difference is known too, but that is enough for multiplying by an integer. No inversion is
+needed, and the same formulas serve the quadratic twist.
+
 EXAMPLES::
 
-    sage: from sage_sidh.arithmetic.field import Field, ONE
+    sage: from sage_sidh.arithmetic.field import ONE, Field
     sage: from sage_sidh.arithmetic.kummer import KummerLine
-    sage: F = Field(431); line = KummerLine.from_coefficient(F, F.element(6))
-    sage: line.has_order((F.element(6, 1), ONE), 3, 3), line.is_killed((F.element(6, 1), ONE), 432)
-    (False, True)
+    sage: from sage_sidh.arithmetic.sage_objects import SageField
+    sage: from sage_sidh.examples import P, Q
+    sage: field, convert = Field(431), SageField(431)
+    sage: line = KummerLine.from_coefficient(field, field.element(6))
+    sage: x = lambda R: (convert.pair(R.x()), ONE)
+    sage: line.equal(line.multiply(x(P), 100), x(100 * P))
+    True
+    sage: line.equal(line.ladder3(x(P), x(Q), x(P - Q), 100), x(P + 100 * Q))
+    True
+    sage: line.has_order(x(16 * P), 3, 3), line.has_order(x(48 * P), 3, 3)
+    (True, False)
 """
 
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import gmpy2
 
-from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
+from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field, Formula
 from sage_sidh.formulas import montgomery, multiples
 from sage_sidh.formulas.odd import kernel_points
 
@@ -24,55 +36,66 @@ XPoint: TypeAlias = tuple[Element, Element]
 
 INFINITY: XPoint = (ONE, ZERO)
 
+#: The primes that have a formula of their own. The others take a ladder.
+_DEDICATED: dict[int, Formula] = {
+    2: montgomery.xdbl_minus,
+    3: multiples.xtpl,
+    5: multiples.xmul5,
+    7: multiples.xmul7,
+}
 
-def multiplication_formula(ell: int) -> tuple[Callable[..., Any], dict[str, Any]]:
+
+def multiplication_formula(ell: int) -> tuple[Formula, dict[str, Any]]:
     """Return the cheapest formula that multiplies by a prime, and the options to trace it with."""
-    dedicated: dict[int, Callable[..., Any]] = {
-        2: montgomery.xdbl_minus,
-        3: multiples.xtpl,
-        5: multiples.xmul5,
-        7: multiples.xmul7,
-    }
-    return (dedicated[ell], {}) if ell in dedicated else (multiples.xmul, {"n": ell})
+    if ell in _DEDICATED:
+        return _DEDICATED[ell], {}
+    return multiples.xmul, {"n": ell}
 
 
 class KummerLine:
-    r"""The `x`-line of the curve with `(a - 2 : 4) = (A_{24} : C_{24})`. Nothing is normalised."""
+    r"""
+    The `x`-line of `y^2 = x^3 + ax^2 + x`, where `a = A/C`. The curve is held as ``A24``
+    `= A - 2C`, ``C24`` `= 4C` and ``K1`` `= A + 2C`, the names that [CH2017]_ uses.
+    """
 
     def __init__(self, field: Field, A24: Element, C24: Element) -> None:
         self.field = field
         self.A24 = A24
         self.C24 = C24
-        self.K1 = field.add(A24, C24)
+        self.K1: Element = field.compile(montgomery.a24plus_from_minus)(A24, C24)
 
     @classmethod
     def from_coefficient(cls, field: Field, a: Element) -> "KummerLine":
         """Return the line of `y^2 = x^3 + ax^2 + x`."""
-        return cls(field, field.sub(a, field.element(2)), field.element(4))
+        A24, C24 = field.compile(montgomery.a24_from_a)(a, ONE)
+        return cls(field, A24, C24)
 
     def coefficient(self) -> Element:
         """Return `a`."""
-        field = self.field
-        half = field.div(field.add(self.A24, self.K1), self.C24)
-        return field.add(half, half)
+        return self.field.compile(montgomery.a_from_a24)(self.A24, self.C24)
+
+    def _constants(self, ell: int) -> tuple[Element, ...]:
+        """Return the curve in the form that :func:`multiplication_formula` takes for a prime."""
+        if ell == 3:
+            return self.A24, self.K1
+        if ell in (5, 7):
+            return self.A24, self.C24, self.K1
+        return self.A24, self.C24
 
     def times_power(self, point: XPoint, ell: int, exponent: int) -> XPoint:
         r"""Return `[\ell^e]P` for a small prime `\ell`."""
         formula, options = multiplication_formula(ell)
-        step = self.field.compile(formula, **options)
-        if ell == 3:
-            constants: tuple[Element, ...] = (self.A24, self.K1)
-        else:
-            constants = (self.A24, self.C24, self.K1) if ell in (5, 7) else (self.A24, self.C24)
+        step, constants = self.field.compile(formula, **options), self._constants(ell)
+        is_ladder = ell not in _DEDICATED
         for _ in range(exponent):
             # A ladder cannot start from O or (0, 0), which are their own odd multiples.
-            if options and ZERO in point:
+            if is_ladder and ZERO in point:
                 break
             point = step(*point, *constants)
         return point
 
     def multiply(self, point: XPoint, n: int) -> XPoint:
-        r"""Return `[n]P` for `n \ge 0`."""
+        r"""Return `[n]P` for `n \ge 0`: by doublings and triplings, and a ladder for the rest."""
         if n == 0:
             return INFINITY
         for ell in (2, 3):
@@ -81,6 +104,7 @@ class KummerLine:
         if n == 1 or ZERO in point:
             return point
         step, a24 = self.field.compile(montgomery.xdbladd), self.field.div(self.K1, self.C24)
+        # These are [m]P and [m + 1]P, where m is the bits of n that have been read.
         (X0, Z0), (X1, Z1) = INFINITY, point
         for bit in bin(n)[2:]:
             if bit == "1":
@@ -92,6 +116,7 @@ class KummerLine:
     def ladder3(self, P: XPoint, Q: XPoint, difference: XPoint, n: int) -> XPoint:
         """Return `P + [n]Q` for independent points ([PDJ2020]_, Algorithm B.2)."""
         step, a24 = self.field.compile(montgomery.xdbladd), self.field.div(self.K1, self.C24)
+        # Q is doubled at each bit, and added to whichever of P and the difference keeps D = P - Q.
         (XP, ZP), (XQ, ZQ), (XD, ZD) = P, Q, difference
         for bit in reversed(bin(n)[2:]):
             if bit == "1":
@@ -117,5 +142,5 @@ class KummerLine:
 
     def spans(self, P: XPoint, Q: XPoint, ell: int) -> bool:
         r"""Return whether `Q` is a non-zero multiple of `P`, which has prime order `\ell`."""
-        multiples = self.field.compile(kernel_points, d=ell // 2)(*P, self.A24, self.C24)
-        return any(self.equal(R, Q) for R in zip(multiples[::2], multiples[1::2]))
+        flat = self.field.compile(kernel_points, d=ell // 2)(*P, self.A24, self.C24)
+        return any(self.equal(R, Q) for R in zip(flat[::2], flat[1::2]))

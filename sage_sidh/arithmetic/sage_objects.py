@@ -9,15 +9,16 @@ EXAMPLES::
     (3*i + 2, True)
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import gmpy2
 from sage.all import GF, ZZ, EllipticCurve, proof
 
 from sage_sidh._support.errors import InputError
-from sage_sidh.arithmetic.field import Element, Field
+from sage_sidh.arithmetic.field import ONE, Element, Field
+from sage_sidh.arithmetic.lifting import lift_pair
 from sage_sidh.arithmetic.weierstrass import Point
-from sage_sidh.formulas.montgomery import curve_value
 
 
 def already_proved() -> Any:
@@ -72,12 +73,10 @@ class SageField:
         with already_proved():
             return curve(*map(self.element, point))
 
-    def lift(self, arithmetic: Field, a: Element, x: Element) -> Any:
-        """Return the point with abscissa ``x`` and an even ordinate."""
-        y = arithmetic.even_root(arithmetic.compile(curve_value)(x, a))
-        return self.point(self.curve(self.element(a)), (x, y))
-
-    def lift_triple(self, arithmetic: Field, a: Element, triple: Any) -> tuple[Any, Any]:
-        """Return points `P`, `Q` from the abscissas of `P`, `Q` and `P - Q`."""
-        P, Q = (self.lift(arithmetic, a, x) for x in triple[:2])
-        return P, Q if (P - Q).x() == self.element(triple[2]) else -Q
+    def lift_triple(
+        self, arithmetic: Field, a: Element, triple: Sequence[Element]
+    ) -> tuple[Any, Any]:
+        """Return `P`, with an even ordinate, and `Q`, from the abscissas of `P`, `Q`, `P - Q`."""
+        curve = self.curve(self.element(a))
+        P, Q = lift_pair(arithmetic, a, [(x, ONE) for x in triple], even=True)
+        return self.point(curve, P), self.point(curve, Q)

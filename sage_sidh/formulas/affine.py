@@ -106,3 +106,19 @@ def e6_to_weierstrass(x: Fp2, y: Fp2) -> Pair:
         True
     """
     return x + 2, y
+
+
+def line_value(x: Fp2, y: Fp2, slope: Fp2, intercept: Fp2) -> Fp2:
+    r"""
+    Return the value at `(x, y)` of the function that vanishes on a line. For the tangent at a
+    point of order 3, this is the map of the 3-descent of [CJLNRU2017]_, §3.3.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import P, Q
+        sage: from sage_sidh.formulas.affine import line_value, tangent
+        sage: T = 144 * P
+        sage: line_value(*Q.xy(), *tangent(*T.xy(), 6, 1)[2:]) == T._miller_(Q, 3)
+        True
+    """
+    return y - (slope * x + intercept)

@@ -261,3 +261,78 @@ def complete_point(X: Fp2, Z: Fp2, root: Fp2) -> Pair:
     """
     inverse = 1 / Z
     return X * inverse, root * inverse**2
+
+
+def discriminant(a: Fp2) -> Fp2:
+    r"""
+    Return `a^2 - 4`, which is a square exactly when all points of order 2 are rational
+    ([CH2017]_, §4).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import E, F
+        sage: from sage_sidh.formulas.montgomery import discriminant
+        sage: 16 * discriminant(F(6)) == E.discriminant()
+        True
+    """
+    return a**2 - 4
+
+
+def alpha_from_a(a: Fp2, root: Fp2) -> Fp2:
+    r"""
+    Return the abscissa of a point of order 2 other than `(0, 0)`, given a root of the
+    :func:`discriminant` ([CH2017]_, §4).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import E, F
+        sage: from sage_sidh.formulas.montgomery import alpha_from_a, discriminant
+        sage: alpha = alpha_from_a(F(6), discriminant(F(6)).sqrt())
+        sage: E(alpha, 0).order()
+        2
+    """
+    return (root - a) / 2
+
+
+def a24_from_a(A: Fp2, C: Fp2) -> Pair:
+    r"""
+    Return the constant `(a - 2 : 4)` of [CH2017]_, §4, from `a = A/C`.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import P
+        sage: from sage_sidh.formulas.montgomery import a24_from_a, xdbl_minus
+        sage: X, Z = xdbl_minus(P.x(), 1, *a24_from_a(6, 1))
+        sage: X / Z == (2 * P).x()
+        True
+    """
+    return A - 2 * C, 4 * C
+
+
+def a24plus_from_minus(A24minus: Fp2, C24: Fp2) -> Fp2:
+    r"""
+    Return `A + 2C` from `A - 2C` and `4C` ([CH2017]_, §4).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import P
+        sage: from sage_sidh.formulas.montgomery import a24plus_from_minus, xdbl
+        sage: X, Z = xdbl(P.x(), 1, a24plus_from_minus(4, 4), 4)
+        sage: X / Z == (2 * P).x()
+        True
+    """
+    return A24minus + C24
+
+
+def a_from_a24(A24minus: Fp2, C24: Fp2) -> Fp2:
+    r"""
+    Return `a` from `(a - 2 : 4)` ([CH2017]_, §4).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import E, P
+        sage: from sage_sidh.formulas.montgomery import a24_from_alpha, a_from_a24
+        sage: a_from_a24(*a24_from_alpha((216 * P).x(), 1)) == E.a2()
+        True
+    """
+    return 4 * A24minus / C24 + 2

@@ -32,7 +32,7 @@ def encode_elements(elements: Iterable[Element], width: int) -> bytes:
     return encode_integers((part for element in elements for part in element), width // 2)
 
 
-class Reader:
+class ByteReader:
     """Takes the fields of a byte string in turn, refusing any that is out of range."""
 
     def __init__(self, data: bytes, length: int, what: str) -> None:

@@ -1,54 +1,83 @@
-"""A Sage curve, seen as the integers that the compiled formulas work on."""
+r"""
+A Sage curve, seen as the integers that the compiled formulas work on.
+
+EXAMPLES::
+
+    sage: from sage_sidh.examples import E, P
+    sage: from sage_sidh.protocol.sage_curve import SageCurve
+    sage: curve = SageCurve(E)
+    sage: X, Z = curve.line.multiply(curve.abscissa(P), 100)
+    sage: curve.element(X) / curve.element(Z) == (100 * P).x()
+    True
+"""
 
 from functools import lru_cache
 from typing import Any
 
 import sage.all
+from sage.schemes.elliptic_curves.ell_generic import EllipticCurve_generic
 from sage.schemes.elliptic_curves.ell_point import EllipticCurvePoint
 
+from sage_sidh._support.arguments import as_instance
 from sage_sidh._support.errors import InputError
-from sage_sidh.arithmetic.field import ONE
+from sage_sidh.arithmetic.field import ONE, Element, Field
 from sage_sidh.arithmetic.kummer import INFINITY, KummerLine, XPoint
 from sage_sidh.arithmetic.sage_objects import SageField, already_proved
 from sage_sidh.arithmetic.weierstrass import Point
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.torsion.prime_power import Torsion
 
+# Users make many curves over few fields, and each of these objects holds much finished work.
+_field = lru_cache(maxsize=8)(Field)
+_sage_field = lru_cache(maxsize=8)(SageField)
+_parameters = lru_cache(maxsize=8)(Parameters)
 
-@lru_cache(maxsize=8)
-def _context(p: int) -> tuple[Parameters, SageField]:
-    return Parameters(p), SageField(p)
+
+def as_point(value: object, name: str) -> Any:
+    """Return a point of one of Sage's elliptic curves."""
+    return as_instance(value, name, EllipticCurvePoint, "a point of an elliptic curve")
+
+
+def _is_gaussian(base: Any) -> bool:
+    r"""Return whether a ring is `\mathbb{F}_p(i)`, with `i` as its generator."""
+    is_finite_field = base in sage.all.FiniteFields()
+    return is_finite_field and base.degree() == 2 and base.gen() ** 2 == -1
 
 
 class SageCurve:
-    r"""A curve `y^2 = x^3 + ax^2 + x` over `\mathbb{F}_p(i)`, with the parameters of its prime."""
+    r"""Sage's ``curve``, which must be `y^2 = x^3 + ax^2 + x` over `\mathbb{F}_p(i)`."""
 
     def __init__(self, curve: Any) -> None:
+        self.curve: Any = as_instance(curve, "curve", EllipticCurve_generic, "an elliptic curve")
         a1, a, a3, a4, a6 = curve.a_invariants()
-        base = curve.base_ring()
-        if (a1, a3, a4, a6) != (0, 0, 1, 0) or not base.is_finite() or base.degree() != 2:
-            raise InputError("the curve must be y^2 = x^3 + a*x^2 + x over GF(p^2)")
-        self.curve = curve
-        self.parameters, self.sage = _context(int(base.characteristic()))
-        self.field = self.parameters.arithmetic
+        if (a1, a3, a4, a6) != (0, 0, 1, 0) or not _is_gaussian(curve.base_ring()):
+            raise InputError(
+                "the curve must be y^2 = x^3 + a*x^2 + x over GF(p^2) with the modulus x^2 + 1"
+            )
+        self._p = int(curve.base_ring().characteristic())
+        self.field = _field(self._p)
+        self.sage = _sage_field(self._p)
         self.a = self.sage.pair(a)
         self.line = KummerLine.from_coefficient(self.field, self.a)
+
+    @property
+    def parameters(self) -> Parameters:
+        """The parameters of the curve's prime."""
+        return _parameters(self._p)
 
     @classmethod
     def of(cls, *points: Any) -> "SageCurve":
         """Return the curve that all ``points`` lie on."""
-        if not all(
-            isinstance(P, EllipticCurvePoint) and P.curve() == points[0].curve() for P in points
-        ):
+        if any(P.curve() != points[0].curve() for P in points):
             raise InputError("the arguments must be points of one elliptic curve")
         return cls(points[0].curve())
 
-    def sibling(self, a: Any) -> "SageCurve":
+    def sibling(self, a: Element) -> "SageCurve":
         """Return the curve with another coefficient over the same field."""
         with already_proved():
             return SageCurve(sage.all.EllipticCurve([0, self.element(a), 0, 1, 0]))
 
-    def element(self, z: Any) -> Any:
+    def element(self, z: Element) -> Any:
         """Return a pair as an element of the curve's own field."""
         return self.curve.base_ring()(list(map(int, z)))
 

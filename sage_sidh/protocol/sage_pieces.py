@@ -4,13 +4,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sage_sidh._support.errors import InputError
+from sage_sidh.arithmetic.lifting import lift_pair
 from sage_sidh.formulas.roots import norm
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.compression import pairings
 from sage_sidh.protocol.compression.logarithms import TableLogs
 from sage_sidh.protocol.compression.public_bases import PublicBases
-from sage_sidh.protocol.compression.pullback import lift_pair
 from sage_sidh.protocol.sage_curve import SageCurve
 
 _table_logs = lru_cache(maxsize=8)(TableLogs)

@@ -21,6 +21,7 @@ from itertools import product
 from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
 from sage_sidh.arithmetic.kummer import KummerLine
+from sage_sidh.arithmetic.lifting import is_on_curve, lift
 from sage_sidh.arithmetic.weierstrass import AffineCurve, Point
 from sage_sidh.formulas.affine import distort, halve_abscissa
 from sage_sidh.formulas.isogenies import iso2_from_e0
@@ -52,8 +53,11 @@ def _two_torsion(field: Field) -> list[Element]:
 
 def _lift(field: Field, x: Element) -> Point | None:
     """Return the point of `E_6` with the even ordinate, unless there is none or it has order 2."""
-    value = field.compile(curve_value, a=6)(x)
-    return (x, field.even_root(value)) if value != ZERO and field.is_square(value) else None
+    a = field.element(6)
+    if not is_on_curve(field, a, x):
+        return None
+    point = lift(field, a, (x, ONE), even=True)
+    return None if point[1] == ZERO else point
 
 
 def abscissas(field: Field, a2: int, P: Point, Q: Point) -> Triple:
@@ -124,7 +128,7 @@ def two_pairing_basis(field: Field, exponent: int, negate_q: bool) -> tuple[Poin
         roots = [field.root(field.sub(x, t)) for t in _two_torsion(field)]
         signed = product(*([root, field.neg(root)] for root in roots))
         x = smallest([field.compile(halve_abscissa)(x, *choice) for choice in signed])
-        y = field.root(field.compile(curve_value, a=6)(x))
+        _, y = lift(field, field.element(6), (x, ONE))
         return x, smallest([y, field.neg(y)])
 
     P, (x, y) = half(False), half(True)

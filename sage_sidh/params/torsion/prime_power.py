@@ -12,7 +12,7 @@ EXAMPLES::
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from sage_sidh._support.errors import InputError
@@ -47,6 +47,15 @@ def weight(formula: Callable[..., Any], **options: Any) -> int:
     return 3 * cost["M"] + 2 * cost["S"]
 
 
+@cache
+def step_weights(ell: int) -> tuple[int, int]:
+    """Return the costs of multiplying by the degree of one step, and of evaluating that step."""
+    if ell <= 3:
+        return _SIKE_WEIGHTS
+    formula, options = multiplication_formula(ell)
+    return weight(formula, **options), weight(odd_point, kernel=ell - 1)
+
+
 class Torsion:
     r"""The `\ell^e`-torsion of the starting curves, with `e` as large as `p + 1` allows."""
 
@@ -78,10 +87,7 @@ class Torsion:
     @cached_property
     def weights(self) -> tuple[int, int]:
         """The costs of multiplying by the degree of one step, and of evaluating that step."""
-        if self.ell <= 3:
-            return _SIKE_WEIGHTS
-        formula, options = multiplication_formula(self.ell)
-        return weight(formula, **options), weight(odd_point, kernel=self.ell - 1)
+        return step_weights(self.ell)
 
     @cached_property
     def strategy(self) -> Strategy:

@@ -5,28 +5,16 @@ Finding the scalars of a compressed key on the starting curve, through the dual 
 
 from collections.abc import Callable, Sequence
 
-from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
+from sage_sidh.arithmetic.field import ONE, ZERO, Element
 from sage_sidh.arithmetic.kummer import XPoint
+from sage_sidh.arithmetic.lifting import lift
 from sage_sidh.arithmetic.weierstrass import Point
-from sage_sidh.formulas import montgomery
 from sage_sidh.formulas.precomputed import last_tripling_step
 from sage_sidh.formulas.scalars import reverse_decomposition
 from sage_sidh.params.torsion.miller_lines import reduced
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.compression.logarithms import TableLogs
 from sage_sidh.protocol.compression.scalars import run_modulo
-
-
-def lift(field: Field, a: Element, point: XPoint) -> Point:
-    """Return the point whose ordinate comes from the root of the projective curve equation."""
-    root = field.root(field.compile(montgomery.ordinate_square)(*point, a))
-    return field.compile(montgomery.complete_point)(*point, root)
-
-
-def lift_pair(field: Field, a: Element, points: Sequence[XPoint]) -> tuple[Point, Point]:
-    """Return `P` and `Q` from the abscissas of `P`, `Q` and `P - Q` ([NR2019]_, §4.1)."""
-    P, (xQ, xD) = lift(field, a, points[0]), (field.div(*point) for point in points[1:])
-    return P, (xQ, field.compile(montgomery.recover_y)(*P, xQ, xD, a))
 
 
 def pairing_test(

@@ -1,121 +1,185 @@
 r"""
 Isogenies of degree `\ell^e` as chains of small ones, and their duals.
 
+Let `K` have order `\ell^e`. The first step of the chain has the kernel `[\ell^{e-1}]K`, and the
+image of `K` under it generates the kernel of the rest. Multiplying down from `K` at every step
+would take about `e^2/2` multiplications by `\ell`. So the walk keeps some of the multiples that it
+passes on a stack, and pushes them through each step. A
+:class:`~sage_sidh.arithmetic.strategies.Strategy` says which, and brings the cost to the order of
+`e \log e`. For `\ell = 2` the steps have degree 4, after one of degree 2 if `e` is odd.
+
 No point and no curve constant is ever normalised: the sign of a compressed SIKE ciphertext depends
-on the projective coordinates that these walks produce.
+on the projective coordinates that these walks produce. A kernel that contains `(0, 0)` is refused,
+as SIKE refuses it; :mod:`~sage_sidh.protocol.isogenies.any_kernel` has no such limit.
 
-EXAMPLES::
+EXAMPLES:
 
-    sage: from sage_sidh import Parameters
-    sage: from sage_sidh.params.torsion.bases import starting_line
-    sage: from sage_sidh.arithmetic.field import ONE
-    sage: from sage_sidh.protocol.isogenies.chains import Chain
-    sage: two, three = Parameters(431).torsions.values()
-    sage: line, P = starting_line(two.field), (three.basis_x[0], ONE)
-    sage: chain = Chain.along(two, line, (two.basis_x[0], ONE))
-    sage: line.equal(chain.even_dual()(chain(P)), line.multiply(P, 16))
+A chain of degree 27 on the toy curve reaches Sage's codomain::
+
+    sage: from sage_sidh.arithmetic.strategies import Strategy
+    sage: from sage_sidh.examples import E, P, Q
+    sage: from sage_sidh.protocol.isogenies.chains import IsogenyChain
+    sage: from sage_sidh.protocol.sage_curve import SageCurve
+    sage: curve = SageCurve(E); chain = IsogenyChain(curve.line)
+    sage: chain.extend(curve.abscissa(16 * P), 3, 3, Strategy(3, 7, 6))
+    sage: [step.degree for step in chain.steps]
+    [3, 3, 3]
+    sage: codomain = curve.sibling(chain.codomain.coefficient()).curve
+    sage: codomain.is_isomorphic(E.isogeny_codomain(16 * P))
+    True
+
+Its dual is found from a point of order 3 outside the kernel. Together they multiply by 27::
+
+    sage: dual = chain.odd_dual(curve.abscissa(144 * Q))
+    sage: curve.line.equal(dual(chain(curve.abscissa(Q))), curve.abscissa(27 * Q))
     True
 """
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from sage_sidh.arithmetic.field import ONE, ZERO, Compiled, Field
+from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
 from sage_sidh.arithmetic.kummer import KummerLine, XPoint
 from sage_sidh.arithmetic.strategies import Strategy
-from sage_sidh.formulas import duals, isogenies, odd
-from sage_sidh.formulas.montgomery import a24_from_alpha
+from sage_sidh.arithmetic.x_maps import Stage, XMap
+from sage_sidh.formulas import duals, isogenies, montgomery, odd
+from sage_sidh.formulas.field import Fp2, Pair
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.validation import below, require
 
 
-class Map(list[tuple[Compiled, tuple[Any, ...]]]):
-    """A composition of maps of the `x`-line, each a compiled formula with its constants."""
-
-    def __call__(self, point: XPoint) -> XPoint:
-        for formula, constants in self:
-            point = formula(*point, *constants)
-        return point
-
-
-class Step(NamedTuple):
+class IsogenyStep(NamedTuple):
     """One isogeny of a chain."""
 
     degree: int
+    #: A generator of the kernel.
     kernel: XPoint
     codomain: KummerLine
+    #: The map on abscissas.
+    stage: Stage
+
+
+def has_full_two_torsion(line: KummerLine) -> bool:
+    """Return whether all points of order 2 are rational, as they are on a supersingular curve."""
+    field = line.field
+    return field.is_square(field.compile(montgomery.discriminant)(line.coefficient()))
 
 
 def two_torsion(line: KummerLine) -> XPoint:
     """Return a point of order 2 other than `(0, 0)`."""
     field, a = line.field, line.coefficient()
-    discriminant = field.sub(field.mul(a, a), field.element(4))
+    discriminant = field.compile(montgomery.discriminant)(a)
     require(field.is_square(discriminant), "A^2 - 4 is not a square")
-    return field.sub(field.root(discriminant), a), field.element(2)
+    return field.compile(montgomery.alpha_from_a)(a, field.root(discriminant)), ONE
 
 
-def _odd_map(line: KummerLine, kernel: XPoint, degree: int) -> tuple[Compiled, tuple[Any, ...]]:
-    """Return the evaluation of an odd isogeny ([CH2017]_, Algorithm 4)."""
-    field = line.field
-    points = field.compile(odd.kernel_points, d=degree // 2)(*kernel, line.A24, line.C24)
-    constants = field.compile(odd.sums_and_differences, points=degree - 1)(*points)
-    return field.compile(odd.odd_point, kernel=degree - 1), constants
+def kernel_points(line: KummerLine, kernel: XPoint, degree: int) -> tuple[Element, ...]:
+    r"""Return `X_1, Z_1, \dots, X_d, Z_d` for the multiples of a point of odd order `2d + 1`."""
+    return line.field.compile(odd.kernel_points, d=degree // 2)(*kernel, line.A24, line.C24)
 
 
-class Chain:
+def odd_stage(line: KummerLine, kernel: XPoint, degree: int) -> Stage:
+    """Return the map of an isogeny of odd degree ([CH2017]_, Algorithm 4)."""
+    prepare = line.field.compile(odd.sums_and_differences, points=degree - 1)
+    return Stage(odd.odd_point, prepare(*kernel_points(line, kernel, degree)))
+
+
+def iso4_origin_point(X: Fp2, Z: Fp2, a: Fp2) -> Pair:
+    """Return the image alone of :func:`~sage_sidh.formulas.isogenies.iso4_origin`."""
+    _, _, X_image, Z_image = isogenies.iso4_origin(X, Z, a)
+    return X_image, Z_image
+
+
+def origin_step(line: KummerLine) -> IsogenyStep:
+    """Return the 4-isogeny whose kernel is generated by `x = 1`, and so contains `(0, 0)`."""
+    field, a = line.field, line.coefficient()
+    A, C, _, _ = field.compile(isogenies.iso4_origin)(ONE, ONE, a)
+    codomain = KummerLine.from_coefficient(field, field.div(A, C))
+    return IsogenyStep(4, (ONE, ONE), codomain, Stage(iso4_origin_point, (a,)))
+
+
+def even_dual_stage(step: IsogenyStep) -> Stage:
+    """Return the dual of a step of degree 2 or 4 that avoids `(0, 0)` ([NR2019]_, §3.2, §3.3)."""
+    if step.degree == 2:
+        return Stage(duals.dual2_point, step.kernel)
+    line = step.codomain
+    constants = line.field.compile(duals.dual4_constants)(*step.kernel)
+    return Stage(duals.dual4_point, (line.K1, line.C24, *constants))
+
+
+def odd_dual_kernels(steps: Sequence[IsogenyStep], independent: XPoint) -> list[XPoint]:
+    r"""
+    Return the kernel of each step's dual, for a chain of degree `\ell^e`. These are the images of
+    a point of order `\ell` outside the chain's kernel ([NR2019]_, Propositions 3 and 5).
     """
-    A chain of isogenies from ``line``. If ``alpha`` is a point of order 2, odd steps push it along
-    and read their codomain from it ([CH2017]_, §4).
+    kernels = []
+    for step in steps:
+        independent = step.stage.compiled(step.codomain.field)(*independent, *step.stage.constants)
+        kernels.append(independent)
+    return kernels
+
+
+class IsogenyChain:
+    """
+    A chain of isogenies from ``line``, which starts empty. Calling it maps an abscissa.
+
+    A step of degree 5 or more has no cheap formula for its codomain. It pushes a point ``alpha``
+    of order 2 along, which determines the curve ([CH2017]_, §4). If that point is given, steps of
+    degree 3 do so too; otherwise it is computed when it is first needed.
     """
 
     def __init__(self, line: KummerLine, alpha: XPoint | None = None) -> None:
         self.field: Field = line.field
         self.codomain = line
         self.alpha = alpha
-        self.steps: list[Step] = []
-        self.map = Map()
+        self.steps: list[IsogenyStep] = []
+        self._map = XMap(self.field, [])
 
     def __call__(self, point: XPoint) -> XPoint:
-        return self.map(point)
+        if len(self._map.stages) != len(self.steps):
+            self._map = XMap(self.field, (step.stage for step in self.steps))
+        return self._map(point)
 
     @classmethod
-    def along(cls, torsion: Torsion, line: KummerLine, kernel: XPoint) -> "Chain":
+    def along(cls, torsion: Torsion, line: KummerLine, kernel: XPoint) -> "IsogenyChain":
         """Return the isogeny whose kernel is generated by a point of the torsion's full order."""
         chain = cls(line)
         chain.extend(kernel, torsion.ell, torsion.exponent, torsion.strategy)
         return chain
 
-    def _append(self, degree: int, kernel: XPoint) -> None:
-        compile_, line = self.field.compile, self.codomain
-        constants: Any
+    def append(self, step: IsogenyStep) -> None:
+        """Add a step that starts at the chain's codomain."""
+        self.steps.append(step)
+        self.codomain = step.codomain
+
+    def _step(self, degree: int, kernel: XPoint) -> IsogenyStep:
+        """Return the isogeny from the chain's codomain whose kernel has the given generator."""
+        field = self.field
         if degree == 4:
-            A24, C24, *constants = compile_(isogenies.iso4_curve)(*kernel)
-            formula = compile_(isogenies.iso4_point)
+            A24, C24, K1, K2, K3 = field.compile(isogenies.iso4_curve)(*kernel)
+            stage = Stage(isogenies.iso4_point, (K1, K2, K3))
         elif degree == 2:
-            A24plus, C24 = compile_(isogenies.iso2_curve)(*kernel)
-            A24 = self.field.sub(A24plus, C24)
-            formula, constants = compile_(isogenies.iso2_point), kernel
+            A24plus, C24 = field.compile(isogenies.iso2_curve)(*kernel)
+            A24 = field.sub(A24plus, C24)
+            stage = Stage(isogenies.iso2_point, kernel)
         elif degree == 3 and self.alpha is None:
-            A24, C24, minus, plus = compile_(isogenies.iso3_curve)(*kernel)
-            formula, constants = compile_(odd.odd_point, kernel=2), (plus, minus)
+            A24, C24, minus, plus = field.compile(isogenies.iso3_curve)(*kernel)
+            stage = Stage(odd.odd_point, (plus, minus))
         else:
-            formula, constants = _odd_map(line, kernel, degree)
-            self.alpha = formula(*(self.alpha or two_torsion(line)), *constants)
-            A24, C24 = compile_(a24_from_alpha)(*self.alpha)
-        self.codomain = KummerLine(self.field, A24, C24)
-        self.steps.append(Step(degree, kernel, self.codomain))
-        self.map.append((formula, constants))
+            stage = odd_stage(self.codomain, kernel, degree)
+            alpha = self.alpha or two_torsion(self.codomain)
+            self.alpha = stage.compiled(field)(*alpha, *stage.constants)
+            A24, C24 = field.compile(montgomery.a24_from_alpha)(*self.alpha)
+        return IsogenyStep(degree, kernel, KummerLine(field, A24, C24), stage)
 
     def _descend(self, point: XPoint, ell: int, exponent: int) -> XPoint:
+        r"""Return `[\ell^e]P` on the chain's codomain."""
         return self.codomain.times_power(point, ell, exponent)
 
-    def start_at_origin(self) -> None:
-        """Take the 4-isogeny whose kernel is generated by `x = 1`, as the 2017 format does."""
-        field, a = self.field, self.codomain.coefficient()
-        formula = field.compile(isogenies.iso4_origin)
-        A, C, _, _ = formula(ONE, ONE, a)
-        self.codomain = KummerLine.from_coefficient(field, field.div(A, C))
-        self.map.append((lambda X, Z: formula(X, Z, a)[2:], ()))
+    def _require_first_kernel(self, kernel: XPoint, ell: int, exponent: int) -> None:
+        r"""Refuse a first step whose kernel is not of order `\ell^e`, or contains `(0, 0)`."""
+        X, _ = below(self.codomain, kernel, ell, exponent, "the kernel generator")
+        require(ell != 2 or X != ZERO, "the kernel contains (0, 0)")
 
     def extend(self, kernel: XPoint, ell: int, exponent: int, strategy: Strategy | None) -> None:
         r"""
@@ -128,57 +192,51 @@ class Chain:
         self, multiples: dict[int, XPoint], ell: int, exponent: int, strategy: Strategy | None
     ) -> None:
         r"""
-        Do the same, given `[\ell^s]K` for some increasing `s` from 0, which are even if `\ell` is.
+        Do the same, when some of the first descent is known: ``multiples[s]`` is `[\ell^s]K`. The
+        keys `s` increase from 0, and are even if `\ell = 2`.
         """
+        if ell == 2 and exponent % 2:
+            multiples = self._take_two_isogeny(multiples, exponent)
+        # One step divides the kernel's order by ell^width.
+        width = 2 if ell == 2 else 1
+        count = exponent // width
+        # A point stays on the stack with the number of steps after which it has become zero.
+        stack = [(point, count - s // width) for s, point in multiples.items()]
+        stack = [(point, end) for point, end in stack if end > 0]
+        for done in range(count):
+            point, end = stack.pop()
+            while end - done > 1:
+                stack.append((point, end))
+                down = strategy.split[end - done] if strategy else end - done - 1
+                point = self._descend(point, ell, width * down)
+                end -= down
+            if done == 0:
+                self._require_first_kernel(point, ell, width)
+            step = self._step(ell**width, point)
+            self.append(step)
+            formula, constants = step.stage.compiled(self.field), step.stage.constants
+            stack = [(formula(X, Z, *constants), end) for (X, Z), end in stack]
 
-        def check(leaf: XPoint, height: int) -> None:
-            last = below(self.codomain, leaf, ell, height, "the kernel generator")
-            require(ell != 2 or last[0] != ZERO, "the kernel contains (0, 0)")
+    def _take_two_isogeny(self, multiples: dict[int, XPoint], exponent: int) -> dict[int, XPoint]:
+        """Append the step of degree 2 that an odd exponent needs, and map the multiples."""
+        lowest = max(multiples)
+        kernel = self._descend(multiples[lowest], 2, exponent - 1 - lowest)
+        self._require_first_kernel(kernel, 2, 1)
+        step = self._step(2, kernel)
+        self.append(step)
+        x_map = XMap(self.field, [step.stage])
+        return {s: x_map(point) for s, point in multiples.items()}
 
-        height = 2 if ell == 2 else 1
-        if exponent % height:
-            lowest = max(multiples)
-            leaf = self._descend(multiples[lowest], 2, exponent - 1 - lowest)
-            check(leaf, 1)
-            self._append(2, leaf)
-            multiples = {s: Map(self.map[-1:])(point) for s, point in multiples.items()}
-        leaves = exponent // height
-        stack = [(R, n) for s, R in multiples.items() if (n := leaves - s // height)]
-        for done in range(leaves):
-            point, n = stack.pop()
-            while n - done > 1:
-                stack.append((point, n))
-                b = strategy.split[n - done] if strategy else n - done - 1
-                point, n = self._descend(point, ell, height * b), n - b
-            if not done:
-                check(point, height)
-            self._append(ell**height, point)
-            formula, constants = self.map[-1]
-            stack = [(formula(X, Z, *constants), n) for (X, Z), n in stack]
+    def even_dual(self) -> XMap:
+        """Return the dual of a chain of 2- and 4-isogenies."""
+        return XMap(self.field, map(even_dual_stage, reversed(self.steps)))
 
-    def even_dual(self) -> Map:
-        """Return the dual of a chain of 2- and 4-isogenies ([NR2019]_, §3.2 and §3.3)."""
-        compile_, dual = self.field.compile, Map()
-        for degree, kernel, line in reversed(self.steps):
-            if degree == 2:
-                dual.append((compile_(duals.dual2_point), kernel))
-            else:
-                constants = compile_(duals.dual4_constants)(*kernel)
-                dual.append((compile_(duals.dual4_point), (line.K1, line.C24, *constants)))
-        return dual
+    def odd_dual(self, independent: XPoint) -> XMap:
+        r"""Return the dual of an odd chain, given a point of order `\ell` outside its kernel."""
+        kernels = odd_dual_kernels(self.steps, independent)
+        stages = [odd_stage(step.codomain, K, step.degree) for step, K in zip(self.steps, kernels)]
+        return XMap(self.field, reversed(stages))
 
-    def odd_dual(self, independent: XPoint) -> Map:
-        r"""
-        Return the dual of an odd chain, given a point of order `\ell` outside its kernel
-        ([NR2019]_, Propositions 3 and 5).
-        """
-        dual = Map()
-        for (formula, constants), step in zip(self.map, self.steps):
-            independent = formula(*independent, *constants)
-            dual.append(_odd_map(step.codomain, independent, step.degree))
-        dual.reverse()
-        return dual
-
-    def images(self, abscissas: Iterable[Any]) -> tuple[Any, ...]:
+    def images(self, abscissas: Iterable[Element]) -> list[Element]:
         """Return the affine images of affine abscissas that lie outside the kernel."""
-        return tuple(self.field.div(*self((x, ONE))) for x in abscissas)
+        return [self.field.div(*self((x, ONE))) for x in abscissas]

@@ -7,15 +7,17 @@ from operator import index
 
 from sage_sidh.arithmetic.field import ONE, ZERO, Element
 from sage_sidh.arithmetic.kummer import KummerLine, XPoint
+from sage_sidh.arithmetic.lifting import lift_pair
+from sage_sidh.arithmetic.x_maps import Stage, XMap
 from sage_sidh.formulas.duals import dual2_point
 from sage_sidh.params.key_sizes import compressed_secret_bits
 from sage_sidh.params.torsion.bases import starting_line
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.compression.public_bases import EntangledBasis, PublicBases
-from sage_sidh.protocol.compression.pullback import Decomposer, lift_pair, pairing_test
+from sage_sidh.protocol.compression.pullback import Decomposer, pairing_test
 from sage_sidh.protocol.compression.scalars import expand, folded_kernel, normalise, require_basis
-from sage_sidh.protocol.encoding import Reader, encode_elements, encode_integers
-from sage_sidh.protocol.isogenies.chains import Chain, two_torsion
+from sage_sidh.protocol.encoding import ByteReader, encode_elements, encode_integers
+from sage_sidh.protocol.isogenies.chains import IsogenyChain, two_torsion
 from sage_sidh.protocol.schemes.scheme import PrimeLike, Random, Scheme, Side
 from sage_sidh.protocol.validation import require
 
@@ -59,12 +61,12 @@ class CompressedSIDH(Scheme):
         drawn = int.from_bytes(random(self.sizes.secret_b), "little")
         return 3 * (drawn % 2 ** compressed_secret_bits(self.parameters))
 
-    def _isogeny(self, torsion: Torsion, line: KummerLine, kernel: XPoint) -> Chain:
-        chain = Chain.along(torsion, line, kernel)
+    def _isogeny(self, torsion: Torsion, line: KummerLine, kernel: XPoint) -> IsogenyChain:
+        chain = IsogenyChain.along(torsion, line, kernel)
         self._note_chain(chain, kernel)
         return chain
 
-    def _start(self, side: Side, secret: int) -> tuple[Chain, XPoint]:
+    def _start(self, side: Side, secret: int) -> tuple[IsogenyChain, XPoint]:
         """Return the secret isogeny from the starting curve, and its kernel generator."""
         own, line = self._sides(side)[0], starting_line(self.field)
         require(secret % own.ell == 0, f"the secret is not a multiple of {own.ell}")
@@ -81,11 +83,11 @@ class CompressedSIDH(Scheme):
         self._note("scalars", lambda: scalars)
         return scalars
 
-    def _compress_a(self, chain: Chain) -> bytes:
+    def _compress_a(self, chain: IsogenyChain) -> bytes:
         field, a = self.field, chain.codomain.coefficient()
-        dual = chain.even_dual()
-        dual.append((field.compile(dual2_point), (field.element(0, 1), ONE)))
-        pull_back = cache(dual.__call__)
+        # The pairings are tabulated on y^2 = x^3 + x, one 2-isogeny before the starting curve.
+        to_e0 = Stage(dual2_point, (field.element(0, 1), ONE))
+        pull_back = cache(XMap(field, [*chain.even_dual().stages, to_e0]).__call__)
         first, second = self._bases.search(a, pairing_test(self._three, pull_back))
         basis = self._bases.with_difference(a, first.x, second.x)
         self._note("basis_x", lambda: [field.div(*point) for point in basis])
@@ -94,7 +96,7 @@ class CompressedSIDH(Scheme):
         counters = first.counter + _FLAG * flag, second.counter, first.side + 2 * second.side
         return self._encode(three, self.sizes.scalar_b, a, counters)
 
-    def _decompose_b(self, chain: Chain) -> tuple[list[int], Element, EntangledBasis]:
+    def _decompose_b(self, chain: IsogenyChain) -> tuple[list[int], Element, EntangledBasis]:
         field, three, a = self.field, self._three, chain.codomain.coefficient()
         basis = self._bases.entangled(a)
         self._note("basis_x", lambda: [field.div(*point) for point in basis.points])
@@ -163,7 +165,7 @@ class CompressedSIDH(Scheme):
         """
         own, sizes = self._sides(side)[0], self.sizes
         width = sizes.scalar_a if side == "A" else sizes.scalar_b
-        reader = Reader(public_key, 3 * width + sizes.element + 3, "the public key")
+        reader = ByteReader(public_key, 3 * width + sizes.element + 3, "the public key")
         three = [reader.scalar(width, own.order) for _ in range(3)]
         a = reader.element(sizes.element, self.field)
         flagged, counter, sides = reader.raw(3)

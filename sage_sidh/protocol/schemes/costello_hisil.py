@@ -6,8 +6,8 @@ from sage_sidh.arithmetic.kummer import KummerLine, XPoint
 from sage_sidh.formulas.montgomery import a_from_alpha
 from sage_sidh.params.torsion.bases import starting_line
 from sage_sidh.params.torsion.prime_power import Torsion
-from sage_sidh.protocol.encoding import Reader, encode_elements
-from sage_sidh.protocol.isogenies.chains import Chain, two_torsion
+from sage_sidh.protocol.encoding import ByteReader, encode_elements
+from sage_sidh.protocol.isogenies.chains import IsogenyChain, two_torsion
 from sage_sidh.protocol.schemes.scheme import PrimeLike, Side
 from sage_sidh.protocol.schemes.sidh import SIDH
 from sage_sidh.protocol.validation import checked_basis, require
@@ -37,8 +37,8 @@ class CostelloHisilSIDH(SIDH):
 
     def _walk(
         self, torsion: Torsion, line: KummerLine, alpha: XPoint, triple: list[Element], secret: int
-    ) -> Chain:
-        chain = Chain(line, None if torsion.ell == 2 else alpha)
+    ) -> IsogenyChain:
+        chain = IsogenyChain(line, None if torsion.ell == 2 else alpha)
         kernel = self._kernel(torsion, line, triple, secret)
         chain.extend(
             kernel, torsion.ell, torsion.exponent, torsion.strategy if self.optimal else None
@@ -76,7 +76,7 @@ class CostelloHisilSIDH(SIDH):
         """
         own, _ = self._sides(side)
         field, width = self.field, self.sizes.element
-        reader = Reader(public_key, 4 * width, "the public key")
+        reader = ByteReader(public_key, 4 * width, "the public key")
         alpha, *triple = (reader.element(width, field) for _ in range(4))
         line = checked_basis(own, triple)
         require(

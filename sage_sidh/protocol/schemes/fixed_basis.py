@@ -22,9 +22,9 @@ from typing import Any
 
 from sage_sidh.arithmetic.field import ONE
 from sage_sidh.arithmetic.kummer import XPoint
+from sage_sidh.arithmetic.lifting import lift_pair
 from sage_sidh.arithmetic.weierstrass import AffineCurve
 from sage_sidh.params.torsion.prime_power import Torsion
-from sage_sidh.protocol.compression.pullback import lift_pair
 
 #: The base is at most 27. For 2 it is a power of 4, since a chain takes two doublings at a time.
 _DIGIT_WIDTHS = {2: 4, 3: 3, 5: 2}

@@ -12,7 +12,7 @@ from sage_sidh.params.key_sizes import KeySizes
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.torsion.prime_power import MAX_TABLE_ELL, Torsion
 from sage_sidh.protocol.encoding import encode_elements
-from sage_sidh.protocol.isogenies.chains import Chain
+from sage_sidh.protocol.isogenies.chains import IsogenyChain
 from sage_sidh.protocol.validation import require
 
 Side = Literal["A", "B"]
@@ -68,12 +68,12 @@ class Scheme:
         P, Q, difference = ((x, ONE) for x in triple)
         return line.ladder3(P, Q, difference, self._secret(torsion, secret))
 
-    def _note_chain(self, chain: Chain, kernel: XPoint) -> None:
+    def _note_chain(self, chain: IsogenyChain, kernel: XPoint) -> None:
         self._note("kernel_x", lambda: self.field.div(*kernel))
         self._note("step_kernels_x", lambda: [self.field.div(*step.kernel) for step in chain.steps])
         self._note("step_curves_a", lambda: [step.codomain.coefficient() for step in chain.steps])
 
-    def _shared(self, chain: Chain, width: int = 0) -> bytes:
+    def _shared(self, chain: IsogenyChain, width: int = 0) -> bytes:
         """Return the encoded `j`-invariant of the codomain."""
         j = self.field.compile(j_invariant)(chain.codomain.coefficient(), ONE)
         self._note("j", lambda: j)

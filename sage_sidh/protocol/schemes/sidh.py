@@ -5,8 +5,8 @@ import os
 from sage_sidh.arithmetic.kummer import KummerLine, XPoint
 from sage_sidh.params.torsion.bases import starting_line
 from sage_sidh.params.torsion.prime_power import Torsion
-from sage_sidh.protocol.encoding import Reader, encode_elements
-from sage_sidh.protocol.isogenies.chains import Chain
+from sage_sidh.protocol.encoding import ByteReader, encode_elements
+from sage_sidh.protocol.isogenies.chains import IsogenyChain
 from sage_sidh.protocol.isogenies.three_chain import ThreeChain, three_strategy
 from sage_sidh.protocol.schemes.fixed_basis import FixedBasis
 from sage_sidh.protocol.schemes.scheme import PrimeLike, Random, Scheme, Side
@@ -31,8 +31,10 @@ class SIDH(Scheme):
         super().__init__(prime)
         self._bases: dict[Side, FixedBasis] = {}
 
-    def _isogeny(self, torsion: Torsion, line: KummerLine, multiples: dict[int, XPoint]) -> Chain:
-        chain = ThreeChain(line) if torsion.ell == 3 else Chain(line)
+    def _isogeny(
+        self, torsion: Torsion, line: KummerLine, multiples: dict[int, XPoint]
+    ) -> IsogenyChain:
+        chain = ThreeChain(line) if torsion.ell == 3 else IsogenyChain(line)
         strategy = three_strategy(torsion.exponent) if torsion.ell == 3 else torsion.strategy
         chain.extend_from(multiples, torsion.ell, torsion.exponent, strategy)
         self._note_chain(chain, multiples[0])
@@ -68,7 +70,7 @@ class SIDH(Scheme):
             self._bases[side] = FixedBasis(own)
         chain = self._isogeny(own, starting_line(self.field), self._bases[side].multiples(secret))
         images = chain.images(other.plain_basis_x)
-        self._note("images_x", lambda: list(images))
+        self._note("images_x", lambda: images)
         return encode_elements(images, self.sizes.element)
 
     def shared_secret(self, side: Side, secret: int, public_key: bytes) -> bytes:
@@ -85,7 +87,7 @@ class SIDH(Scheme):
             True
         """
         own, _ = self._sides(side)
-        reader = Reader(public_key, self.sizes.public_key, "the public key")
+        reader = ByteReader(public_key, self.sizes.public_key, "the public key")
         triple = [reader.element(self.sizes.element, self.field) for _ in range(3)]
         line = checked_basis(own, triple)
         self._note("received_a", line.coefficient)

@@ -7,19 +7,18 @@ from operator import index
 
 from sage_sidh.arithmetic.field import ONE, ZERO, Element
 from sage_sidh.arithmetic.kummer import KummerLine, XPoint
+from sage_sidh.arithmetic.lifting import lift, lift_pair
 from sage_sidh.arithmetic.strategies import Strategy
 from sage_sidh.arithmetic.weierstrass import Point
-from sage_sidh.formulas.affine import chord, tangent
-from sage_sidh.formulas.montgomery import curve_value
+from sage_sidh.formulas.affine import chord, line_value, tangent
 from sage_sidh.params.torsion.bases import Triple, abscissas, odd_pairing_basis
 from sage_sidh.params.torsion.miller_lines import reduced
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.compression.pairings import coordinates
 from sage_sidh.protocol.compression.public_bases import PublicBases
-from sage_sidh.protocol.compression.pullback import lift, lift_pair
 from sage_sidh.protocol.compression.scalars import expand, folded_kernel, normalise, require_basis
-from sage_sidh.protocol.encoding import MalformedError, Reader, encode_elements, encode_integers
-from sage_sidh.protocol.isogenies.chains import Chain
+from sage_sidh.protocol.encoding import ByteReader, MalformedError, encode_elements, encode_integers
+from sage_sidh.protocol.isogenies.chains import IsogenyChain, origin_step
 from sage_sidh.protocol.schemes.scheme import PrimeLike, Random, Scheme, Side
 from sage_sidh.protocol.validation import below, checked_basis, checked_points, require
 
@@ -79,14 +78,14 @@ class SIDH2017(Scheme):
                 return own.ell * (drawn + 1)
         raise MalformedError("the random source gives no secret in range")
 
-    def _walk(self, torsion: Torsion, line: KummerLine, kernel: XPoint) -> Chain:
+    def _walk(self, torsion: Torsion, line: KummerLine, kernel: XPoint) -> IsogenyChain:
         if torsion.ell == 3:
-            return Chain.along(torsion, line, kernel)
+            return IsogenyChain.along(torsion, line, kernel)
         rest = torsion.exponent - 2
         start = line.times_power(kernel, 2, rest)
         require(line.equal(start, (ONE, ONE)), "the kernel does not contain a point with x = 1")
-        chain = Chain(line)
-        chain.start_at_origin()
+        chain = IsogenyChain(line)
+        chain.append(origin_step(line))
         chain.extend(chain(kernel), 2, rest, Strategy(max(1, rest // 2), *torsion.weights))
         return chain
 
@@ -129,9 +128,7 @@ class SIDH2017(Scheme):
         for r in _counters():
             x = self._bases.candidate(a, r, r).x
             if tangent_line:
-                slope, intercept = tangent_line
-                y = field.root(field.compile(curve_value)(x, a))
-                value = field.sub(y, field.add(field.mul(slope, x), intercept))
+                value = field.compile(line_value)(*lift(field, a, (x, ONE)), *tangent_line)
                 if reduced(field, value, (field.p + 1) // 3) != ONE:
                     yield line.multiply((x, ONE), three.cofactor)
                 continue
@@ -168,7 +165,7 @@ class SIDH2017(Scheme):
             336
         """
         torsion = self._sides(side)[1]
-        reader = Reader(public_key, 3 * self._element, "the public key")
+        reader = ByteReader(public_key, 3 * self._element, "the public key")
         triple = [reader.element(self._element, self.field) for _ in range(3)]
         # Both points of the 2-power "basis" lie above (0, 0), so they are dependent.
         line = checked_basis(torsion, triple) if side == "A" else checked_points(torsion, triple)[0]
@@ -193,7 +190,7 @@ class SIDH2017(Scheme):
             True
         """
         own, field, width = self._sides(side)[0], self.field, self._scalar
-        reader = Reader(compressed_key, 3 * width + self._element, "the compressed key")
+        reader = ByteReader(compressed_key, 3 * width + self._element, "the compressed key")
         three = [reader.scalar(width, own.order) for _ in range(2)]
         flag, last = divmod(reader.scalar(width, 256**width), 256**width // 2)
         require(last < own.order, "a scalar is not reduced")

@@ -7,7 +7,7 @@ from hashlib import shake_256
 
 from sage_sidh._support.arguments import require_flags
 from sage_sidh.arithmetic.field import ONE
-from sage_sidh.protocol.encoding import MalformedError, Reader, encode_elements, encode_integers
+from sage_sidh.protocol.encoding import ByteReader, MalformedError, encode_elements, encode_integers
 from sage_sidh.protocol.schemes.compressed import CompressedSIDH
 from sage_sidh.protocol.schemes.scheme import PrimeLike, Random, Side
 from sage_sidh.protocol.schemes.sidh import SIDH
@@ -106,12 +106,12 @@ class _KEM(ABC):
         """
         require_flags(explain=explain)
         tail = self._public + self._appendix
-        key = Reader(secret_key, self._message + self._scalar + tail, "the secret key")
+        key = ByteReader(secret_key, self._message + self._scalar + tail, "the secret key")
         rejection = key.raw(self._message)
         bits = self.exchange.torsions[self._holder].order.bit_length() - 1
         secret, derived = key.scalar(self._scalar, 2**bits, "the secret scalar"), key.raw(tail)
         require(derived == self._derived(secret), "the secret key's parts do not belong together")
-        received = Reader(ciphertext, self._ciphertext, "the ciphertext")
+        received = ByteReader(ciphertext, self._ciphertext, "the ciphertext")
         sent, masked = received.raw(self._ciphertext - self._message), received.raw(self._message)
         try:
             message = self._open(secret, derived, sent, masked)
@@ -195,7 +195,7 @@ class CompressedSIKE(_KEM):
 
     def _open(self, secret: int, derived: bytes, sent: bytes, masked: bytes) -> bytes:
         exchange, width = self.exchange, self._appendix
-        reader = Reader(sent + derived[-width:], len(sent) + width, "the ciphertext")
+        reader = ByteReader(sent + derived[-width:], len(sent) + width, "the ciphertext")
         scalars = [reader.scalar(self._scalar, exchange.torsions["A"].order) for _ in range(4)]
         a = reader.element(width, exchange.field)
         basis = exchange._entangled(a, *reader.raw(2))

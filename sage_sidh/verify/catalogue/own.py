@@ -4,11 +4,13 @@ from functools import partial
 from inspect import unwrap
 
 from sage_sidh.formulas import (
+    affine,
     cyclotomic,
     duals,
     field,
     isogenies,
     miller,
+    montgomery,
     multiples,
     odd,
     precomputed,
@@ -227,5 +229,53 @@ CLAIMS: list[Claim] = [
         run=residues.primitives,
         scope="every element of GF(p^2) for p = 7 and 11",
         exhaustive=True,
+    ),
+    Identity(
+        id="mont.conversions",
+        source="Costello–Hisil, §4",
+        statement=r"The coefficient $a$, the constants $(a \pm 2 : 4)$ and a point of order 2 are "
+        r"found from one another. For such a point, $a^2 - 4$ is the square of $x - 1/x$.",
+        expected="proved",
+        bindings=[
+            Binding(
+                montgomery.discriminant,
+                spec="free:x",
+                inputs="a=-x-1/x",
+                returns="(x - 1/x)^2",
+            ),
+            Binding(
+                montgomery.alpha_from_a,
+                spec="free:x",
+                inputs="a=-x-1/x, root=x-1/x",
+                returns="x",
+            ),
+            Binding(montgomery.a24_from_a, spec="free:A,C", returns="A - 2*C, 4*C"),
+            Binding(
+                montgomery.a24plus_from_minus,
+                spec="free:A,C",
+                inputs="A24minus=A-2*C, C24=4*C",
+                returns="A + 2*C",
+            ),
+            Binding(
+                montgomery.a_from_a24,
+                spec="free:A,C",
+                inputs="A24minus=A-2*C, C24=4*C",
+                returns="A/C",
+            ),
+        ],
+    ),
+    Identity(
+        id="affine.line_value",
+        source="Costello–Jao–Longa–Naehrig–Renes–Urbanik, §3.3",
+        statement="At a point that lies $h$ above a line, the line's function has the value $h$.",
+        expected="proved",
+        bindings=[
+            Binding(
+                affine.line_value,
+                spec="free:x,slope,intercept,h",
+                inputs="y=slope*x+intercept+h",
+                returns="h",
+            )
+        ],
     ),
 ]

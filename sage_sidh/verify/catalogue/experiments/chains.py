@@ -6,7 +6,7 @@ from typing import Any
 
 from sage_sidh.arithmetic.field import ONE
 from sage_sidh.formulas.odd import odd_curve
-from sage_sidh.protocol.isogenies.chains import Chain, two_torsion
+from sage_sidh.protocol.isogenies.chains import IsogenyChain, two_torsion
 from sage_sidh.protocol.sage_curve import SageCurve
 from sage_sidh.verify.catalogue.claims import Instance
 from sage_sidh.verify.catalogue.experiments.toys import generators, parameters
@@ -30,7 +30,7 @@ def simple_loop() -> Iterator[Instance]:
         torsion, (P, Q) = parameters(p).torsion(ell), parameters(p).basis(ell)
         view = SageCurve.of(P)
         for K in (P, P + 2 * Q):
-            chain = Chain(view.line, two_torsion(view.line))
+            chain = IsogenyChain(view.line, two_torsion(view.line))
             chain.extend(view.abscissa(K), ell, torsion.exponent, None)
             # Vélu's normalised isogeny, moved and scaled to fix the abscissas 0 and 1.
             phi = view.curve.isogeny(K, algorithm="factored")
@@ -48,7 +48,7 @@ def duals() -> Iterator[Instance]:
         low = view.line.times_power(Q, ell, torsion.exponent - 1)
         wanted = (torsion.order * R).x()
         for k in range(torsion.order):
-            chain = Chain.along(torsion, view.line, view.line.ladder3(P, Q, difference, k))
+            chain = IsogenyChain.along(torsion, view.line, view.line.ladder3(P, Q, difference, k))
             dual = chain.even_dual() if ell == 2 else chain.odd_dual(low)
             got = view.element(view.field.div(*dual(chain(view.abscissa(R)))))
             yield Instance(got, wanted, {"p": p, "ell": ell, "k": k})

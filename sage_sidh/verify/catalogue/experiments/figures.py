@@ -15,7 +15,7 @@ from sage_sidh.params.torsion.bases import starting_line
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.program.cost import count
 from sage_sidh.program.trace import trace
-from sage_sidh.protocol.isogenies.chains import Chain
+from sage_sidh.protocol.isogenies.chains import IsogenyChain
 from sage_sidh.verify.catalogue import printed
 from sage_sidh.verify.catalogue.claims import Instance
 from sage_sidh.verify.catalogue.experiments.toys import parameters
@@ -61,10 +61,10 @@ def dual_memory() -> Iterator[Instance | Count]:
         for name, claimed in zip(printed.SIKE_PRIMES, row):
             torsion = parameters(name).torsion(ell)
             line, (P, Q, _) = starting_line(torsion.field), torsion.plain_basis_x
-            chain = Chain.along(torsion, line, (P, ONE))
+            chain = IsogenyChain.along(torsion, line, (P, ONE))
             low = line.times_power((Q, ONE), ell, torsion.exponent - 1)
             dual = chain.even_dual() if ell == 2 else chain.odd_dual(low)
-            stored = 2 * sum(len(constants) for _, constants in dual)
+            stored = 2 * sum(len(constants) for _, constants in dual.stages)
             # The paper counts a lone 2-isogeny as half a 4-isogeny: 5 elements, where it needs 4.
             formula = (
                 5 * torsion.exponent - torsion.exponent % 2 if ell == 2 else 4 * torsion.exponent
