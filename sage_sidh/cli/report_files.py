@@ -8,7 +8,7 @@ claim that is refuted, undecided or unreadable loses the certificate of an earli
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -22,6 +22,9 @@ from sage_sidh._support.files import (
     write_files,
 )
 from sage_sidh._support.generated import PAGE
+
+if TYPE_CHECKING:
+    from sage_sidh.verify.results import Report
 
 
 def ids_to_prove(
@@ -83,7 +86,7 @@ class ReportFiles:
         """Whether the results must carry their certificates."""
         return bool(self._html or self._folder)
 
-    def write(self, report: Any) -> None:
+    def write(self, report: "Report") -> None:
         """Write the page and the certificates, and remove those of claims that are not proved."""
         removed = []
         if self._folder:
@@ -116,7 +119,9 @@ class ReportFiles:
         from markupsafe import escape
 
         text = read_text(page) if PAGE.fits(page) else ""
-        return any(f"<h2>{escape(claim)} <span" in text for claim in self._names)
+        # A page of version 0.1.0 names a claim only in its heading.
+        marks = (' data-claim="{}"', "<h2>{} <span")
+        return any(mark.format(escape(claim)) in text for claim in self._names for mark in marks)
 
     def _require_page_replaceable(self) -> None:
         if self._html and not self._force:

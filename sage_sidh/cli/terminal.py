@@ -54,8 +54,8 @@ def progress_bar(first_task: str) -> Iterator[Progress]:
         yield show
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Print aligned columns. No cell is ever cut, so that the output can be pasted and searched."""
+def table_lines(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """Yield aligned columns. No cell is ever cut, so that the output can be pasted and searched."""
     lines = [header, *rows]
     widths = [max(map(len, column)) for column in zip(*lines)]
     for line in lines:
@@ -64,7 +64,13 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
             # Colour codes have a length but take no room, so the padding is counted without them.
             padding = " " * (width - len(cell))
             cells.append(click.style(cell, fg=_COLOURS.get(cell), bold=line is header) + padding)
-        click.echo("  ".join(cells).rstrip())
+        yield "  ".join(cells).rstrip()
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print :func:`table_lines`."""
+    for line in table_lines(header, rows):
+        click.echo(line)
 
 
 def number(text: str) -> int:

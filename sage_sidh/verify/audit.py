@@ -4,47 +4,74 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.arguments import (
+    as_flag,
+    as_integer,
+    as_number,
+    as_text,
+    optional,
+    require_function,
+)
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.workers import ordered_map
 from sage_sidh.verify.catalogue import claim_named, select
 from sage_sidh.verify.catalogue.claims import Claim, Coverage, Experiment, Identity, WrittenProof
 from sage_sidh.verify.catalogue.coverage import UNTRACEABLE, defined_formulas, uncovered
+from sage_sidh.verify.places import places
 from sage_sidh.verify.prover.certificate import certificate
 from sage_sidh.verify.prover.decision import decide
 from sage_sidh.verify.prover.finding import Example, Finding, LimitReached
 from sage_sidh.verify.prover.limits import DEFAULT_SECONDS, Deadline
+from sage_sidh.verify.report.cases import Case, combined
 from sage_sidh.verify.report.counts import Count
+from sage_sidh.verify.report.entry import Exposition
+from sage_sidh.verify.report.outline import Correction
 from sage_sidh.verify.results import Report, Result
 
 
-def _merged(findings: Iterable[Finding], first: Finding) -> Finding:
-    """Return ``first`` with the side conditions of all ``findings``."""
-    findings = list(findings)
-    return replace(
-        first,
-        assumptions=list(dict.fromkeys(text for f in findings for text in f.assumptions)),
-        degenerate=list(dict.fromkeys(text for f in findings for text in f.degenerate)),
-        excluded_characteristics=sorted({q for f in findings for q in f.excluded_characteristics}),
-    )
+def _exposition(name: str) -> Exposition:
+    """Return what only the page shows of a claim. Nothing else needs the typesetting."""
+    from sage_sidh.verify.exposition import exposition
+
+    return exposition(claim_named(name))
 
 
 def _result(claim: Claim, finding: Finding) -> Result:
-    return Result(claim.id, claim.source, claim.statement, claim.expected, finding)
+    """Return a finding with what the catalogue says of its claim."""
+    result = Result(
+        id=claim.id,
+        source=claim.source,
+        statement=claim.statement,
+        expected=claim.expected,
+        finding=finding,
+        title=claim.title,
+        about_cost=claim.about_cost,
+        exposition=partial(_exposition, claim.id),
+    )
+    if difference := claim.difference:
+        result.correction = Correction(
+            difference.printed, difference.corrected, difference.explanation
+        )
+    if isinstance(claim, Experiment | Coverage):
+        result.why_only_tested = claim.why_only_tested
+    return result
 
 
 def _prove(claim: Identity, deadline: Deadline, certify: bool) -> Result:
-    obligations = [binding.obligation() for binding in claim.bindings]
-    findings = [decide(obligation, deadline, claim.heavy) for obligation in obligations]
-    failures = [f for verdict in ("refuted", "undecided") for f in findings if f.verdict == verdict]
-    result = _result(claim, failures[0] if failures else _merged(findings, findings[0]))
+    cases, proofs = [], []
+    for number, binding in enumerate(claim.bindings, 1):
+        obligation = binding.obligation()
+        finding = decide(obligation, deadline, claim.heavy)
+        count = binding.count() if claim.expected == "proved" else None
+        cases.append(Case(binding.label or f"case {number}", finding, count))
+        proofs.append((obligation, finding))
+    result = _result(claim, combined(cases))
+    result.cases = cases
+    result.counts = [case.count for case in cases if case.count]
     result.code = "\n".join(dict.fromkeys(binding.code for binding in claim.bindings))
-    if claim.expected == "proved":
-        result.counts = [binding.count() for binding in claim.bindings]
-    if certify and not failures:
-        result.certificate = certificate(
-            f"{claim.id}: {claim.source}", list(zip(obligations, findings))
-        )
+    if certify and result.verdict == "proved":
+        labels = [case.label for case in cases]
+        result.certificate = certificate(f"{claim.id}: {claim.source}", proofs, labels=labels)
     return result
 
 
@@ -145,16 +172,21 @@ def audit(
         ...
         InputError: unknown claim 'cyclo.cub'; did you mean cyclo.cube, ...?
     """
-    require_flags(certificates=certificates)
-    Deadline(time_limit)
-    chosen = select(patterns)
+    seconds = Deadline(as_number(time_limit, "time_limit")).seconds
+    certify = as_flag(certificates, "certificates")
+    jobs = optional(as_integer, jobs, "jobs")
+    require_function(progress, "progress")
+    chosen = select([as_text(pattern, "each of the patterns") for pattern in patterns])
     needed = _with_lemmas(chosen)
     names = [name for name, claim in needed.items() if not isinstance(claim, WrittenProof)]
     results = {}
-    for result in ordered_map(partial(_run, float(time_limit), certificates), names, jobs):
+    for result in ordered_map(partial(_run, seconds, certify), names, jobs):
         results[result.id] = result
         progress("auditing", len(results), len(names))
     for claim in needed.values():
         if isinstance(claim, WrittenProof):
             results[claim.id] = _argue(claim, results)
+    for claim in chosen:
+        result = results[claim.id]
+        result.places = places(claim, cost_differs=result.cost_matches is False)
     return Report(results[claim.id] for claim in chosen)

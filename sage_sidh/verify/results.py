@@ -1,17 +1,35 @@
 """What the audit and the prover return."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol, SupportsIndex, overload
 
 from sage_sidh._support.rendering import table_html
 from sage_sidh.verify.prover.finding import Finding
+from sage_sidh.verify.report.cases import Case
 from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.report.details import Details
-from sage_sidh.verify.report.facts import Fact, caveats, cost_line, finding_facts, user_code_facts
-from sage_sidh.verify.report.page import page
+from sage_sidh.verify.report.entry import Entry, Exposition, ShownCase
+from sage_sidh.verify.report.facts import (
+    Fact,
+    case_facts,
+    caveats,
+    cost_line,
+    finding_facts,
+    user_code_facts,
+)
+from sage_sidh.verify.report.outline import Correction, Place
 
 FORMAT_VERSION = 1
+
+_VERDICTS = ("proved", "argued", "tested", "refuted", "undecided")
+
+
+class _Printer(Protocol):
+    """What IPython hands to an object that prints itself."""
+
+    def text(self, text: str, /) -> None: ...
 
 
 @dataclass
@@ -27,6 +45,14 @@ class Result:
         iso3.point: proved, 4M+2S+4a
         sage: result.verdict, result.finding.assumptions[:2]
         ('proved', ['K has order 3', 'ZK ≠ 0'])
+
+    Each of its ``cases`` has a ``label``, a ``finding`` and a ``count`` of its own::
+
+        sage: result, = audit("odd.simultaneous")
+        sage: sorted(case.finding.assumptions[0] for case in result.cases[:2])
+        ['K has order 3', 'K has order 5']
+        sage: loads(dumps(result)) == result
+        True
     """
 
     id: str
@@ -49,6 +75,18 @@ class Result:
     failures: list[str] = field(default_factory=list)
     #: Whether a count that differs from the claimed one is a failure.
     cost_is_binding: bool = False
+    #: The verdict on each formula of a claim of the catalogue.
+    cases: list[Case] = field(default_factory=list)
+    #: A heading in words, and where the claim stands in a report.
+    title: str = ""
+    places: list[Place] = field(default_factory=list)
+    #: What the paper prints, if that is not what holds.
+    correction: Correction | None = None
+    #: Whether the paper's point is the operation count.
+    about_cost: bool = False
+    why_only_tested: str = ""
+    #: Returns the typeset formulas and the derivation, when a page is written.
+    exposition: Callable[[], Exposition] = field(default=Exposition, compare=False)
 
     @property
     def verdict(self) -> str:
@@ -68,6 +106,13 @@ class Result:
         return self.verdict == self.expected and not costs_otherwise and not self.failures
 
     @property
+    def qualified_verdict(self) -> str:
+        """The verdict, which never stands alone for a claim about a cost that is not ours."""
+        if self.about_cost and self.cost_matches is False:
+            return f"{self.verdict}, but the cost differs"
+        return self.verdict
+
+    @property
     def unsafe_aliasing(self) -> list[str]:
         """The ways of sharing memory among a C function's arguments that are not proved right."""
         if "aliasing" not in self.details:
@@ -81,13 +126,21 @@ class Result:
 
     def __repr__(self) -> str:
         cost = f", {self._headline.counted}" if self._headline else ""
-        return f"{self.id}: {self.verdict}{cost}"
+        return f"{self.id}: {self.qualified_verdict}{cost}"
 
     def _repr_html_(self) -> str:
         return Report([self])._repr_html_()
 
-    def _rows(self) -> list[list[str]]:
-        """Return the result's row of the table, and one more for each further caveat."""
+    def rows(self) -> list[list[str]]:
+        r"""
+        Return the result's row of the table, and one more for each further caveat.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import audit
+            sage: audit("iso3.point")[0].rows()
+            [['iso3.point', 'proved', 'yes', '4M+2S+4a', 'same', '']]
+        """
         count, cost, claimed = self._headline, "", ""
         if count and (count.claimed or self.is_users):
             cost = count.counted
@@ -97,12 +150,13 @@ class Result:
         notes = [self.finding.note.partition(":")[0]]
         if self.is_users and self.verdict == "proved":
             notes = list(caveats(self.finding, self.details)) or ["none"]
-        first = [self.id, self.verdict, "yes" if self.ok else "NO", cost, claimed]
-        return [[*first, notes[0]], *([""] * len(first) + [note] for note in notes[1:])]
+        first = [self.id, self.qualified_verdict, "yes" if self.ok else "NO", cost, claimed]
+        blank = ["" for _ in first]
+        return [[*first, notes[0]], *([*blank, note] for note in notes[1:])]
 
     def facts(self) -> list[Fact]:
         r"""
-        Return what the terminal and the page show beside the verdict, as labels and their lines.
+        Return what is said of the whole claim beside its verdict, as labels and their lines.
 
         EXAMPLES::
 
@@ -121,6 +175,49 @@ class Result:
             *user_code_facts(self.details),
         ]
         return [fact for fact in facts if any(fact.lines)]
+
+    def facts_by_case(self) -> list[ShownCase]:
+        r"""
+        Return what the terminal and the page show: the facts of each case, under its label. A claim
+        with fewer than two cases has just its :meth:`facts`, under no label.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import audit
+            sage: result, = audit("odd.eval")
+            sage: [dict(case.facts)["Cost"] for case in result.facts_by_case()][2]
+            ['12M+2S+8a; claimed 12M+2S+8a, the same']
+        """
+        if len(self.cases) < 2:
+            return [ShownCase("", self.verdict, self.facts())]
+        return [ShownCase(c.label, c.finding.verdict, case_facts(c)) for c in self.cases]
+
+    def _entry(self) -> Entry:
+        """Return what the page is told."""
+        example = self.finding.counterexample
+        return Entry(
+            id=self.id,
+            title=self.title,
+            source=self.source,
+            statement=self.statement,
+            verdict=self.verdict,
+            expected=self.expected,
+            ok=self.ok,
+            is_users=self.is_users,
+            places=self.places,
+            correction=self.correction,
+            about_cost=self.about_cost,
+            cost_differences=[count for count in self.counts if count.matches is False],
+            why_only_tested=self.why_only_tested,
+            cases=self.facts_by_case(),
+            exposition=self.exposition(),
+            lemmas=self.lemmas,
+            argument=self.argument,
+            code=self.code,
+            snippet=example.snippet if example else "",
+            certificate=self.certificate,
+            rows=self.rows(),
+        )
 
     def record(self) -> dict[str, Any]:
         r"""
@@ -148,6 +245,12 @@ class Result:
             "argument": self.argument,
             "ok": self.ok,
             "failures": self.failures,
+            "title": self.title,
+            "cases": [case.record() for case in self.cases],
+            "groups": [[place.part.title, place.group.title] for place in self.places],
+            "correction": self.correction._asdict() if self.correction else None,
+            "about_cost": self.about_cost,
+            "why_only_tested": self.why_only_tested,
             **self.details,
         }
 
@@ -173,7 +276,28 @@ class Report(list[Result]):
         sage: from sage_sidh import audit
         sage: report = audit("mont.x5*"); report, report.ok
         (2 claims: 1 proved, 1 refuted; all as expected, True)
+
+    A slice of a report is a report, and so is the sum of two::
+
+        sage: report[1:]
+        1 claim: 1 refuted; all as expected
+        sage: report[:1] + report[1:] == loads(dumps(report))
+        True
     """
+
+    @overload
+    def __getitem__(self, key: SupportsIndex, /) -> Result: ...
+
+    @overload
+    def __getitem__(self, key: slice, /) -> "Report": ...
+
+    def __getitem__(self, key: SupportsIndex | slice, /) -> "Result | Report":
+        if isinstance(key, slice):
+            return Report(super().__getitem__(key))
+        return super().__getitem__(key)
+
+    def __add__(self, other: list[Result], /) -> "Report":  # type: ignore[override]
+        return Report(super().__add__(other))
 
     @property
     def ok(self) -> bool:
@@ -181,29 +305,26 @@ class Report(list[Result]):
         return bool(self) and all(result.ok for result in self)
 
     def __repr__(self) -> str:
+        if not self:
+            return "no claims"
         verdicts = [result.verdict for result in self]
-        order = ("proved", "argued", "tested", "refuted", "undecided")
-        counts = ", ".join(f"{verdicts.count(name)} {name}" for name in order if name in verdicts)
+        counts = ", ".join(f"{verdicts.count(v)} {v}" for v in _VERDICTS if v in verdicts)
         failures = sum(not result.ok for result in self)
         ending = f"{failures} NOT as expected" if failures else "all as expected"
         return f"{len(self)} {'claim' if len(self) == 1 else 'claims'}: {counts}; {ending}"
 
     @property
-    def _columns(self) -> tuple[str, ...]:
+    def columns(self) -> tuple[str, ...]:
         """The headings of the table."""
         if any(result.is_users for result in self):
             return "function", "verdict", "passes", "cost", "claimed", "caveats"
         return "claim", "verdict", "expected", "cost", "claimed", "note"
 
-    def _rows(self) -> list[list[str]]:
-        """Return the cells of the table."""
-        return [row for result in self for row in result._rows()]
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+    def _repr_pretty_(self, printer: _Printer, cycle: bool) -> None:
         printer.text(repr(self))
 
     def _repr_html_(self) -> str:
-        return table_html(self._columns, self._rows())
+        return table_html(self.columns, [row for result in self for row in result.rows()])
 
     def to_json(self) -> str:
         r"""
@@ -231,4 +352,6 @@ class Report(list[Result]):
             sage: "<math" in audit("cyclo.cube").to_html()
             True
         """
-        return page(self)
+        from sage_sidh.verify.report.page import page
+
+        return page([result._entry() for result in self], repr(self), self.columns)

@@ -137,20 +137,21 @@ def certificate(
     title: str,
     proofs: Sequence[tuple[Obligation, Finding]],
     caveats: Mapping[str, Sequence[str]] | None = None,
+    labels: Sequence[str] = ("",),
 ) -> str:
     """
-    Return the script for obligations that have been proved. It opens with all that they assume and
-    leave out, and with any further ``caveats``, each list under its heading.
+    Return the script for obligations that have been proved. It opens with all that each assumes and
+    leaves out, and with any further ``caveats``, each list under its heading. If there are several
+    obligations, ``labels`` says which case each is.
     """
-    findings = [finding for _, finding in proofs]
-    lists = {
-        "Assumes": [text for finding in findings for text in finding.assumptions],
-        "May degenerate where": [text for finding in findings for text in finding.degenerate],
-        "Excludes the characteristics": [
-            str(q) for finding in findings for q in finding.excluded_characteristics
-        ],
-        **(caveats or {}),
-    }
+    lists: dict[str, Sequence[str]] = {}
+    for number, (label, (_, finding)) in enumerate(zip(labels, proofs, strict=True), 1):
+        case = f", in case {number} ({label})" if len(proofs) > 1 else ""
+        lists[f"Assumes{case}"] = finding.assumptions
+        lists[f"May degenerate where{case}"] = finding.degenerate
+        primes = [str(q) for q in finding.excluded_characteristics]
+        lists[f"Excludes the characteristics{case}"] = primes
+    lists |= caveats or {}
     parts = []
     for obligation, finding in proofs:
         assert finding.witness, "only a proof has a certificate"
@@ -159,7 +160,7 @@ def certificate(
         __package__,
         "certificate.gp",
         title=title,
-        lists={heading: dict.fromkeys(items) for heading, items in lists.items() if items},
+        lists={_comment(name): dict.fromkeys(items) for name, items in lists.items() if items},
         parts=parts,
         plain=_plain,
         one_line=_comment,

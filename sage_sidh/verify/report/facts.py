@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sage_sidh.verify.prover.finding import Finding, listed
+from sage_sidh.verify.report.cases import Case
 from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.report.details import Aliasing, Details
 
@@ -41,6 +42,13 @@ def finding_facts(finding: Finding) -> Iterator[Fact]:
         yield Fact("Witness", [f"over {finding.witness.field}, {listed(finding.witness.symbols)}"])
     if finding.counterexample:
         yield Fact("Counterexample", [str(finding.counterexample)])
+
+
+def case_facts(case: Case) -> list[Fact]:
+    """Return all that is said of one case of a claim."""
+    costs = [cost_line(case.count._replace(what=""))] if case.count else []
+    facts = [Fact("Note", [case.finding.note]), Fact("Cost", costs), *finding_facts(case.finding)]
+    return [fact for fact in facts if any(fact.lines)]
 
 
 def _unsafe_placements(aliasing: Aliasing) -> list[str]:

@@ -1,0 +1,248 @@
+r"""
+A formula as the few assignments that a person would write, from the very steps that were checked.
+
+A traced function has one step for each operation, and no names. So the function is watched while it
+is traced, to learn what it calls each value. A value gets a line if the function itself names it,
+or if it is needed twice; every other value is written in the place where it is used. A text keeps
+its own statements, so that it can be compared line by line with a paper.
+
+EXAMPLES::
+
+    sage: from sage_sidh.formulas.montgomery import xadd
+    sage: from sage_sidh.verify.report.assignments import of_function
+    sage: for line in of_function(xadd, {}, {"return.0": "X", "return.1": "Z"}).lines:
+    ....:     print(line.latex())
+    t_{0} \gets (X_{P} + Z_{P}) (X_{Q} - Z_{Q})
+    t_{1} \gets (X_{P} - Z_{P}) (X_{Q} + Z_{Q})
+    X \gets Z_{D} (t_{0} + t_{1})^{2}
+    Z \gets X_{D} (t_{0} - t_{1})^{2}
+"""
+
+import inspect
+import sys
+from collections import Counter
+from collections.abc import Callable, Mapping
+from types import FrameType
+from typing import Any, NamedTuple
+
+from sage_sidh.formulas import field
+from sage_sidh.program.listing import Listing, Register
+from sage_sidh.program.model import Program
+from sage_sidh.program.recorder import Wire
+from sage_sidh.program.trace import trace
+from sage_sidh.verify.report.terms import Term, leaf, name_latex, operation, to_latex
+
+#: A value with more symbols than this gets a line, if any function has a name for it.
+_LARGEST_INLINED = 12
+#: A value without a name, such as x^2, is written again each time if it is no larger than this.
+_LARGEST_REPEATED = 2
+
+#: The modules whose variables are not the formula's.
+_PLUMBING = ("sage_sidh.program.", field.__name__, "functools")
+
+
+class Assignment(NamedTuple):
+    """One line of a formula."""
+
+    name: str
+    value: Term
+
+    def latex(self) -> str:
+        """Return the line in LaTeX."""
+        return rf"{name_latex(self.name)} \gets {to_latex(self.value)}"
+
+
+class Assignments(NamedTuple):
+    """Lines to be run in order, and the name that holds each output at the end."""
+
+    lines: list[Assignment]
+    outputs: dict[str, str]
+
+
+def _term(op: str, args: list[Term]) -> Term:
+    """Return an operation of a program or of a listing as a term."""
+    if op in ("copy", "move"):
+        return args[0]
+    if op == "sqr":
+        return operation("pow", args[0], leaf(2))
+    if op == "times_i":
+        return operation("mul", leaf("i"), args[0])
+    if op == "join":
+        return operation("add", args[0], _term("times_i", args[1:]))
+    return operation(op, *args)
+
+
+def of_listing(listing: Listing) -> list[Assignment]:
+    """Return the statements of a text, as it was read."""
+    temporaries: dict[Register | int, Term] = {}
+
+    def operand(source: Register | int) -> Term:
+        return temporaries.get(source) or leaf(source if isinstance(source, int) else str(source))
+
+    lines = []
+    for instruction in listing:
+        value = _term(instruction.op, [operand(source) for source in instruction.sources])
+        if instruction.target.name.startswith("%"):
+            temporaries[instruction.target] = value
+        else:
+            lines.append(Assignment(str(instruction.target), value))
+    return lines
+
+
+class _Variable(NamedTuple):
+    """What a step is called, and how many calls below the formula itself."""
+
+    name: str
+    depth: int
+
+
+def _trace_with_names(
+    function: Callable[..., Any], options: Mapping[str, Any]
+) -> tuple[Program, dict[int, _Variable]]:
+    """Return the program of ``function``, and the outermost variable that held each step."""
+    variables: dict[int, _Variable] = {}
+    depth = -1
+
+    def on_line(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal depth
+        for name, value in frame.f_locals.items():
+            if isinstance(value, Wire) and name.isidentifier() and not name.startswith("_"):
+                known = variables.get(value.index)
+                if known is None or depth < known.depth:
+                    variables[value.index] = _Variable(name, depth)
+        if event == "return":
+            depth -= 1
+        return on_line
+
+    def on_call(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal depth
+        is_inside = depth >= 0 or frame.f_code is inspect.unwrap(function).__code__
+        if not is_inside or str(frame.f_globals.get("__name__")).startswith(_PLUMBING):
+            return None
+        depth += 1
+        return on_line
+
+    debugger = sys.gettrace()
+    sys.settrace(on_call)
+    try:
+        program = trace(function, **options)
+    finally:
+        sys.settrace(debugger)
+    return program, variables
+
+
+def _powers(program: Program, variables: Mapping[int, _Variable]) -> dict[int, tuple[int, int]]:
+    """Return the base and the exponent of each power, which tracing has made into products."""
+    powers: dict[int, tuple[int, int]] = {}
+    for index, step in enumerate(program.steps):
+        if step.op not in ("sqr", "mul"):
+            continue
+        first = step.args[0]
+        base, exponent = powers[first] if first in powers and first not in variables else (first, 1)
+        if step.op == "sqr":
+            powers[index] = base, 2 * exponent
+        elif exponent > 1 and step.args[1] == base:
+            powers[index] = base, exponent + 1
+    return powers
+
+
+class _Writer:
+    """Writes the steps on which some outputs of a program depend."""
+
+    def __init__(self, program: Program, variables: Mapping[int, _Variable]) -> None:
+        self._program = program
+        self._variables = variables
+        self._powers = _powers(program, variables)
+
+    def _operands(self, index: int) -> tuple[int, ...]:
+        if index in self._powers:
+            return self._powers[index][:1]
+        return self._program.steps[index].args
+
+    def _uses(self, outputs: Mapping[int, str]) -> Counter[int]:
+        """Return how often each step is needed."""
+        uses = Counter(list(outputs))
+        for index in reversed(range(len(self._program.steps))):
+            if uses[index]:
+                uses.update(self._operands(index))
+        return uses
+
+    def _line_name(self, index: int, value: Term, uses: int) -> str | None:
+        """Return the name of a step that deserves a line."""
+        variable = self._variables.get(index)
+        if variable is None:
+            return "t" if uses > 1 and value.size > _LARGEST_REPEATED else None
+        if variable.depth == 0 or uses > 1 or value.size > _LARGEST_INLINED:
+            return variable.name
+        return None
+
+    def lines(self, outputs: Mapping[int, str]) -> dict[int, Assignment]:
+        """Return the line of each step that has one. Lines refer to one another as ``#STEP``."""
+        uses = self._uses(outputs)
+        terms: dict[int, Term] = {}
+        lines = {}
+        for index in sorted(uses):
+            step = self._program.steps[index]
+            operands = [terms[operand] for operand in self._operands(index)]
+            if not operands:
+                value = leaf(step.value)
+            elif index in self._powers:
+                value = operation("pow", operands[0], leaf(self._powers[index][1]))
+            else:
+                value = _term(step.op, operands)
+            name = outputs.get(index)
+            if name is None and operands:
+                name = self._line_name(index, value, uses[index])
+            if name is not None:
+                lines[index] = Assignment(name, value)
+            terms[index] = leaf(f"#{index}") if name and operands else value
+        return lines
+
+
+def _renamed(term: Term, names: Mapping[str, str]) -> Term:
+    if term.op == "name":
+        return leaf(names.get(term.text, term.text))
+    return term._replace(args=tuple(_renamed(argument, names) for argument in term.args))
+
+
+def _distinct_names(
+    lines: Mapping[int, Assignment], inputs: tuple[str, ...], outputs: Mapping[int, str]
+) -> dict[str, str]:
+    """Return each line's name, with primes wherever it would overwrite a value still needed."""
+    last_use = {part.text: index for index, line in lines.items() for part in line.value.walk()}
+    # An input is never overwritten, since the page says what it stands for.
+    needed_until = dict.fromkeys((*inputs, "i"), sys.maxsize)
+    names = {}
+    for index, line in lines.items():
+        name = line.name
+        while needed_until.get(name, 0) > index:
+            name += "'"
+        names[f"#{index}"] = name
+        needed_until[name] = sys.maxsize if index in outputs else last_use[f"#{index}"]
+    return names
+
+
+def of_function(
+    function: Callable[..., Any], options: Mapping[str, Any], outputs: Mapping[str, str]
+) -> Assignments:
+    """
+    Return the assignments by which ``function`` computes some of its outputs.
+
+    INPUT:
+
+    - ``options`` -- its arguments that are no field elements, as for ``trace``
+    - ``outputs`` -- what to call each output that is wanted, or ``""`` for the function's own name
+    """
+    program, variables = _trace_with_names(function, options)
+    steps = dict(program.outputs)
+    wanted: dict[int, str] = {}
+    for number, (output, name) in enumerate(outputs.items(), 1):
+        variable = variables.get(steps[output])
+        own_name = variable.name if variable and variable.depth == 0 else f"out{number}"
+        wanted.setdefault(steps[output], name or own_name)
+    lines = _Writer(program, variables).lines(wanted)
+    names = _distinct_names(lines, program.inputs, wanted)
+    return Assignments(
+        [Assignment(names[f"#{k}"], _renamed(line.value, names)) for k, line in lines.items()],
+        {output: names[f"#{steps[output]}"] for output in outputs},
+    )
