@@ -15,15 +15,14 @@ EXAMPLES::
     (X' : Z') = (X^{\ast} : Z^{\ast})
 """
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from string import digits
 from typing import Any
 
 from sage.all import QQ, PolynomialRing
 
 from sage_sidh._support.expression import OPERATORS, Expression, parse
-from sage_sidh.program.listing import Register
 from sage_sidh.verify.catalogue import CATALOGUE
 from sage_sidh.verify.catalogue.claims import TRANSCRIBED, Binding, Claim, Identity
 from sage_sidh.verify.derive import derive, factored
@@ -37,25 +36,42 @@ from sage_sidh.verify.report.entry import (
     ShownStep,
 )
 from sage_sidh.verify.report.terms import SIGNS, Term, from_expression, name_latex, to_latex
-from sage_sidh.verify.specs import explain, specification
+from sage_sidh.verify.specs import Explanation, explain, specification
 
 #: A function that needs more symbols than this is shown as its source.
 _LARGEST_TYPESET = 300
 #: Closed forms are given up when a value on the way has more terms than this,
 _MOST_TERMS = 400
 #: and are left out if they have more symbols than this.
-_LARGEST_CLOSED_FORM = 64
+_LARGEST_CLOSED_FORM = 48
 
 
-def _assignments(binding: Binding, outputs: Mapping[Register, Expression]) -> Assignments:
-    """Return the lines of a formula. A returned value is called by the result that it must be."""
+def _better_names(binding: Binding) -> dict[str, str]:
+    """Return, for members of a ``*argument`` such as ``points1``, the symbols that they hold."""
+    inputs = {str(register): value.text for register, value in binding.input_bindings().items()}
+    held = list(inputs.values())
+    return {
+        name: symbol
+        for name, symbol in inputs.items()
+        if name.rstrip(digits) in binding.options
+        and symbol.isidentifier()
+        and symbol not in inputs
+        and held.count(symbol) == 1
+    }
+
+
+def _assignments(binding: Binding, results: Container[str]) -> Assignments:
+    """Return the lines of a formula. A value without a name is called as the result it must be."""
+    outputs = binding.output_bindings()
     if isinstance(binding.formula, str):
         return Assignments(of_listing(binding.listing), {str(name): str(name) for name in outputs})
     names = {}
-    for register, expression in outputs.items():
-        result = re.fullmatch(r"-?([A-Za-z]\w*)", expression.text)
-        names[register.name] = result[1] if result else ""
-    return of_function(binding.formula, binding.options, names)
+    for number, (register, expression) in enumerate(outputs.items(), 1):
+        symbol = expression.text.removeprefix("-")
+        names[str(register)] = symbol if symbol in results else f"out{number}"
+    return of_function(
+        binding.formula, outputs=names, options=binding.options, renamed=_better_names(binding)
+    )
 
 
 def _free_names(lines: Iterable[Assignment]) -> list[str]:
@@ -77,25 +93,29 @@ def _value(term: Term, values: Mapping[str, Any]) -> Any:
     return OPERATORS[SIGNS[term.op]](*(_value(argument, values) for argument in term.args))
 
 
-def _closed_forms(formula: Assignments) -> Iterator[str]:
-    """Yield the outputs that take several lines to compute, factored, where that is short."""
-    inputs = _free_names(formula.lines)
+def _closed_forms(formula: Assignments, inputs: Mapping[str, Expression]) -> Iterator[str]:
+    """Yield the outputs as factored functions of the specification's symbols, where that helps."""
+    symbols = list(dict.fromkeys(name for value in inputs.values() for name in value.names))
     parts = [part for line in formula.lines for part in line.value.walk()]
-    if not inputs or "i" in inputs or any(part.args and part.op not in SIGNS for part in parts):
+    is_complex = "i" in [*symbols, *_free_names(formula.lines)]
+    if not symbols or is_complex or any(part.args and part.op not in SIGNS for part in parts):
         return
-    field = PolynomialRing(QQ, len(inputs), "v").fraction_field()
-    original = {str(variable): name for variable, name in zip(field.gens(), inputs)}
-    values = dict(zip(inputs, field.gens()))
+    field = PolynomialRing(QQ, len(symbols), "v").fraction_field()
+    generators = dict(zip(symbols, field.gens()))
+    values = {name: _value(from_expression(value), generators) for name, value in inputs.items()}
     for name, term in formula.lines:
         values[name] = value = field(_value(term, values))
         if max(len(value.numerator().dict()), len(value.denominator().dict())) > _MOST_TERMS:
             return
+    names = {str(generator): symbol for symbol, generator in generators.items()}
+    longest = min(_LARGEST_CLOSED_FORM, sum(line.value.size for line in formula.lines))
     last_line = {line.name: line for line in formula.lines}
     for name in dict.fromkeys(formula.outputs.values()):
+        # An output that one line computes from the inputs is in closed form already.
         if name in last_line and set(_free_names([last_line[name]])) & set(last_line):
             text = factored(values[name]) if values[name] else "0"
-            closed = from_expression(parse(text), original.__getitem__)
-            if closed.size <= _LARGEST_CLOSED_FORM:
+            closed = from_expression(parse(text), names.__getitem__)
+            if closed.size <= longest:
                 yield f"{name_latex(name)} = {to_latex(closed)}"
 
 
@@ -103,63 +123,83 @@ def _tuple(items: Sequence[str]) -> str:
     return items[0] if len(items) == 1 else f"({' : '.join(items)})"
 
 
+def _merged(meanings: Iterable[Meaning]) -> list[Meaning]:
+    """Return the meanings, with neighbours that mean the same in one row."""
+    rows: list[Meaning] = []
+    for latex, prose in meanings:
+        if prose and rows and rows[-1].prose == prose:
+            rows[-1] = Meaning(f"{rows[-1].latex}, {latex}", prose)
+        else:
+            rows.append(Meaning(latex, prose))
+    return rows
+
+
+def _input(name: str, value: Expression, explanation: Explanation) -> Meaning:
+    """Return what an input of a formula holds. An expression is explained by its symbols."""
+    latex = name_latex(name)
+    if value.text != name:
+        latex += f" = {to_latex(from_expression(value))}"
+    return Meaning(latex, explanation.given.get(value.text, ""))
+
+
+def _symbols(
+    inputs: Iterable[Expression], outputs: Iterable[Expression], explanation: Explanation
+) -> list[Meaning]:
+    """Return the meaning of each symbol in the expressions, but for those that are whole inputs."""
+    meanings, inputs = {}, list(inputs)
+    for value in inputs:
+        meanings |= {name: explanation.given[name] for name in value.names}
+    for value in outputs:
+        for name in value.names:
+            if name in explanation.results:
+                meanings[f"{name}*"] = explanation.results[name]
+            else:
+                meanings[name] = explanation.given[name]
+    for value in inputs:
+        meanings.pop(value.text, None)
+    return _merged(Meaning(name_latex(name), prose) for name, prose in meanings.items())
+
+
 def _shown(binding: Binding) -> ShownFormula:
     """Return a binding as a reader needs it."""
     spec = specification(binding.spec, binding.assume, binding.sign)
     explanation = explain(binding.spec)
+    formula = _assignments(binding, explanation.results)
     outputs = binding.output_bindings()
-    formula = _assignments(binding, outputs)
-    used = _free_names(formula.lines)
-    symbols: dict[str, str] = {}
+    renamed, used = _better_names(binding), _free_names(formula.lines)
+    given = {renamed.get(str(r), str(r)): value for r, value in binding.input_bindings().items()}
+    inputs = {name: value for name, value in given.items() if name in used}
 
-    inputs = []
-    for register, expression in binding.input_bindings().items():
-        if str(register) not in used:
-            continue
-        latex = name_latex(str(register))
-        if expression.text != str(register):
-            latex += f" = {to_latex(from_expression(expression))}"
-        if expression.text in explanation.given:
-            inputs.append(Meaning(latex, explanation.given[expression.text]))
-            symbols[expression.text] = ""
-        else:
-            inputs.append(Meaning(latex, ""))
-            symbols = {name: explanation.given[name] for name in expression.names} | symbols
-
-    def in_output(name: str) -> str:
-        """Star a result, and note the meaning of each symbol."""
-        if name in explanation.results:
-            symbols[f"{name}*"] = explanation.results[name]
-            return f"{name}*"
-        symbols.setdefault(name, explanation.given[name])
-        return name
+    def starred(name: str) -> str:
+        return f"{name}*" if name in explanation.results else name
 
     groups, checks = grouped(spec, outputs), []
     for registers, _ in groups:
-        got = [name_latex(formula.outputs[register.name]) for register in registers]
-        wanted = [to_latex(from_expression(outputs[r], in_output)) for r in registers]
+        got = [name_latex(formula.outputs[str(register)]) for register in registers]
+        wanted = [to_latex(from_expression(outputs[register], starred)) for register in registers]
         checks.append(f"{_tuple(got)} = {_tuple(wanted)}")
 
     situation = explanation.statement.split("\n\n")
     if spec.models:
         situation.append(f"The codomain is taken in the model {spec.models[binding.sign]}.")
-    function = ""
+    sizes = [line.value.size for line in formula.lines]
+    function, code = "", ""
     if callable(binding.formula):
         function = f"{binding.formula.__module__}.{binding.formula.__name__}"
-    sizes = [line.value.size for line in formula.lines]
-    is_long = function and sum(sizes) > _LARGEST_TYPESET
+        if not formula.is_readable or sum(sizes) > _LARGEST_TYPESET:
+            code = binding.code
     return ShownFormula(
         function=function,
         specification=binding.spec,
         situation=situation,
-        inputs=inputs,
-        lines=[] if is_long else [line.latex() for line in formula.lines],
-        closed_forms=list(_closed_forms(formula)),
-        is_register_program=len(sizes) > 8 and max(sizes) <= 4,
-        code=binding.code if is_long else "",
+        inputs=_merged(_input(name, value, explanation) for name, value in inputs.items()),
+        lines=[] if code else [line.latex() for line in formula.lines],
+        closed_forms=list(_closed_forms(formula, inputs)),
+        is_register_program=len(sizes) > 8 and max(sizes) <= 5,
+        code=code,
         checks=checks,
         is_projective=any(group.projective for group in groups),
-        symbols=[Meaning(name_latex(name), text) for name, text in symbols.items() if text],
+        symbols=_symbols(inputs.values(), outputs.values(), explanation),
     )
 
 

@@ -10,7 +10,7 @@ EXAMPLES::
 
     sage: from sage_sidh.formulas.montgomery import xadd
     sage: from sage_sidh.verify.report.assignments import of_function
-    sage: for line in of_function(xadd, {}, {"return.0": "X", "return.1": "Z"}).lines:
+    sage: for line in of_function(xadd, outputs={"return.0": "X", "return.1": "Z"}).lines:
     ....:     print(line.latex())
     t_{0} \gets (X_{P} + Z_{P}) (X_{Q} - Z_{Q})
     t_{1} \gets (X_{P} - Z_{P}) (X_{Q} + Z_{Q})
@@ -22,6 +22,7 @@ import inspect
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
+from itertools import count
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -31,6 +32,7 @@ from sage_sidh.program.model import Program
 from sage_sidh.program.recorder import Wire
 from sage_sidh.program.trace import trace
 from sage_sidh.verify.report.terms import Term, leaf, name_latex, operation, to_latex
+from sage_sidh.verify.specs.series import Series
 
 #: A value with more symbols than this gets a line, if any function has a name for it.
 _LARGEST_INLINED = 12
@@ -57,6 +59,8 @@ class Assignments(NamedTuple):
 
     lines: list[Assignment]
     outputs: dict[str, str]
+    #: False if the function works on power series, whose single operations tell a reader nothing.
+    is_readable: bool = True
 
 
 def _term(op: str, args: list[Term]) -> Term:
@@ -96,39 +100,48 @@ class _Variable(NamedTuple):
     depth: int
 
 
-def _trace_with_names(
-    function: Callable[..., Any], options: Mapping[str, Any]
-) -> tuple[Program, dict[int, _Variable]]:
-    """Return the program of ``function``, and the outermost variable that held each step."""
-    variables: dict[int, _Variable] = {}
-    depth = -1
+class _Watcher:
+    """Looks at the variables of a function, and of those that it calls, as a debugger does."""
 
-    def on_line(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal depth
-        for name, value in frame.f_locals.items():
-            if isinstance(value, Wire) and name.isidentifier() and not name.startswith("_"):
-                known = variables.get(value.index)
-                if known is None or depth < known.depth:
-                    variables[value.index] = _Variable(name, depth)
-        if event == "return":
-            depth -= 1
-        return on_line
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._depth = -1
+        #: The outermost variable that held each step.
+        self.variables: dict[int, _Variable] = {}
+        self.saw_series = False
 
-    def on_call(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal depth
-        is_inside = depth >= 0 or frame.f_code is inspect.unwrap(function).__code__
-        if not is_inside or str(frame.f_globals.get("__name__")).startswith(_PLUMBING):
+    def trace(self, options: Mapping[str, Any]) -> Program:
+        """Return the function's program."""
+        debugger = sys.gettrace()
+        sys.settrace(self._on_call)
+        try:
+            return trace(self._function, **options)
+        finally:
+            sys.settrace(debugger)
+
+    def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
+        if self._depth < 0:
+            is_watched = frame.f_code is inspect.unwrap(self._function).__code__
+        else:
+            # The variable of a comprehension names no one value.
+            is_comprehension = frame.f_code.co_name.startswith("<")
+            is_plumbing = str(frame.f_globals.get("__name__")).startswith(_PLUMBING)
+            is_watched = not is_comprehension and not is_plumbing
+        if not is_watched:
             return None
-        depth += 1
-        return on_line
+        self._depth += 1
+        return self._on_line
 
-    debugger = sys.gettrace()
-    sys.settrace(on_call)
-    try:
-        program = trace(function, **options)
-    finally:
-        sys.settrace(debugger)
-    return program, variables
+    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        for name, value in frame.f_locals.items():
+            self.saw_series |= isinstance(value, Series)
+            if isinstance(value, Wire) and not name.startswith("_"):
+                known = self.variables.get(value.index)
+                if known is None or self._depth < known.depth:
+                    self.variables[value.index] = _Variable(name, self._depth)
+        if event == "return":
+            self._depth -= 1
+        return self._on_line
 
 
 def _powers(program: Program, variables: Mapping[int, _Variable]) -> dict[int, tuple[int, int]]:
@@ -153,6 +166,7 @@ class _Writer:
         self._program = program
         self._variables = variables
         self._powers = _powers(program, variables)
+        self._numbers = count(1)
 
     def _operands(self, index: int) -> tuple[int, ...]:
         if index in self._powers:
@@ -171,7 +185,9 @@ class _Writer:
         """Return the name of a step that deserves a line."""
         variable = self._variables.get(index)
         if variable is None:
-            return "t" if uses > 1 and value.size > _LARGEST_REPEATED else None
+            return (
+                f"s{next(self._numbers)}" if uses > 1 and value.size > _LARGEST_REPEATED else None
+            )
         if variable.depth == 0 or uses > 1 or value.size > _LARGEST_INLINED:
             return variable.name
         return None
@@ -223,26 +239,33 @@ def _distinct_names(
 
 
 def of_function(
-    function: Callable[..., Any], options: Mapping[str, Any], outputs: Mapping[str, str]
+    function: Callable[..., Any],
+    *,
+    outputs: Mapping[str, str],
+    options: Mapping[str, Any] | None = None,
+    renamed: Mapping[str, str] | None = None,
 ) -> Assignments:
     """
     Return the assignments by which ``function`` computes some of its outputs.
 
     INPUT:
 
-    - ``options`` -- its arguments that are no field elements, as for ``trace``
-    - ``outputs`` -- what to call each output that is wanted, or ``""`` for the function's own name
+    - ``outputs`` -- each output that is wanted, with a name for it in case the function has none
+    - ``options`` -- the arguments that are no field elements, as for ``trace``
+    - ``renamed`` -- better names for some inputs
     """
-    program, variables = _trace_with_names(function, options)
+    watcher, renamed = _Watcher(function), renamed or {}
+    program = watcher.trace(options or {})
     steps = dict(program.outputs)
     wanted: dict[int, str] = {}
-    for number, (output, name) in enumerate(outputs.items(), 1):
-        variable = variables.get(steps[output])
-        own_name = variable.name if variable and variable.depth == 0 else f"out{number}"
-        wanted.setdefault(steps[output], name or own_name)
-    lines = _Writer(program, variables).lines(wanted)
-    names = _distinct_names(lines, program.inputs, wanted)
+    for output, name in outputs.items():
+        variable = watcher.variables.get(steps[output])
+        wanted.setdefault(steps[output], variable.name if variable and not variable.depth else name)
+    lines = _Writer(program, watcher.variables).lines(wanted)
+    inputs = tuple(renamed.get(name, name) for name in program.inputs)
+    names = {**renamed, **_distinct_names(lines, inputs, wanted)}
     return Assignments(
-        [Assignment(names[f"#{k}"], _renamed(line.value, names)) for k, line in lines.items()],
-        {output: names[f"#{steps[output]}"] for output in outputs},
+        lines=[Assignment(names[f"#{k}"], _renamed(lines[k].value, names)) for k in lines],
+        outputs={output: names[f"#{steps[output]}"] for output in outputs},
+        is_readable=not watcher.saw_series,
     )
