@@ -15,7 +15,7 @@ EXAMPLES::
     (X' : Z') = (X^{\ast} : Z^{\ast})
 """
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from string import digits
 from typing import Any
@@ -143,10 +143,10 @@ def _input(name: str, value: Expression, explanation: Explanation) -> Meaning:
 
 
 def _symbols(
-    inputs: Iterable[Expression], outputs: Iterable[Expression], explanation: Explanation
+    inputs: Collection[Expression], outputs: Iterable[Expression], explanation: Explanation
 ) -> list[Meaning]:
     """Return the meaning of each symbol in the expressions, but for those that are whole inputs."""
-    meanings, inputs = {}, list(inputs)
+    meanings: dict[str, str] = {}
     for value in inputs:
         meanings |= {name: explanation.given[name] for name in value.names}
     for value in outputs:

@@ -16,8 +16,8 @@ _RANK_OF_PAPERS = 2
 _KINDS = {
     DifferenceKind.FINDING: "These concern the mathematics, and no slip in the text explains them.",
     DifferenceKind.COUNT: "The figure that we count is not the printed one.",
-    DifferenceKind.SLIP: "We worked from machine-extracted text, so look at the paper itself: these "
-    "do not show that the authors erred.",
+    DifferenceKind.SLIP: "We worked from machine-extracted text, so look at the paper itself: "
+    "these do not show that the authors erred.",
 }
 
 _POSITIONS = {name: position for position, name in enumerate(CATALOGUE)}

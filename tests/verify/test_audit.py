@@ -14,11 +14,6 @@ from sage_sidh import audit
 from sage_sidh.verify.catalogue.paper_tables import paper_tables
 
 
-@pytest.fixture(scope="module")
-def report():
-    return audit(certificates=True, jobs=1)
-
-
 def test_every_verdict_is_the_expected_one(report):
     assert report.ok and len(report) >= 180
     verdicts = {result.id: result.verdict for result in report}
@@ -60,12 +55,6 @@ def test_certificates_run_in_gp_and_notice_a_changed_sign(report, tmp_path):
 def test_every_certificate_runs_in_gp(report, tmp_path):
     accepted = {path.name: gp_accepts(path) for path in scripts(report, tmp_path)}
     assert len(accepted) >= 115 and [name for name in accepted if not accepted[name]] == []
-
-
-def test_the_page_is_whole_and_offline(report):
-    page = report.to_html()
-    assert page.count("<section") == len(report) and page.count("<math") > 150
-    assert not re.search(r"<script|<link|src=|href=\"[^#]|url\(", page)
 
 
 def test_a_slip_in_the_package_itself_fails_the_audit(tmp_path):

@@ -51,7 +51,7 @@ def _labelled(cases: Sequence[Case], lines_of: Callable[[Finding], list[str]]) -
 def combined(cases: Sequence[Case]) -> Finding:
     """
     Return the finding on a whole claim. That is the finding of the first refuted case, or else of
-    the first undecided one. If all are proved, it has every case's conditions and the first witness.
+    the first undecided one. If all are proved, it has the conditions of all, and one witness.
     """
     findings = [case.finding for case in cases]
     for verdict in ("refuted", "undecided"):

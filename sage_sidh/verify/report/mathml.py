@@ -18,6 +18,7 @@ Against a second formula, the symbols that differ are marked::
     Markup('<math><msup><mi>x</mi><mn class="changed">2</mn></msup><mi>y</mi></math>')
 """
 
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from html import unescape
@@ -44,17 +45,23 @@ def _parsed(latex: str) -> Element:
     return row
 
 
-def _symbols(row: Element) -> list[Element]:
-    return [element for element in row.iter() if element.text]
+def _symbols(element: Element, level: str = "") -> Iterator[tuple[Element, str]]:
+    """Yield each symbol in reading order, with a text for the fractions and scripts it is in."""
+    if element.text:
+        yield element, level
+    for k, child in enumerate(element):
+        yield from _symbols(child, level if element.tag == "mrow" else f"{level} {element.tag}{k}")
 
 
 def _mark_changes(row: Element, other: Element) -> None:
-    """Mark the symbols of ``row`` that ``other`` lacks."""
-    ours, theirs = _symbols(row), _symbols(other)
-    matcher = SequenceMatcher(None, [e.text for e in ours], [e.text for e in theirs], False)
-    for change, start, stop, _, _ in matcher.get_opcodes():
+    """Mark the symbols of ``row`` that ``other`` lacks or, if none differ, has at another level."""
+    ours, theirs = list(_symbols(row)), list(_symbols(other))
+    keys = [[element.text for element, _ in symbols] for symbols in (ours, theirs)]
+    if keys[0] == keys[1]:
+        keys = [[f"{element.text} {at}" for element, at in symbols] for symbols in (ours, theirs)]
+    for change, start, stop, _, _ in SequenceMatcher(None, keys[0], keys[1], False).get_opcodes():
         if change != "equal":
-            for element in ours[start:stop]:
+            for element, _ in ours[start:stop]:
                 element.set("class", "changed")
 
 
@@ -66,7 +73,7 @@ def _pieces(row: Element) -> list[Element]:
     for before, element in pairwise(row):
         is_infix = before.text in _INFIX and not is_sign
         is_sign = before.text in _INFIX | _OPENING
-        is_long = len(_symbols(pieces[-1])) > _LONGEST_PIECE
+        is_long = len(list(_symbols(pieces[-1]))) > _LONGEST_PIECE
         may_cut = element.text == "(" or before.text == "," or before.tag in ("mtext", "mspace")
         if is_infix:
             # At the end of a piece it would lose the space around it.

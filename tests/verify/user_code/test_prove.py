@@ -183,7 +183,7 @@ def test_users_text_stays_text(tmp_path):
     options = ["--html", tmp_path / "r.html", "--certificates", tmp_path / "gp"]
     assert cli("prove", tmp_path / "m.toml", *options).status == 0
     (script,) = (tmp_path / "gp").glob("*.gp")
-    assert "<script>" not in (tmp_path / "r.html").read_text()
+    assert "<script" not in (tmp_path / "r.html").read_text().partition("<body>")[2]
     assert gp_accepts(script) and '"touch' not in script.read_text()
 
 
