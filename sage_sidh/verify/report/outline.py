@@ -7,12 +7,13 @@ It is shown in full in the first, which is its *home*, and is only mentioned in 
 
 EXAMPLES::
 
-    sage: from sage_sidh import audit
-    sage: from sage_sidh.verify.report.outline import outline
-    sage: report = audit("mont.j", "cyclo.cube")
-    sage: part = outline([result.places for result in report])[0]
-    sage: part.heading.title, [report[item.number].id for item in part.groups[0].items]
-    ('Central results', ['cyclo.cube'])
+    sage: from sage_sidh.verify.report.outline import Heading, Place, outline
+    sage: central = Place("central", Heading("Central results"), Heading("Cubing"), position=7)
+    sage: in_paper = Place("paper", Heading("A paper", rank=1), Heading("§5"), position=7)
+    sage: for part in outline([[in_paper._replace(position=9)], [central, in_paper]]):
+    ....:     print(part.heading.title, part.groups[0].items)
+    Central results [Item(number=1, is_home=True)]
+    A paper [Item(number=1, is_home=False), Item(number=0, is_home=True)]
 """
 
 from collections.abc import Sequence

@@ -7,7 +7,7 @@ import sys
 import pytest
 from sage.all import GF, ZZ
 
-from sage_sidh._support.expression import parse
+from sage_sidh._support.expression import OPERATORS, parse
 from sage_sidh.formulas.montgomery import xdbl
 from sage_sidh.verify.catalogue import CATALOGUE
 from sage_sidh.verify.catalogue.claims import Identity
@@ -86,8 +86,9 @@ def compare_with_the_prover(binding, shown, rng):
         name: F(rng.getrandbits(60)) if name in real else element(rng) for name in sorted(names)
     }
     symbols["i"] = F.gen()
+    operators = {**OPERATORS, "^": lambda base, exponent: base ** ZZ(exponent)}
     inputs = {
-        register: F(value.fold(lambda leaf: symbols[leaf] if isinstance(leaf, str) else ZZ(leaf)))
+        register: value.fold(lambda leaf: symbols[leaf] if leaf in symbols else F(leaf), operators)
         for register, value in given.items()
     }
     memory = binding.listing.run(inputs, F)
