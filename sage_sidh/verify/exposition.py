@@ -212,7 +212,10 @@ def _distance(first: Binding, second: Binding) -> int:
 @cache
 def _derivation(name: str, degree: int) -> ShownDerivation:
     derivation = derive(name, degree)
-    steps = [ShownStep(derivation.method, [])]
+    steps = [
+        ShownStep(step.text, [equation.latex for equation in step.equations])
+        for step in derivation.steps
+    ]
     return ShownDerivation(derivation.title, f"sage-sidh derive {name} --degree {degree}", steps)
 
 
