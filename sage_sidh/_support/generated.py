@@ -90,6 +90,8 @@ _PARAMETER_FILES = (
     # The macros, the chain and the arrays of the pqcrypto-sidh target.
     Kind(_C_HEAD + r"#include <stdint\.h>\n", r"\n(?:#endif|\};|const uint64_t \*\w+ = 0;)"),
     Kind(_source_head("//", "//") + r"#\[allow\(dead_code\)\]\npub const \w+_BITS:", r"\n\];"),
+    # Any other language or target, by ``head.jinja`` and ``foot.jinja`` in line comments.
+    Kind(_source_head(r"(?P<lead>\S{1,3})", "(?P=lead)"), r"\n\S{1,3} End of the generated file\."),
     Kind(
         rf'\{{\n"format": "{GENERATOR} parameters",\n"format_version": \d+,\n'
         rf'"generator": "{GENERATOR} .*\n"command": "(?P<command>.*)",\n'

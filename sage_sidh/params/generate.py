@@ -1,65 +1,140 @@
-"""From a prime and options to the files of a target."""
+"""
+From a prime and options to the files of a target.
 
-from collections.abc import Collection, Iterable
+:func:`prepare` checks the options and returns the target's writer, without computing any table.
+:func:`run` has it write. :func:`generate` does both, and is what users call.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pkgutil import resolve_name
 from typing import SupportsIndex
 
-from sage_sidh._support.arguments import require_flags
-from sage_sidh._support.errors import InputError, unknown
+from sage_sidh._support.arguments import (
+    as_flag,
+    as_integer,
+    as_text,
+    as_texts,
+    optional,
+    require_function,
+)
+from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.progress import Progress, silent
-from sage_sidh.params.output import Output, checked_name
+from sage_sidh.params.output import Output
 from sage_sidh.params.parameters import Parameters
-from sage_sidh.params.primes.reading import Prime
-from sage_sidh.params.tables.definitions import DEFAULT_LOG_FORMS, LOG_FORMS, log_tables
 from sage_sidh.params.tables.layout import Layout
-from sage_sidh.params.tables.table import Table
-from sage_sidh.params.tables.windows import Choice, fastest_within, trade_offs
-from sage_sidh.params.targets.generic import EXTENSIONS, generic_files
-from sage_sidh.params.targets.pqcrypto import pqcrypto_file_names, pqcrypto_files, stored_log_tables
-from sage_sidh.params.torsion.prime_power import Torsion
-
-TARGETS = ("generic", "pqcrypto-sidh")
+from sage_sidh.params.tables.of_logarithms import DEFAULT_LOG_FORMS, LOG_FORMS
+from sage_sidh.params.tables.windows import WindowChoice, fastest_within, trade_offs
+from sage_sidh.params.targets.registry import DEFAULT_TARGET, LANGUAGES, TARGETS, Language, Target
+from sage_sidh.params.targets.writer import Writer, default_name
 
 
-def _chosen(what: str, given: Iterable[str], known: Collection[str]) -> list[str]:
-    names = [
-        name.strip().lower() for name in (given.split(",") if isinstance(given, str) else given)
-    ]
-    for name in names or [""]:
+def _selection(given: object, argument: str, noun: str, known: Sequence[str]) -> tuple[str, ...]:
+    """Return the ``known`` names that are in a list, or in a string with commas, in their order."""
+    text = ",".join(as_texts(given, argument))
+    names = [name.strip().lower() for name in text.split(",")]
+    for name in names:
         if name not in known:
-            raise unknown(what, name, known)
-    return [name for name in known if name in names]
+            raise unknown(noun, name, known)
+    return tuple(name for name in known if name in names)
 
 
-def _window_choices(
-    parameters: Parameters, target: str, layout: Layout, forms: Collection[str]
-) -> dict[int, list[Choice]]:
-    def stored(torsion: Torsion) -> Iterable[Table] | None:
-        window = torsion.window
-        if target == "generic":
-            tables = list(log_tables(torsion, forms))
-            return tables if len(tables) > 1 else None
-        usable = window.has_torus_form if torsion.ell == 2 else window.rows > 1
-        return stored_log_tables(torsion) if usable else None
-
-    return trade_offs(parameters, layout, stored)
+def _target(name: str) -> Target:
+    name = as_text(name, "target").strip().lower()
+    for target in TARGETS:
+        if target.name == name:
+            return target
+    raise unknown("target", name, [target.name for target in TARGETS])
 
 
-def file_names(
-    prime: Prime, target: str, *, formats: Iterable[str] | None, name: str | None, plot: bool
-) -> list[str]:
-    """Return the names of the files that :func:`generate` would give, without computing them."""
-    name = checked_name(name, prime)
-    if _chosen("target", [target], TARGETS) == ["generic"]:
-        languages = _chosen("format", EXTENSIONS if formats is None else formats, EXTENSIONS)
-        names = [f"{name}.{EXTENSIONS[language]}" for language in languages]
+def _languages(target: Target, formats: Iterable[str] | None) -> tuple[Language, ...]:
+    if formats is None:
+        names = target.languages or [language.name for language in LANGUAGES if language.by_default]
     else:
-        names = list(pqcrypto_file_names(name).values())
-    return [*names, f"{name}.svg"] if plot else names
+        names = _selection(formats, "formats", "format", [language.name for language in LANGUAGES])
+    if target.languages and not set(names) <= set(target.languages):
+        raise InputError(f"the {target.name} target writes only {', '.join(target.languages)}")
+    return tuple(language for language in LANGUAGES if language.name in names)
+
+
+def _identifier(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", as_text(name, "name")):
+        raise InputError(
+            f"the name {quote(name)} is no identifier: start with a letter, and use at most 40 "
+            "letters, digits and underscores"
+        )
+    return name
+
+
+def _window_choices(writer: Writer) -> dict[int, list[WindowChoice]]:
+    return trade_offs(writer.parameters, writer.layout, writer.stored_log_tables)
+
+
+def _within_budget(writer: Writer, budget: int) -> Writer:
+    """Return a writer with the fastest windows that fit. Those that were given stay."""
+    parameters, choices = writer.parameters, _window_choices(writer)
+    for ell, width in parameters.windows.items():
+        choices[ell] = [choice for choice in choices[ell] if choice.width == width]
+    windows = fastest_within(choices, budget)
+    return replace(
+        writer, parameters=Parameters(parameters.prime, windows, **parameters.changed_lengths())
+    )
+
+
+def prepare(
+    parameters: Parameters,
+    target_name: str,
+    *,
+    formats: Iterable[str] | None,
+    name: str | None,
+    word: int,
+    radix: int | str | None,
+    montgomery: bool,
+    logs: Iterable[str] | None,
+    budget: int | None,
+) -> Writer:
+    """Return the writer for the options of :func:`generate`, or refuse them."""
+    target, p = _target(target_name), parameters.prime.value
+    if not isinstance(radix, str):
+        radix = optional(as_integer, radix, "radix")
+    layout = Layout.choose(p, as_integer(word, "word"), radix, as_flag(montgomery, "montgomery"))
+    log_forms: tuple[str, ...] = DEFAULT_LOG_FORMS
+    if logs is not None:
+        log_forms = _selection(logs, "logs", "form of table", LOG_FORMS)
+    if not target.any_layout and (layout != Layout.choose(p) or logs is not None):
+        raise InputError(
+            f"the {target.name} target has 64-bit Montgomery limbs, and fixes its table forms"
+        )
+    writer_class: type[Writer] = resolve_name(target.writer)
+    writer = writer_class(
+        target=target,
+        parameters=parameters,
+        name=default_name(parameters.prime) if name is None else _identifier(name),
+        layout=layout,
+        languages=_languages(target, formats),
+        log_forms=log_forms,
+    )
+    if budget is not None:
+        writer = _within_budget(writer, as_integer(budget, "budget"))
+    writer.require_support()
+    return writer
+
+
+def run(writer: Writer, *, plot: bool, progress: Progress) -> Output:
+    """Return the files of a writer, and the picture if ``plot`` asks for it."""
+    output = writer.write(progress)
+    if plot:
+        from sage_sidh.params.plots import plot_parameters  # Loading matplotlib is slow.
+
+        choices = _window_choices(writer)
+        output.files[writer.plot_name] = plot_parameters(writer.parameters, choices, writer.command)
+    return output
 
 
 def generate(
     prime: Parameters | str | SupportsIndex,
-    target: str = "generic",
+    target: str = DEFAULT_TARGET,
     *,
     formats: Iterable[str] | None = None,
     name: str | None = None,
@@ -100,32 +175,17 @@ def generate(
         sage: generate("4*3^2*5-1").notes
         ['no pairing, logarithm or Elligator tables for 2: the 2-power torsion is smaller than 2^3']
     """
-    require_flags(montgomery=montgomery, plot=plot)
-    parameters = prime if isinstance(prime, Parameters) else Parameters(prime)
-    (target,) = _chosen("target", [target], TARGETS)
-    name = checked_name(name, parameters.prime)
-    layout = Layout.choose(parameters.p, word, radix, montgomery)
-    languages = _chosen("format", EXTENSIONS if formats is None else formats, EXTENSIONS)
-    forms = _chosen("form of table", DEFAULT_LOG_FORMS if logs is None else logs, LOG_FORMS)
-    if target != "generic" and (
-        layout != Layout.choose(parameters.p) or logs or (formats and languages != ["c"])
-    ):
-        raise InputError(
-            "the pqcrypto-sidh target is C with 64-bit Montgomery limbs, and fixes its table forms"
-        )
-    if budget is not None:
-        choices = _window_choices(parameters, target, layout, forms)
-        for ell, width in parameters.windows.items():
-            choices[ell] = [choice for choice in choices[ell] if choice.width == width]
-        options = {option: getattr(parameters, option) for option in parameters.defaults}
-        parameters = Parameters(parameters.prime, fastest_within(choices, budget), **options)
-    if target == "generic":
-        output = generic_files(parameters, name, layout, languages, forms, progress)
-    else:
-        output = pqcrypto_files(parameters, name, progress)
-    if plot:
-        from sage_sidh.params.plots import plot_parameters
-
-        choices = _window_choices(parameters, target, layout, forms)
-        output.files[f"{name}.svg"] = plot_parameters(parameters, choices, output.command)
-    return output
+    plot = as_flag(plot, "plot")
+    require_function(progress, "progress")
+    writer = prepare(
+        prime if isinstance(prime, Parameters) else Parameters(prime),
+        target,
+        formats=formats,
+        name=name,
+        word=word,
+        radix=radix,
+        montgomery=montgomery,
+        logs=logs,
+        budget=budget,
+    )
+    return run(writer, plot=plot, progress=progress)

@@ -1,10 +1,12 @@
 r"""
 The lengths of SIKE's keys, and of their parts, for a prime and two torsions.
 
-EXAMPLES::
+EXAMPLES:
+
+The sizes that SIKE publishes for SIKEp434 and SIKEp434_compressed::
 
     sage: from sage_sidh.params.key_sizes import KeySizes
-    sage: sizes = KeySizes(434r, 2r**216r, 3r**137r, 16r)
+    sage: sizes = KeySizes(bits=434, order_a=2^216, order_b=3^137, message=16)
     sage: sizes.public_key, sizes.compressed_public_key, sizes.compressed_ciphertext
     (330, 197, 236)
 """
@@ -14,17 +16,25 @@ from typing import NamedTuple
 from sage_sidh.params.parameters import Parameters
 
 
+def divide_up(a: int, b: int) -> int:
+    """Return `a/b`, rounded up."""
+    return (a + b - 1) // b
+
+
 def byte_length(bits: int) -> int:
     """Return the bytes that hold ``bits`` bits."""
-    return -(-bits // 8)
+    return divide_up(bits, 8)
 
 
 class KeySizes(NamedTuple):
     """Sizes in bytes. Alice has the torsion of the smaller prime, which is 2 in SIKE."""
 
+    #: The bits of `p`.
     bits: int
+    #: The orders of Alice's and Bob's torsions.
     order_a: int
     order_b: int
+    #: The bytes of the message that is encapsulated.
     message: int
 
     @property
@@ -64,6 +74,9 @@ class KeySizes(NamedTuple):
 
 
 def compressed_secret_bits(parameters: Parameters) -> int:
-    """Return the bits of the number that is tripled to give a compressed 3-power secret."""
+    """
+    Return the bits of the number that is tripled to give a compressed 3-power secret. With three
+    bits fewer than the order, its triple stays below the order. A preset may ask for fewer.
+    """
     published = parameters.prime.preset.compressed_secret_bits
     return published or max(0, parameters.torsion(3).order.bit_length() - 3)

@@ -1,75 +1,19 @@
-"""What the targets share: the head of a file, the text of an array, and safe writing."""
+"""Generated files in memory, and writing them without harm to what is there already."""
 
-import re
-import shlex
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from textwrap import wrap
-from typing import Any
 
-from sage_sidh._support.arguments import require_flags
-from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.arguments import as_flag, as_path
 from sage_sidh._support.files import require_replaceable, require_writable, write_files
 from sage_sidh._support.generated import origin_of
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.primes.reading import Prime
-from sage_sidh.params.tables.layout import Layout
-from sage_sidh.params.torsion.logarithm_tables import default_window
-
-
-def checked_name(name: str | None, prime: Prime) -> str:
-    """Return the prefix of files and symbols."""
-    if name is None:
-        return f"p{prime.bits}"
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", name):
-        raise InputError(
-            f"the name {quote(name)} is no identifier: start with a letter, and use at most 40 "
-            "letters, digits and underscores"
-        )
-    return name
-
-
-def head(parameters: Parameters, name: str, options: Sequence[str]) -> dict[str, Any]:
-    """Return what the head of a file says. The command leaves out every default."""
-    prime = parameters.prime
-    words = ["sage-sidh", "params", prime.preset.name or prime.expression, *options]
-    for ell, torsion in parameters.torsions.items():
-        if torsion.window.width != default_window(ell, torsion.exponent):
-            words += ["--window", f"{ell}={torsion.window.width}"]
-    for option, default in parameters.defaults.items():
-        if getattr(parameters, option) != default:
-            words += [f"--{option.replace('_', '-')}", str(getattr(parameters, option))]
-    if name != checked_name(None, prime):
-        words += ["--name", name]
-    return {
-        "command": shlex.join(words),
-        "prime": prime,
-        "name": name,
-        "hexadecimal": wrap(f"{prime.value:#x}", 82),
-    }
-
-
-def array_text(
-    words: Sequence[int], dimensions: Sequence[int], cell: str, brackets: str, per_line: int
-) -> str:
-    """Return nested lists of ``words``, each formatted by ``cell``, for an indentation of four."""
-    opening, closing = brackets[0], brackets[1]
-    *outer, length = dimensions
-    lines = [", ".join([cell] * min(per_line, length - k)) for k in range(0, length, per_line)]
-    for depth in reversed(range(len(outer))):
-        lines = [opening + f",\n{' ' * (5 + depth)}".join(lines) + closing] * outer[depth]
-    return (f"{opening}\n    " + ",\n    ".join(lines) + f"\n{closing}") % tuple(words)
-
-
-def limb_cell(layout: Layout) -> tuple[str, int]:
-    """Return the format of a limb, and how many go on a line."""
-    return f"0x%0{layout.word // 4}x", {8: 12, 32: 7, 64: 4}[layout.word]
 
 
 def require_room(paths: Sequence[Path], prime: Prime, force: bool) -> None:
-    """Refuse paths that cannot be written or, unless forced, hold anything but earlier tables."""
+    """Refuse paths that cannot be written or, unless forced, hold anything but our own files."""
 
     def is_for_this_prime(path: Path) -> bool:
         origin = origin_of(path)
@@ -85,18 +29,21 @@ class StaleFileWarning(UserWarning):
     """A file from other options lies beside the new ones, under the same name."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Output:
     r"""
     Generated files, not yet written.
 
-    ``files`` maps each name to its text, and ``notes`` says what was left out and why.
+    ``files`` maps each name to its text, and ``notes`` says what was left out and why. Two
+    outputs are equal if they have the same files for the same ``parameters``.
 
     EXAMPLES::
 
         sage: from sage_sidh import generate
-        sage: generate("p434")
+        sage: output = generate("p434"); output
         p434.h, p434.rs, p434.json
+        sage: output == generate(2^216 * 3^137 - 1) == loads(dumps(output))
+        True
     """
 
     parameters: Parameters
@@ -132,11 +79,12 @@ class Output:
             ...
             InputError: ...p9.h exists and is not a file generated for 2^7*3-1; use --force ...
         """
-        require_flags(force=force)
-        contents = {Path(folder, name): text for name, text in self.files.items()}
+        folder, force = as_path(folder, "folder"), as_flag(force, "force")
+        contents = {folder / name: text for name, text in self.files.items()}
         require_room(list(contents), self.parameters.prime, force)
         write_files(contents)
-        for path in (Path(folder, name) for name in self.family):
+        for name in self.family:
+            path = folder / name
             origin = origin_of(path)
             if origin and origin.command != self.command:
                 message = (

@@ -1,25 +1,63 @@
-"""A prime with all the choices that determine its tables."""
+r"""
+A prime with all the choices that determine its tables.
 
-import operator
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Any, SupportsIndex
+For a prime `p \equiv 3 \pmod 4`, the curve `E_6: y^2 = x^3 + 6x^2 + x` is supersingular, and its
+group over `\mathbb{F}_{p^2} = \mathbb{F}_p(i)` is `(\mathbb{Z}/(p + 1))^2`. So each prime power
+`\ell^e` in `p + 1` gives a *torsion* `E_6[\ell^e]`, whose subgroups are the kernels of isogenies.
+Nearly every table belongs to one torsion. Fixed rules choose its basis, and a user chooses only
+sizes: the windows of the logarithms, and a few lengths.
 
-from sage_sidh._support.arguments import require_flags
+The work is done on gmpy2's integers, in the attributes ``prime``, ``arithmetic`` and ``torsions``.
+The attribute ``p`` and the methods that return fields, curves and points are for users, and load
+Sage. Code that must run without Sage takes the prime from ``prime.value``.
+
+EXAMPLES:
+
+The primes of `p + 1` each have a basis, whose Weil pairing has the full order::
+
+    sage: from sage_sidh import Parameters
+    sage: parameters = Parameters("2^5*3^2*5-1")
+    sage: for ell, e in (parameters.p + 1).factor():
+    ....:     P, Q = parameters.basis(ell)
+    ....:     print(ell^e, P.weil_pairing(Q, ell^e).multiplicative_order())
+    32 32
+    9 9
+    5 5
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, SupportsIndex
+
+from sage_sidh._support.arguments import as_dict, as_flag, as_integer, wrong_type
 from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.field import Field
 from sage_sidh.params.primes.reading import Prime, read_prime
 from sage_sidh.params.torsion import elligator
+from sage_sidh.params.torsion.logarithm_tables import default_window
 from sage_sidh.params.torsion.prime_power import Torsion
+
+if TYPE_CHECKING:
+    from sage_sidh.arithmetic.sage_objects import SageField
 
 MAX_MESSAGE_BYTES = 1024
 
 
-def _within(value: SupportsIndex | None, default: int, limit: int, what: str) -> int:
-    number = default if value is None else operator.index(value)
-    if not 1 <= number <= limit:
-        raise InputError(f"{what} must be between 1 and {limit} for this prime, not {number}")
-    return number
+class _Length(NamedTuple):
+    """The value of an option, and the value that it takes when it is not given."""
+
+    value: int
+    default: int
+
+
+def _length(given: object, name: str, *, usual: int, limit: int) -> _Length:
+    """Check the option ``name``. Its default is the usual value, unless that passes the limit."""
+    default = min(usual, limit)
+    value = default if given is None else as_integer(given, name)
+    if not 1 <= value <= limit:
+        raise InputError(f"{name} must be between 1 and {limit} for this prime, not {value}")
+    return _Length(value, default)
 
 
 class Parameters:
@@ -36,11 +74,17 @@ class Parameters:
       even and of odd order (default: 17 and 20, or as many as a tiny field has)
     - ``message_bytes`` -- the length of SIKE's message (default: the preset's, or 16)
 
+    Parameters are equal if their primes, windows and lengths are, however those were written.
+
     EXAMPLES::
 
         sage: from sage_sidh import Parameters
         sage: Parameters("p434")
         Parameters of p434 = 2^216*3^137-1
+        sage: Parameters(431, windows={3: 2})
+        Parameters of p9 = 2^4*3^3-1 with windows={3: 2}
+        sage: Parameters(431) == Parameters("16*27 - 1") == loads(dumps(Parameters(431)))
+        True
         sage: Parameters("2^4*3^3-1", windows={5: 2})
         Traceback (most recent call last):
         ...
@@ -56,45 +100,125 @@ class Parameters:
         elligator_length: int | None = None,
         message_bytes: int | None = None,
     ) -> None:
-        self.prime = read_prime(prime)
-        self.p = self.prime.value
-        self.arithmetic = field = Field(self.p)
+        self.prime: Final = read_prime(prime)
+        self.arithmetic: Final = Field(self.prime.value)
         #: The windows that were given.
-        self.windows = {operator.index(k): operator.index(w) for k, w in (windows or {}).items()}
-        self.torsions = {
-            ell: Torsion(self.prime, field, ell, self.windows.get(ell))
+        self.windows: Final[Mapping[int, int]] = (
+            {} if windows is None else as_dict(windows, "windows", as_integer, as_integer)
+        )
+        self.torsions: Final[Mapping[int, Torsion]] = {
+            ell: Torsion(self.prime, self.arithmetic, ell, self.windows.get(ell))
             for ell in self.prime.factors
         }
         for ell in self.windows:
-            self.torsion(ell)
+            self.torsion(ell)  # This refuses a prime that does not divide p + 1.
+        self._lengths: Final = {
+            "entangled_length": _length(
+                entangled_length,
+                "entangled_length",
+                usual=elligator.ENTANGLED_LENGTH,
+                limit=elligator.longest_entangled_table(self.arithmetic),
+            ),
+            "elligator_length": _length(
+                elligator_length,
+                "elligator_length",
+                usual=elligator.ODD_LENGTH,
+                limit=elligator.longest_odd_table(self.arithmetic),
+            ),
+            "message_bytes": _length(
+                message_bytes,
+                "message_bytes",
+                usual=self.prime.preset.message_bytes,
+                limit=MAX_MESSAGE_BYTES,
+            ),
+        }
 
-        room = {
-            "entangled": elligator.MAX_LENGTH,
-            "odd": min(elligator.MAX_LENGTH, self.p // 2),
+    @property
+    def p(self) -> Any:
+        r"""
+        The prime, as a Sage integer. Where Sage is not installed it is Python's.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import Parameters
+            sage: (Parameters("p434").p + 1).factor()
+            2^216 * 3^137
+        """
+        if find_spec("sage") is None:
+            return self.prime.value
+        from sage.all import ZZ
+
+        return ZZ(self.prime.value)
+
+    @property
+    def entangled_length(self) -> int:
+        """The entries of each Elligator table for bases of even order."""
+        return self._lengths["entangled_length"].value
+
+    @property
+    def elligator_length(self) -> int:
+        """The entries of the Elligator table for bases of odd order."""
+        return self._lengths["elligator_length"].value
+
+    @property
+    def message_bytes(self) -> int:
+        """The length of SIKE's message."""
+        return self._lengths["message_bytes"].value
+
+    def changed_windows(self) -> dict[int, int]:
+        r"""
+        Return the windows that are not the default ones.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import Parameters
+            sage: Parameters("p434", windows={2: 4, 3: 5}).changed_windows()
+            {3: 5}
+        """
+        return {
+            ell: torsion.window.width
+            for ell, torsion in self.torsions.items()
+            if torsion.window.width != default_window(ell, torsion.exponent)
         }
-        if self.p < 8 * elligator.MAX_LENGTH:
-            found = (elligator.entangled_r(field, square, room["odd"]) for square in (True, False))
-            room["entangled"] = max(1, min(map(len, found)))
-        #: The values that the three options take when they are not given.
-        self.defaults = {
-            "entangled_length": min(elligator.ENTANGLED_LENGTH, room["entangled"]),
-            "elligator_length": min(elligator.ODD_LENGTH, room["odd"]),
-            "message_bytes": self.prime.preset.message_bytes,
+
+    def changed_lengths(self) -> dict[str, int]:
+        r"""
+        Return the lengths that are not the default ones, by the names of their arguments.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import Parameters
+            sage: Parameters("p434", elligator_length=20, message_bytes=32).changed_lengths()
+            {'message_bytes': 32}
+        """
+        return {
+            name: length.value
+            for name, length in self._lengths.items()
+            if length.value != length.default
         }
-        self.entangled_length = _within(
-            entangled_length,
-            self.defaults["entangled_length"],
-            room["entangled"],
-            "a table's length",
-        )
-        self.elligator_length = _within(
-            elligator_length, self.defaults["elligator_length"], room["odd"], "a table's length"
-        )
-        self.message_bytes = _within(
-            message_bytes, self.defaults["message_bytes"], MAX_MESSAGE_BYTES, "the message's length"
-        )
+
+    def _key(self) -> tuple[object, ...]:
+        windows = tuple(torsion.window for torsion in self.torsions.values())
+        return self.prime.value, windows, tuple(self._lengths.values())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Parameters):
+            return NotImplemented
+        return self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[Callable[..., "Parameters"], tuple[object, ...]]:
+        # A pickle holds the choices alone. What was computed from them is computed again.
+        return partial(Parameters, self.prime, self.windows, **self.changed_lengths()), ()
 
     def __repr__(self) -> str:
+        changes = [f"{name}={length}" for name, length in self.changed_lengths().items()]
+        if windows := self.changed_windows():
+            changes.insert(0, f"windows={windows}")
+        if changes:
+            return f"Parameters of {self.prime!r} with {', '.join(changes)}"
         return f"Parameters of {self.prime!r}"
 
     def torsion(self, ell: int) -> Torsion:
@@ -107,15 +231,16 @@ class Parameters:
             sage: Parameters("p434").torsion(3).exponent
             137
         """
+        ell = as_integer(ell, "ell")
         if ell not in self.torsions:
             raise InputError(f"{ell} is not one of the small primes that divide p + 1")
         return self.torsions[ell]
 
     @cached_property
-    def _sage(self) -> Any:
+    def _sage(self) -> "SageField":
         from sage_sidh.arithmetic.sage_objects import SageField
 
-        return SageField(self.p)
+        return SageField(self.prime.value)
 
     def field(self) -> Any:
         r"""
@@ -139,6 +264,14 @@ class Parameters:
             sage: Parameters(431).curve().order() == 432^2
             True
         """
+        if a is None:  # Sage would read it as 0.
+            raise wrong_type(a, "a", "an element of the field")
+        try:
+            a = self.field()(a)
+        except (TypeError, ValueError, ZeroDivisionError):
+            raise wrong_type(a, "a", "an element of the field") from None
+        if a**2 == 4:
+            raise InputError("a must not be 2 or -2, for which the curve is singular")
         return self._sage.curve(a)
 
     def basis(self, ell: int, compressed: bool = False) -> tuple[Any, Any]:
@@ -154,9 +287,11 @@ class Parameters:
             sage: P.weil_pairing(Q, 9).multiplicative_order()
             9
         """
-        require_flags(compressed=compressed)
         torsion = self.torsion(ell)
-        triple = torsion.basis_x if compressed and torsion.order != 4 else torsion.plain_basis_x
+        if as_flag(compressed, "compressed") and torsion.has_pairing_basis:
+            triple = torsion.basis_x
+        else:
+            triple = torsion.plain_basis_x
         return self._sage.lift_triple(self.arithmetic, self.arithmetic.element(6), triple)
 
     def pairing_basis(self, ell: int) -> tuple[Any, ...]:
@@ -172,7 +307,7 @@ class Parameters:
             16
         """
         torsion = self.torsion(ell)
-        if torsion.order == 4:
+        if not torsion.has_pairing_basis:
             raise InputError(f"there is no pairing basis: {torsion.why_no_tables}")
         curve = self._sage.pairing_curve(ell)
         return tuple(self._sage.point(curve, point) for point in torsion.pairing_basis)

@@ -94,7 +94,7 @@ def table_pairings(parameters: Parameters, ell: int, U: Any) -> tuple[Any, ...]:
     torsion, sage = _with_tables(parameters, ell), parameters._sage
     if tuple(map(sage.pair, U.curve().a_invariants())) != sage.pairing_invariants(ell):
         raise InputError("the point must lie on the curve of the pairing basis")
-    values = torsion.lines.pairings(tuple(map(sage.pair, U.xy()))) if U else [(1, 0)] * 2
+    values = torsion.lines.pairings((sage.pair(U[0]), sage.pair(U[1]))) if U else [(1, 0)] * 2
     return tuple(U.curve().base_ring()(list(map(int, value))) for value in values)
 
 

@@ -55,11 +55,12 @@ def forbid_work(monkeypatch):
         pytest.fail("the work started")
 
     for name in (
-        "params.generate.generate",
+        "params.generate.run",
         "params.search.find._Search",
         "verify.audit.audit",
-        "verify.user_code.prove.prove",
+        # The manifest comes first, or it could import the stand-in for prove and keep it.
         "verify.user_code.manifest.prove_manifest",
+        "verify.user_code.prove.prove",
     ):
         monkeypatch.setattr(f"sage_sidh.{name}", fail)
     # One record may be computed, to compare it with the file.
@@ -208,5 +209,5 @@ def test_a_file_of_another_layout_is_named(here):
     ],
 )
 def test_no_argument_is_taken_for_something_else(call):
-    with pytest.raises((InputError, TypeError), match=r"True or False|as an integer"):
+    with pytest.raises((InputError, TypeError), match=r"True or False|an integer"):
         call(Parameters(431))

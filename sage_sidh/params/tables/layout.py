@@ -1,14 +1,21 @@
 r"""
-How an element becomes limbs.
+How an integer or an element of GF(p) becomes *limbs*, the machine words that store it.
 
-EXAMPLES::
+An integer is written in base `2^r`, least significant digit first, with one digit in each word. The
+*radix* `r` is the size of a word in a *saturated* layout, and otherwise leaves room for carries. In
+*Montgomery form* an element `a` is stored as `aR \bmod p`, where `R = 2^{rn}` for `n` limbs.
+
+EXAMPLES:
+
+SQIsign's layout for 32-bit processors. The limbs of 7 are the digits of `7R \bmod p`::
 
     sage: from sage_sidh.params.tables.layout import Layout
-    sage: layout = Layout.choose(5 * 2^248 - 1, word=32, radix="auto")
+    sage: p = 5 * 2^248 - 1
+    sage: layout = Layout.choose(p, word=32, radix="auto")
     sage: layout.radix, layout.limbs
     (29, 9)
-    sage: layout.decode(layout.join(layout.split([layout.encode(7)])))
-    7
+    sage: layout.split([layout.encode(7)]) == (7 * 2^(29 * 9) % p).digits(2^29, padto=9)
+    True
 """
 
 import struct
@@ -16,11 +23,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import index
-from typing import Any
 
 import gmpy2
 
 from sage_sidh._support.errors import InputError
+from sage_sidh.params.key_sizes import divide_up
 
 _STRUCT_CODES = {8: "B", 32: "I", 64: "Q"}
 WORDS = tuple(_STRUCT_CODES)
@@ -33,8 +40,8 @@ def derived_radix(bits: int, word: int) -> tuple[int, int]:
     fit in two words.
     """
     for limbs in range(1, bits + 3):
-        radix = -(-(bits + 2) // limbs)
-        if radix <= word - 3 and limbs * (2**radix - 1) ** 2 < 4**word:
+        radix = divide_up(bits + 2, limbs)
+        if radix <= word - 3 and limbs * (2**radix - 1) ** 2 < 2 ** (2 * word):
             return radix, limbs
     raise InputError(f"no radix suits a prime of {bits} bits in {word}-bit words")
 
@@ -58,41 +65,38 @@ class Layout:
         if word not in WORDS:
             raise InputError(f"a word has 8, 32 or 64 bits, not {word}")
         if radix == "auto":
-            return cls(p, word, *derived_radix(p.bit_length(), word), montgomery)
-        if isinstance(radix, str) or (radix is not None and not 1 <= radix <= word):
+            radix, limbs = derived_radix(p.bit_length(), word)
+            return cls(p, word, radix, limbs, montgomery)
+        if radix is None:
+            radix = word
+        if isinstance(radix, str) or not 1 <= radix <= word:
             raise InputError(f"the radix must be 'auto' or between 1 and the word size, {word}")
-        bits = index(radix or word)
-        return cls(p, word, bits, -(-p.bit_length() // bits), montgomery)
+        radix = index(radix)
+        return cls(p, word, radix, divide_up(p.bit_length(), radix), montgomery)
+
+    @property
+    def R(self) -> int:
+        """The least integer that the limbs cannot hold."""
+        return 1 << (self.radix * self.limbs)
 
     @cached_property
-    def factor(self) -> Any:
-        """What an element is multiplied by when stored: `R` modulo `p`, or 1."""
-        return gmpy2.powmod(2, self.radix * self.limbs if self.montgomery else 0, self.p)
+    def _factor(self) -> int:
+        """What an element is multiplied by when it is stored."""
+        return gmpy2.mpz(self.R % self.p if self.montgomery else 1)
 
-    @cached_property
-    def _inverse(self) -> Any:
-        return gmpy2.invert(self.factor, self.p)
-
-    def encode(self, a: int) -> Any:
+    def encode(self, a: int) -> int:
         """Return the integer that stores the element ``a``."""
-        return a * self.factor % self.p
-
-    def decode(self, stored: int) -> int:
-        """Return the element that the integer ``stored`` stands for."""
-        return int(stored * self._inverse % self.p)
+        return a * self._factor % self.p
 
     def split(self, integers: Iterable[int]) -> Sequence[int]:
         """Return the limbs of all ``integers`` in a row, refusing one that does not fit."""
         values = list(map(int, integers))
-        width = self.radix * self.limbs
-        if values and (min(values) < 0 or max(values) >> width):
+        if values and (min(values) < 0 or max(values) >= self.R):
             raise InputError(f"a constant does not fit in {self.limbs} limbs of {self.radix} bits")
+        bits = self.radix * self.limbs
         if self.radix == self.word:
-            data = b"".join([value.to_bytes(width // 8, "little") for value in values])
+            # Saturated limbs are the integer's own bytes, and reading those is much faster.
+            data = b"".join([value.to_bytes(bits // 8, "little") for value in values])
             return struct.unpack(f"<{len(values) * self.limbs}{_STRUCT_CODES[self.word]}", data)
-        mask, shifts = 2**self.radix - 1, range(0, width, self.radix)
-        return [value >> shift & mask for value in values for shift in shifts]
-
-    def join(self, limbs: Sequence[int]) -> int:
-        """Return the integer with the given limbs."""
-        return sum(limb << self.radix * k for k, limb in enumerate(limbs))
+        mask, shifts = 2**self.radix - 1, range(0, bits, self.radix)
+        return [(value >> shift) & mask for value in values for shift in shifts]

@@ -1,72 +1,124 @@
 r"""
-A table: a typed, described array. Its shape is known before its values are computed, so that
-sizes can be weighed and refused at once.
+What a table is, and how its definition is registered.
 
-EXAMPLES::
+A :class:`Table` is a named array with a type of entry, a shape and a description. It knows nothing
+of limbs or languages: a layout turns it into words, and a target writes those. Its shape is known
+before its values are computed, so that sizes can be weighed and refused at once.
+
+EXAMPLES:
+
+One element `1 + 2i`, in two layouts. In Montgomery form each part is multiplied by `R = 2^{64}`::
 
     sage: from sage_sidh.params.tables.layout import Layout
     sage: from sage_sidh.params.tables.table import Table
-    sage: table = Table("pair", "fp2", (1,), "An example.", lambda: [(1r, 2r)])
-    sage: layout = Layout.choose(431, montgomery=False)
-    sage: table.dimensions(layout), table.words(layout), table.size(layout)
-    ((1, 2, 1), (1, 2), 16)
+    sage: table = Table(name="z", entry="fp2", description="1 + 2i.", compute=lambda: (1r, 2r))
+    sage: table.words(Layout.choose(431, montgomery=False))
+    (1, 2)
+    sage: table.words(Layout.choose(431)) == (2^64 % 431, 2 * 2^64 % 431)
+    True
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import Any, Literal
+from typing import Generic, Literal, TypeAlias, TypeVar, cast
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.params.tables.layout import Layout
 
 MAX_TABLE_BYTES = 2**27
 
-#: Field elements; integers in limbs, which are never in Montgomery form; and small integers.
-Entry = Literal["fp", "fp2", "integer", "unsigned", "signed"]
+#: ``fp`` and ``fp2`` are field elements. An ``integer`` has as many limbs, but is never in
+#: Montgomery form. ``unsigned`` and ``signed`` are integers of 32 bits.
+Entry: TypeAlias = Literal["fp", "fp2", "integer", "unsigned", "signed"]
+_SMALL_INTEGER_BYTES = 4
+
+#: An integer, or lists and tuples of integers that are all nested to the same depth.
+Nested: TypeAlias = "int | Sequence[Nested]"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Table:
-    """An array of ``entry`` values. ``compute`` returns them, nested in any way."""
+    """A named array of constants."""
 
     name: str
     entry: Entry
-    shape: tuple[int, ...]
+    #: The lengths of the nested lists of entries. By default the table is one entry.
+    shape: tuple[int, ...] = ()
+    #: What the entries are. This becomes the comment above the table.
     description: str
-    compute: Callable[[], Any]
+    #: Returns the entries in order, with an element of GF(p^2) as the pair of its parts.
+    compute: Callable[[], Nested]
 
     @property
     def has_limbs(self) -> bool:
         """Whether an entry is made of limbs, and not one 32-bit integer."""
         return self.entry not in ("unsigned", "signed")
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether the table has no entry, like the strategy for a single isogeny."""
+        return 0 in self.shape
+
     @cached_property
-    def values(self) -> list[Any]:
+    def values(self) -> list[int]:
         """The integers of the table in a row, real parts before imaginary ones."""
-        values = [self.compute()]
-        while values and isinstance(values[0], tuple | list):
-            values = [value for group in values for value in group]
-        if len(values) != prod(self.shape) * (2 if self.entry == "fp2" else 1):
+        level: list[Nested] = [self.compute()]
+        while level and isinstance(level[0], tuple | list):
+            level = [item for group in cast("list[Sequence[Nested]]", level) for item in group]
+        parts = 2 if self.entry == "fp2" else 1
+        if len(level) != parts * prod(self.shape):
             raise AssertionError(f"the table {self.name} does not have its declared shape")
-        return values
+        return cast("list[int]", level)
 
     def dimensions(self, layout: Layout) -> tuple[int, ...]:
         """Return the shape of the array of words."""
-        return self.shape + (2,) * (self.entry == "fp2") + (layout.limbs,) * self.has_limbs
+        if self.entry == "fp2":
+            return (*self.shape, 2, layout.limbs)
+        if self.has_limbs:
+            return (*self.shape, layout.limbs)
+        return self.shape
 
     def size(self, layout: Layout) -> int:
         """Return the bytes that the table takes in memory."""
-        return prod(self.dimensions(layout)) * (layout.word // 8 if self.has_limbs else 4)
+        word_bytes = layout.word // 8 if self.has_limbs else _SMALL_INTEGER_BYTES
+        return word_bytes * prod(self.dimensions(layout))
 
     def words(self, layout: Layout) -> Sequence[int]:
         """Return the stored words in a row."""
-        if not self.has_limbs:
-            return self.values
-        return layout.split(
-            self.values if self.entry == "integer" else map(layout.encode, self.values)
-        )
+        if self.entry in ("fp", "fp2"):
+            return layout.split(map(layout.encode, self.values))
+        if self.entry == "integer":
+            return layout.split(self.values)
+        return self.values
+
+
+Subject = TypeVar("Subject")
+
+
+class TableSection(Generic[Subject]):
+    """
+    The definitions of some neighbouring tables of a file, which are all about one kind of subject,
+    such as a torsion.
+
+    A *definition* is a function that takes the subject and yields its table, or nothing if this
+    subject has none. It leaves all slow work to the table's ``compute``.
+    """
+
+    def __init__(self) -> None:
+        self._definitions: list[Callable[[Subject], Iterator[Table]]] = []
+
+    def register(
+        self, definition: Callable[[Subject], Iterator[Table]]
+    ) -> Callable[[Subject], Iterator[Table]]:
+        """Add a definition at the end of the section. This is a decorator."""
+        self._definitions.append(definition)
+        return definition
+
+    def tables(self, subject: Subject) -> list[Table]:
+        """Return the tables that a subject has, in the order of their definitions."""
+        return [table for definition in self._definitions for table in definition(subject)]
 
 
 def refuse_oversize(tables: Iterable[Table], layout: Layout) -> None:

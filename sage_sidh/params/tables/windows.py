@@ -1,19 +1,24 @@
 r"""
-Choosing the logarithm windows that are fastest within a table size.
+Choosing the logarithm windows that are fastest within a budget of memory.
 
-Time is the number of products in `\mathbb{F}_p` that one optimal traversal takes, summed over the
-torsions. Looking a digit up in the last row is taken to be free.
+A wider window makes a logarithm faster and its tables larger. Time is the number of products in
+`\mathbb{F}_p` that one optimal traversal takes, summed over the torsions. Looking a digit up in the
+last row is taken to be free.
 
-EXAMPLES::
+EXAMPLES:
 
-    sage: from sage_sidh.params.tables.windows import Choice, fastest_within
-    sage: options = {2: [Choice(1, 10, 90), Choice(2, 30, 50)],
-    ....:            3: [Choice(1, 10, 70), Choice(2, 30, 60)]}
-    sage: fastest_within(options, 45)
+With 45 bytes only one of two torsions can have its wider window, and 2 gains more from it::
+
+    sage: from sage_sidh.params.tables.windows import WindowChoice, fastest_within
+    sage: choices = {
+    ....:     2: [WindowChoice(width=1, size=10, time=90), WindowChoice(width=2, size=30, time=50)],
+    ....:     3: [WindowChoice(width=1, size=10, time=70), WindowChoice(width=2, size=30, time=60)],
+    ....: }
+    sage: fastest_within(choices, 45)
     {2: 2, 3: 1}
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError
@@ -23,50 +28,73 @@ from sage_sidh.params.tables.table import MAX_TABLE_BYTES, Table
 from sage_sidh.params.torsion.logarithm_tables import MAX_DIGIT_VALUES
 from sage_sidh.params.torsion.prime_power import Torsion
 
-#: The logarithm tables that a target stores for a torsion, or ``None`` if it cannot use them.
-Stored = Callable[[Torsion], Iterable[Table] | None]
 
-
-class Choice(NamedTuple):
-    """One window for one torsion."""
+class WindowChoice(NamedTuple):
+    """One window for one torsion: its width, the bytes of its tables, and a logarithm's time."""
 
     width: int
     size: int
     time: int
 
 
-def trade_offs(parameters: Parameters, layout: Layout, stored: Stored) -> dict[int, list[Choice]]:
-    """Return the size and time of every window that a target can use, by torsion."""
-    options: dict[int, list[Choice]] = {}
-    for ell, default in parameters.torsions.items():
-        if default.why_no_tables:
+class _Combination(NamedTuple):
+    """A window for each of the first few torsions, with their total size and time."""
+
+    size: int
+    time: int
+    widths: tuple[int, ...]
+
+    def extended(self, choice: WindowChoice) -> "_Combination":
+        return _Combination(
+            size=self.size + choice.size,
+            time=self.time + choice.time,
+            widths=(*self.widths, choice.width),
+        )
+
+
+def trade_offs(
+    parameters: Parameters, layout: Layout, stored: Callable[[Torsion], list[Table]]
+) -> dict[int, list[WindowChoice]]:
+    """
+    Return every window that a target can use, by torsion. ``stored`` returns the logarithm tables
+    that the target stores for a torsion, or none if it cannot use that torsion's window.
+    """
+    choices: dict[int, list[WindowChoice]] = {}
+    for ell, given in parameters.torsions.items():
+        if not given.has_tables:
             continue
-        options[ell] = []
-        for width in range(1, default.exponent + 1):
+        choices[ell] = []
+        for width in range(1, given.exponent + 1):
             if ell**width > MAX_DIGIT_VALUES:
                 break
             torsion = Torsion(parameters.prime, parameters.arithmetic, ell, width)
-            size = sum(table.size(layout) for table in stored(torsion) or ())
+            size = sum(table.size(layout) for table in stored(torsion))
             if 0 < size <= MAX_TABLE_BYTES:
-                options[ell].append(Choice(width, size, torsion.window.strategy.cost))
-    return options
+                choices[ell].append(WindowChoice(width, size, time=torsion.window.strategy.cost))
+    return choices
 
 
-def fastest_within(options: Mapping[int, list[Choice]], budget: int) -> dict[int, int]:
-    """Return the widths with the least total time, then the least size, that fit ``budget``."""
-    front: list[tuple[int, int, tuple[int, ...]]] = [(0, 0, ())]
-    for ell, choices in options.items():
-        if not choices:
+def fastest_within(choices: Mapping[int, list[WindowChoice]], budget: int) -> dict[int, int]:
+    """
+    Return the widths with the least total time, then the least size, that fit ``budget``.
+
+    ALGORITHM:
+
+    Take the torsions one at a time. Keep the smallest combination so far, and each one that fits
+    and is faster than all smaller ones: no other can be part of the best answer.
+    """
+    kept = [_Combination(size=0, time=0, widths=())]
+    for ell, windows in choices.items():
+        if not windows:
             raise InputError(f"this target can use no window for {ell}")
-        extended = sorted(
-            (size + choice.size, time + choice.time, (*widths, choice.width))
-            for size, time, widths in front
-            for choice in choices
+        smallest, *larger = sorted(start.extended(window) for start in kept for window in windows)
+        kept = [smallest]
+        for combination in larger:
+            if combination.size <= budget and combination.time < kept[-1].time:
+                kept.append(combination)
+    smallest, fastest = kept[0], kept[-1]
+    if smallest.size > budget:
+        raise InputError(
+            f"the budget is too small: the logarithm tables need {smallest.size} bytes"
         )
-        front = extended[:1]
-        for candidate in extended:
-            if candidate[1] < front[-1][1] and candidate[0] <= budget:
-                front.append(candidate)
-    if front[0][0] > budget:
-        raise InputError(f"the budget is too small: the logarithm tables need {front[0][0]} bytes")
-    return dict(zip(options, front[-1][2]))
+    return dict(zip(choices, fastest.widths))

@@ -1,50 +1,85 @@
-"""The ``generic`` target: one self-describing C header, Rust module or JSON file."""
+"""The ``generic`` target: in each language, one file that has every table and describes it."""
 
-from collections.abc import Collection
-from functools import cache
-from math import prod
+from typing import NamedTuple
 from zlib import crc32
 
 from sage_sidh._support.progress import Progress
-from sage_sidh._support.rendering import render
 from sage_sidh.params.key_sizes import byte_length, compressed_secret_bits
-from sage_sidh.params.output import Output, array_text, head, limb_cell
+from sage_sidh.params.output import Output
 from sage_sidh.params.parameters import Parameters
-from sage_sidh.params.tables.definitions import DEFAULT_LOG_FORMS, LOG_FORMS, all_tables, omissions
+from sage_sidh.params.tables.definitions import omissions
 from sage_sidh.params.tables.layout import Layout
 from sage_sidh.params.tables.table import Table, refuse_oversize
-from sage_sidh.params.torsion.prime_power import MAX_TABLE_ELL
+from sage_sidh.params.targets.array_text import array_text, number_style
+from sage_sidh.params.targets.registry import LANGUAGES, Language
+from sage_sidh.params.targets.writer import Writer
+from sage_sidh.params.torsion.prime_power import Torsion
 
-EXTENSIONS = {"c": "h", "rust": "rs", "json": "json"}
 JSON_FORMAT_VERSION = 1
 
+#: How the comment above a table starts, by its type of entry.
+_ENTRY_LABELS = {"fp": "GF(p)", "fp2": "GF(p^2)", "integer": "Integer"}
 
-def constants_of(parameters: Parameters, layout: Layout) -> list[tuple[str, int, str]]:
-    """Return the name, the value and the description of each constant."""
+
+class NamedNumber(NamedTuple):
+    """A small constant of a file, such as the number of limbs."""
+
+    name: str
+    value: int
+    description: str
+
+
+class PrintedTable(NamedTuple):
+    """A table as a template sees it."""
+
+    table: Table
+    #: The description, after the type of entry.
+    comment: str
+    #: The shape of the array of words.
+    dimensions: tuple[int, ...]
+    #: The words, as nested lists in the template's language.
+    text: str
+
+
+def _torsion_constants(torsion: Torsion) -> list[NamedNumber]:
+    ell, window = torsion.ell, torsion.window
+    constants = [
+        NamedNumber(f"ELL{ell}_EXPONENT", torsion.exponent, f"The power of {ell} in p + 1.")
+    ]
+    if torsion.has_strategy:
+        depth = torsion.strategy.depth()
+        constants += [
+            NamedNumber(f"ELL{ell}_STRATEGY_DEPTH", depth, "Points that the strategy keeps.")
+        ]
+    if torsion.has_tables:
+        constants += [
+            NamedNumber(
+                f"ELL{ell}_WINDOW", window.width, f"Logarithms have digits in base {ell}^this."
+            ),
+            NamedNumber(f"ELL{ell}_LOG_ROWS", window.rows, "Digits of a logarithm."),
+        ]
+    return constants
+
+
+def constants_of(parameters: Parameters, layout: Layout) -> list[NamedNumber]:
+    """Return the constants that come before the tables."""
     prime = parameters.prime
     constants = [
-        ("BITS", prime.bits, "Bits of p."),
-        ("BYTES", byte_length(prime.bits), "Bytes of an encoded element of GF(p)."),
-        ("WORD_BITS", layout.word, "Bits of the type of a limb."),
-        ("RADIX", layout.radix, "Bits used in each limb."),
-        ("LIMBS", layout.limbs, "Limbs of an integer or an element of GF(p)."),
-        ("MONTGOMERY", int(layout.montgomery), "1 if elements are in Montgomery form, else 0."),
+        NamedNumber("BITS", prime.bits, "Bits of p."),
+        NamedNumber("BYTES", byte_length(prime.bits), "Bytes of an encoded element of GF(p)."),
+        NamedNumber("WORD_BITS", layout.word, "Bits of the type of a limb."),
+        NamedNumber("RADIX", layout.radix, "Bits used in each limb."),
+        NamedNumber("LIMBS", layout.limbs, "Limbs of an integer or an element of GF(p)."),
+        NamedNumber(
+            "MONTGOMERY", int(layout.montgomery), "1 if elements are in Montgomery form, else 0."
+        ),
     ]
-    for ell, torsion in parameters.torsions.items():
-        constants.append((f"ELL{ell}_EXPONENT", torsion.exponent, f"The power of {ell} in p + 1."))
-        if ell <= MAX_TABLE_ELL:
-            depth = torsion.strategy.depth()
-            constants.append((f"ELL{ell}_STRATEGY_DEPTH", depth, "Points that the strategy keeps."))
-        if not torsion.why_no_tables:
-            window = torsion.window
-            constants += [
-                (f"ELL{ell}_WINDOW", window.width, f"Logarithms have digits in base {ell}^this."),
-                (f"ELL{ell}_LOG_ROWS", window.rows, "Digits of a logarithm."),
-            ]
+    for torsion in parameters.torsions.values():
+        constants += _torsion_constants(torsion)
     if prime.is_sike_shaped:
         constants += [
-            ("MESSAGE_BYTES", parameters.message_bytes, "Bytes of SIKE's message."),
-            (
+            NamedNumber("MESSAGE_BYTES", parameters.message_bytes, "Bytes of SIKE's message."),
+            NamedNumber(
                 "COMPRESSED_SECRET_BITS",
                 compressed_secret_bits(parameters),
                 "A compressed 3-power secret is 3 times a number of this many bits.",
@@ -53,70 +88,60 @@ def constants_of(parameters: Parameters, layout: Layout) -> list[tuple[str, int,
     return constants
 
 
-def _options(layout: Layout, forms: Collection[str]) -> list[str]:
-    options = [] if layout.word == 64 else ["--word", str(layout.word)]
-    if layout.radix != layout.word:
-        shortest = Layout.choose(layout.p, layout.word, layout.radix, layout.montgomery)
-        options += ["--radix", str(layout.radix) if layout == shortest else "auto"]
-    if not layout.montgomery:
-        options += ["--form", "canonical"]
-    if set(forms) != set(DEFAULT_LOG_FORMS):
-        options += ["--logs", ",".join(form for form in LOG_FORMS if form in forms)]
-    return options
+def _printed(table: Table, layout: Layout) -> PrintedTable:
+    """Return a table with square brackets and quoted limbs, from which any language can start."""
+    comment = table.description
+    if table.has_limbs:
+        comment = f"{_ENTRY_LABELS[table.entry]}. {comment}"
+    dimensions = table.dimensions(layout)
+    style = number_style(table, layout, quote_limbs=True)
+    text = array_text(table.words(layout), dimensions, style, brackets="[]")
+    return PrintedTable(table=table, comment=comment, dimensions=dimensions, text=text)
 
 
-def generic_files(
-    parameters: Parameters,
-    name: str,
-    layout: Layout,
-    formats: Collection[str],
-    forms: Collection[str],
-    progress: Progress,
-) -> Output:
-    """Return the files of the given ``formats``, with logarithm tables in the given ``forms``."""
-    # C has no empty arrays.
-    tables = [
-        table for table in all_tables(parameters, layout, forms).values() if prod(table.shape)
-    ]
-    refuse_oversize(tables, layout)
-    for done, table in enumerate(tables):
-        progress("computing tables", done, len(tables))
-        table.values  # noqa: B018
+def _translated(printed: PrintedTable, language: Language) -> PrintedTable:
+    """Change the punctuation, which is much quicker than printing the numbers again."""
+    brackets = bytes.maketrans(b"[]", language.brackets.encode())
+    dropped = b"" if language.quotes_limbs else b'"'
+    return printed._replace(text=printed.text.encode().translate(brackets, dropped).decode())
 
-    @cache
-    def text(table: Table) -> str:
-        cell, per_line = limb_cell(layout) if table.has_limbs else ("%d", 20)
-        # Limbs are marked so that JSON can quote them; formatting once serves every language.
-        cell = f'"{cell}"' if table.has_limbs else cell
-        return array_text(table.words(layout), table.dimensions(layout), cell, "[]", per_line)
 
-    styles = {"c": bytes.maketrans(b"[]", b"{}"), "rust": None}
+class GenericWriter(Writer):
+    """Writes ``NAME.h``, ``NAME.rs`` and so on."""
 
-    def array(table: Table, language: str) -> str:
-        if language == "json":
-            return text(table)
-        return text(table).encode().translate(styles[language], b'"').decode()
+    def _file_name(self, language: Language) -> str:
+        return f"{self.name}.{language.suffix}"
 
-    notes = omissions(parameters, forms)
-    heading = head(parameters, name, _options(layout, forms))
-    context = {
-        **heading,
-        "layout": layout,
-        "constants": constants_of(parameters, layout),
-        "tables": tables,
-        "array": array,
-        "notes": notes,
-        "format_version": JSON_FORMAT_VERSION,
-        # Two primes of one length share their default name. With its own guard, the second header
-        # collides loudly instead of being skipped.
-        "fingerprint": f"{crc32(heading['command'].encode()):08X}",
-        "padded_hex": f"{layout.p:0{layout.limbs * layout.word // 4}X}",
-    }
-    files = {}
-    for done, language in enumerate(formats):
-        progress("formatting", done, len(formats))
-        extension = EXTENSIONS[language]
-        files[f"{name}.{extension}"] = render(__package__, f"generic.{extension}", **context)
-    size = sum(table.size(layout) for table in tables)
-    family = [f"{name}.{extension}" for extension in (*EXTENSIONS.values(), "svg")]
-    return Output(parameters, files, notes, size, command=heading["command"], family=family)
+    def file_names(self) -> list[str]:
+        return [self._file_name(language) for language in self.languages]
+
+    def family(self) -> list[str]:
+        return [self._file_name(language) for language in LANGUAGES]
+
+    def write(self, progress: Progress) -> Output:
+        layout = self.layout
+        # C has no empty arrays.
+        tables = [table for table in self.tables().values() if not table.is_empty]
+        refuse_oversize(tables, layout)
+        printed = []
+        for done, table in enumerate(tables):
+            progress("computing tables", done, len(tables))
+            printed.append(_printed(table, layout))
+
+        constants = constants_of(self.parameters, layout)
+        notes = omissions(self.parameters, self.log_forms)
+        files = {}
+        for done, language in enumerate(self.languages):
+            progress("formatting", done, len(self.languages))
+            files[self._file_name(language)] = self.render(
+                f"generic.{language.suffix}",
+                constants=constants,
+                arrays=[_translated(array, language) for array in printed],
+                notes=notes,
+                format_version=JSON_FORMAT_VERSION,
+                # Two primes of one length share their default name. With its own include guard,
+                # the second header collides loudly instead of being skipped.
+                fingerprint=f"{crc32(self.command.encode()):08X}",
+                padded_hex=f"{layout.p:0{layout.limbs * layout.word // 4}X}",
+            )
+        return self.output(files, tables, notes)

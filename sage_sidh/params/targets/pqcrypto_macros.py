@@ -11,27 +11,44 @@ EXAMPLES::
     'its reduction needs p = -1 mod 2^64, so a power of 2 of at least 2^64'
 """
 
-from sage_sidh.params.key_sizes import KeySizes, compressed_secret_bits
+from typing import NamedTuple
+
+from sage_sidh.params.key_sizes import KeySizes, compressed_secret_bits, divide_up
 from sage_sidh.params.parameters import Parameters
 
 #: Unreduced products reach about 64 p^2.
 _SPARE_BITS = 6
 
-#: Values that upstream publishes although its own pattern gives others. Neither affects a key.
+#: Values that the library publishes although its own pattern gives others. Neither affects a key.
 _PUBLISHED = {
     "p610": {"MAX_INT_POINTS_BOB": 10, "UNCOMPRESSEDPK_BYTES": 480},
     "p751": {"MAX_INT_POINTS_BOB": 10},
 }
 
 
+class MacroGroups(NamedTuple):
+    """The value of each numeric macro, grouped by the builds in which it holds."""
+
+    common: dict[str, int]
+    word32: dict[str, int]
+    word64: dict[str, int]
+    plain: dict[str, int]
+    compressed: dict[str, int]
+
+
 def _sizes(parameters: Parameters) -> KeySizes:
-    orders = (parameters.torsion(ell).order for ell in (2, 3))
-    return KeySizes(parameters.prime.bits, next(orders), next(orders), parameters.message_bytes)
+    return KeySizes(
+        bits=parameters.prime.bits,
+        order_a=parameters.torsion(2).order,
+        order_b=parameters.torsion(3).order,
+        message=parameters.message_bytes,
+    )
 
 
 def order_words(parameters: Parameters) -> int:
     """Return the 64-bit words that hold either order."""
-    return -(-max(parameters.torsion(ell).order.bit_length() for ell in (2, 3)) // 64)
+    largest = max(parameters.torsion(2).order, parameters.torsion(3).order)
+    return divide_up(largest.bit_length(), 64)
 
 
 def obstacle(parameters: Parameters) -> str | None:
@@ -63,33 +80,18 @@ def obstacle(parameters: Parameters) -> str | None:
     return None
 
 
-def macros(parameters: Parameters, name: str) -> dict[str, dict[str, int]]:
-    """Return the numeric macros, grouped by the condition under which they hold."""
+def _mask(bits: int, byte: int) -> int:
+    """Return the mask for one byte of a little-endian number that is cut to ``bits`` bits."""
+    bits_in_this_byte = min(8, max(0, bits - 8 * byte))
+    return 2**bits_in_this_byte - 1
+
+
+def _for_all_keys(parameters: Parameters) -> dict[str, int]:
+    """Return the macros of the field, the torsions and the secrets."""
     two, three, sizes = parameters.torsion(2), parameters.torsion(3), _sizes(parameters)
     bits, message, element = sizes.bits, sizes.message, sizes.element
-    words, order = -(-bits // 64), order_words(parameters)
-    secret_bits = compressed_secret_bits(parameters)
-
-    def mask(kept: int, byte: int) -> int:
-        return 2 ** min(8, max(0, kept - 8 * byte)) - 1
-
-    def by_word(halves: int) -> dict[str, int]:
-        return {
-            "NWORDS_FIELD": halves * words,
-            "MAXWORDS_FIELD": halves * words,
-            "NWORDS_ORDER": halves * order,
-            f"{name}_ZERO_WORDS": two.exponent * halves // 64,
-        }
-
-    def api(public_key: int, secret: int, ciphertext: int) -> dict[str, int]:
-        return {
-            "CRYPTO_SECRETKEYBYTES": message + secret + public_key,
-            "CRYPTO_PUBLICKEYBYTES": public_key,
-            "CRYPTO_CIPHERTEXTBYTES": ciphertext,
-            "SIDH_PUBLICKEYBYTES": public_key,
-        }
-
-    common = {
+    words, order = divide_up(bits, 64), order_words(parameters)
+    return {
         "NBITS_FIELD": bits,
         "MAXBITS_FIELD": 64 * words,
         "NWORDS64_FIELD": words,
@@ -101,8 +103,8 @@ def macros(parameters: Parameters, name: str) -> dict[str, dict[str, int]]:
         "OALICE_BITS": two.exponent,
         "OBOB_BITS": three.order.bit_length(),
         "OBOB_EXPON": three.exponent,
-        "MASK_ALICE": mask(two.exponent, sizes.scalar_a - 1),
-        "MASK_BOB": mask(three.order.bit_length() - 1, sizes.secret_b - 1),
+        "MASK_ALICE": _mask(two.exponent, sizes.scalar_a - 1),
+        "MASK_BOB": _mask(three.order.bit_length() - 1, sizes.secret_b - 1),
         "PARAM_A": 6,
         "PARAM_C": 1,
         "MAX_INT_POINTS_ALICE": two.strategy.depth(),
@@ -117,8 +119,16 @@ def macros(parameters: Parameters, name: str) -> dict[str, dict[str, int]]:
         "SIDH_SECRETKEYBYTES_A": sizes.scalar_a,
         "SIDH_SECRETKEYBYTES_B": sizes.secret_b,
         "SIDH_BYTES": element,
-        "MASK2_BOB": mask(secret_bits, sizes.secret_b - 1),
-        "MASK3_BOB": mask(secret_bits, sizes.secret_b - 2),
+    }
+
+
+def _for_compression(parameters: Parameters) -> dict[str, int]:
+    """Return the macros that only compressed keys use."""
+    two, three, sizes = parameters.torsion(2), parameters.torsion(3), _sizes(parameters)
+    secret_bits, message = compressed_secret_bits(parameters), sizes.message
+    values = {
+        "MASK2_BOB": _mask(secret_bits, sizes.secret_b - 1),
+        "MASK3_BOB": _mask(secret_bits, sizes.secret_b - 2),
         "ORDER_A_ENCODED_BYTES": sizes.scalar_a,
         "ORDER_B_ENCODED_BYTES": sizes.scalar_b,
         "PARTIALLY_COMPRESSED_CHUNK_CT": sizes.compressed_ciphertext - message,
@@ -130,17 +140,54 @@ def macros(parameters: Parameters, name: str) -> dict[str, dict[str, int]]:
         "W_2_1": two.window.width - 1,
     }
     for ell, window in ((2, two.window), (3, three.window)):
-        common[f"W_{ell}"] = window.width
-        common[f"ELL{ell}_W"] = ell**window.width
-        common[f"ELL{ell}_EMODW"] = ell ** (window.exponent % window.width)
-        common[f"DLEN_{ell}"] = window.rows
-        common[f"PLEN_{ell}"] = window.rows + 1
+        values[f"W_{ell}"] = window.width
+        values[f"ELL{ell}_W"] = ell**window.width
+        values[f"ELL{ell}_EMODW"] = ell ** (window.exponent % window.width)
+        values[f"DLEN_{ell}"] = window.rows
+        values[f"PLEN_{ell}"] = window.rows + 1
+    return values
+
+
+def _counts_of_words(parameters: Parameters, name: str, word: int) -> dict[str, int]:
+    """Return the macros that depend on the size of a word. Arrays always fill 64-bit limbs."""
+    per_limb = 64 // word
+    field_words = per_limb * divide_up(parameters.prime.bits, 64)
     return {
-        "common": common | _PUBLISHED.get(parameters.prime.preset.name, {}),
-        "word32": by_word(2),
-        "word64": by_word(1),
-        "plain": api(sizes.public_key, sizes.secret_b, sizes.public_key + message),
-        "compressed": api(
-            sizes.compressed_public_key, sizes.scalar_a + element, sizes.compressed_ciphertext
-        ),
+        "NWORDS_FIELD": field_words,
+        "MAXWORDS_FIELD": field_words,
+        "NWORDS_ORDER": per_limb * order_words(parameters),
+        f"{name}_ZERO_WORDS": parameters.torsion(2).exponent // word,
     }
+
+
+def _api(*, message: int, public_key: int, secret: int, ciphertext: int) -> dict[str, int]:
+    """Return the sizes of the library's interface, from those of their parts."""
+    return {
+        "CRYPTO_SECRETKEYBYTES": message + secret + public_key,
+        "CRYPTO_PUBLICKEYBYTES": public_key,
+        "CRYPTO_CIPHERTEXTBYTES": ciphertext,
+        "SIDH_PUBLICKEYBYTES": public_key,
+    }
+
+
+def macros(parameters: Parameters, name: str) -> MacroGroups:
+    """Return the numeric macros. ``name`` is what the library is to call the prime."""
+    sizes = _sizes(parameters)
+    published = _PUBLISHED.get(parameters.prime.preset.name, {})
+    return MacroGroups(
+        common=_for_all_keys(parameters) | _for_compression(parameters) | published,
+        word32=_counts_of_words(parameters, name, word=32),
+        word64=_counts_of_words(parameters, name, word=64),
+        plain=_api(
+            message=sizes.message,
+            public_key=sizes.public_key,
+            secret=sizes.secret_b,
+            ciphertext=sizes.public_key + sizes.message,
+        ),
+        compressed=_api(
+            message=sizes.message,
+            public_key=sizes.compressed_public_key,
+            secret=sizes.scalar_a + sizes.element,
+            ciphertext=sizes.compressed_ciphertext,
+        ),
+    )

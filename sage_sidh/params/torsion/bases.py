@@ -6,17 +6,21 @@ which is `E_6` moved by `x \mapsto x + 2`. Each search takes the least integer `
 rules extend [NR2019]_, §5.2, so as to give the points of Microsoft's PQCrypto-SIDH; the manual's
 page on tables states them in full.
 
-EXAMPLES::
+EXAMPLES:
 
-    sage: from sage_sidh.params.torsion.bases import odd_pairing_basis
+Sage agrees that the two points have order 27 on `E_0`, and are independent::
+
     sage: from sage_sidh.arithmetic.field import Field
-    sage: (x, y), _ = odd_pairing_basis(Field(431), 3, 3)
-    sage: EllipticCurve(GF(431), [1, 0])(x[0], y[0]).order()
-    27
+    sage: from sage_sidh.params.torsion.bases import odd_pairing_basis
+    sage: F.<i> = GF(431^2, modulus=[1, 0, 1]); E0 = EllipticCurve(F, [1, 0])
+    sage: P, Q = (E0(F(list(x)), F(list(y))) for x, y in odd_pairing_basis(Field(431), 3, 3))
+    sage: P.order(), Q.order(), P.weil_pairing(Q, 27).multiplicative_order()
+    (27, 27, 27)
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from itertools import product
+from typing import TypeVar
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
@@ -33,10 +37,17 @@ Triple = tuple[Element, ...]
 #: Each candidate works with probability at least 1/8, so only tiny fields get this far.
 SEARCH_LIMIT = 2000
 
+Found = TypeVar("Found")
 
-def candidates(field: Field, what: str, start: int = 1) -> Iterator[int]:
-    """Yield the integers to try, and refuse the prime if the caller wants more."""
-    yield from range(start, min(field.p, SEARCH_LIMIT))
+
+def search(
+    field: Field, what: str, attempt: Callable[[int], Found | None], start: int = 1
+) -> Found:
+    """Return the first ``attempt(c)`` that is not ``None``, or refuse the prime."""
+    for c in range(start, min(field.p, SEARCH_LIMIT)):
+        found = attempt(c)
+        if found is not None:
+            return found
     raise InputError(f"this prime is too small: the search for {what} finds nothing")
 
 
@@ -66,6 +77,7 @@ def abscissas(field: Field, a2: int, P: Point, Q: Point) -> Triple:
 
 
 def _cleared(field: Field, P: Point, Q: Point, cofactor: int) -> Triple:
+    """Return the abscissas of the multiples of `P`, `Q` and `P - Q` on `E_6` by ``cofactor``."""
     line = starting_line(field)
     return tuple(field.div(*line.multiply((x, ONE), cofactor)) for x in abscissas(field, 6, P, Q))
 
@@ -79,37 +91,63 @@ def plain_basis_two(field: Field, exponent: int) -> Triple:
     """
     gamma = _two_torsion(field)[1]
 
-    def search(above_origin: bool) -> Point:
-        xs = (field.element(c, 1) for c in candidates(field, "a 2-power basis", 0))
-        suitable = (
-            x
-            for x in xs
-            if field.is_square(x) == above_origin
-            and not (above_origin and field.is_square(field.sub(x, gamma)))
-        )
-        return next(filter(None, (_lift(field, x) for x in suitable)))
+    def not_above_origin(c: int) -> Point | None:
+        x = field.element(c, 1)
+        return None if field.is_square(x) else _lift(field, x)
 
-    return _cleared(field, search(False), search(True), (field.p + 1) >> exponent)
+    def above_origin(c: int) -> Point | None:
+        x = field.element(c, 1)
+        if field.is_square(x) and not field.is_square(field.sub(x, gamma)):
+            return _lift(field, x)
+        return None
+
+    P = search(field, "a 2-power basis", not_above_origin, start=0)
+    Q = search(field, "a 2-power basis", above_origin, start=0)
+    return _cleared(field, P, Q, cofactor=(field.p + 1) // 2**exponent)
 
 
-def _real_abscissa(field: Field, residue: bool, cofactor: int, ell: int, exponent: int) -> Element:
-    r"""Return the least `c`, on `E_6` or on its twist, whose multiple has order `\ell^e`."""
-    line, value = starting_line(field), field.compile(curve_value, real=True, a=6)
-    return next(
-        field.element(c)
-        for c in candidates(field, f"a {ell}-power basis")
-        if field.is_residue(value(c) if residue else -value(c))
-        and line.has_order(line.multiply((field.element(c), ONE), cofactor), ell, exponent)
-    )
+def _real_abscissa(
+    field: Field, *, real_ordinate: bool, cofactor: int, ell: int, exponent: int
+) -> Element:
+    r"""
+    Return the least integer abscissa on `E_6` whose point, times ``cofactor``, has order `\ell^e`.
+    Its ordinate is in `\mathbb{F}_p` if ``real_ordinate``, and otherwise in `i\mathbb{F}_p`.
+    """
+    line, y_squared = starting_line(field), field.compile(curve_value, real=True, a=6)
+
+    def attempt(c: int) -> Element | None:
+        if not field.is_residue(y_squared(c) if real_ordinate else -y_squared(c)):
+            return None
+        x = field.element(c)
+        return x if line.has_order(line.multiply((x, ONE), cofactor), ell, exponent) else None
+
+    return search(field, f"a {ell}-power basis", attempt)
 
 
 def plain_basis_three(field: Field, exponent: int) -> Triple:
     r"""Return SIKE's basis of `E_6[3^e]`, whose abscissas `x(P)`, `x(Q)` lie in `\mathbb{F}_p`."""
     # The 2-part of E_6(F_p) and of its twist is not cyclic, so half the cofactor clears it.
     cofactor = (field.p + 1) // 3**exponent // 2
-    xs = (_real_abscissa(field, residue, cofactor, 3, exponent) for residue in (True, False))
-    P, Q = filter(None, (_lift(field, x) for x in xs))
+    x_p = _real_abscissa(field, real_ordinate=True, cofactor=cofactor, ell=3, exponent=exponent)
+    x_q = _real_abscissa(field, real_ordinate=False, cofactor=cofactor, ell=3, exponent=exponent)
+    P, Q = _lift(field, x_p), _lift(field, x_q)
+    assert P is not None and Q is not None
     return _cleared(field, P, Q, cofactor)
+
+
+def _least(elements: list[Element]) -> Element:
+    """Return the element with the least imaginary part, and then the least real part."""
+    return min(elements, key=lambda z: (z[1], z[0]))
+
+
+def _least_half(field: Field, x: Element) -> Point:
+    """Return the least point of `E_6` whose double has the abscissa `x`."""
+    # Each half comes from a choice of square roots of x - t, for the three t of order 2.
+    roots = [field.root(field.sub(x, t)) for t in _two_torsion(field)]
+    choices = product(*([root, field.neg(root)] for root in roots))
+    half = _least([field.compile(halve_abscissa)(x, *choice) for choice in choices])
+    _, y = lift(field, field.element(6), (half, ONE))
+    return half, _least([y, field.neg(y)])
 
 
 def two_pairing_basis(field: Field, exponent: int, negate_q: bool) -> tuple[Point, Point]:
@@ -117,38 +155,35 @@ def two_pairing_basis(field: Field, exponent: int, negate_q: bool) -> tuple[Poin
     Return the basis of `E_6[2^e]` in which `[2]Q` is defined over `\mathbb{F}_p` and `[2]P` has a
     real abscissa and an imaginary ordinate.
     """
-    cofactor = (field.p + 1) >> exponent
+    cofactor = (field.p + 1) // 2**exponent
 
-    def smallest(elements: list[Element]) -> Element:
-        return min(elements, key=lambda z: z[::-1])
+    def abscissa_of_double(real_ordinate: bool) -> Element:
+        x = _real_abscissa(
+            field, real_ordinate=real_ordinate, cofactor=cofactor, ell=2, exponent=exponent - 1
+        )
+        return field.div(*starting_line(field).multiply((x, ONE), cofactor))
 
-    def half(residue: bool) -> Point:
-        c = _real_abscissa(field, residue, cofactor, 2, exponent - 1)
-        x = field.div(*starting_line(field).multiply((c, ONE), cofactor))
-        roots = [field.root(field.sub(x, t)) for t in _two_torsion(field)]
-        signed = product(*([root, field.neg(root)] for root in roots))
-        x = smallest([field.compile(halve_abscissa)(x, *choice) for choice in signed])
-        _, y = lift(field, field.element(6), (x, ONE))
-        return x, smallest([y, field.neg(y)])
-
-    P, (x, y) = half(False), half(True)
+    P = _least_half(field, abscissa_of_double(real_ordinate=False))
+    x, y = _least_half(field, abscissa_of_double(real_ordinate=True))
     return P, (x, field.neg(y) if negate_q else y)
 
 
 def odd_pairing_basis(field: Field, ell: int, exponent: int) -> tuple[Point, Point]:
     r"""Return `P \in E_0(\mathbb{F}_p)` of order `\ell^e`, and `\psi(P) = (-x, iy)`."""
-    curve, order = AffineCurve(field, 0, 1, real=True), ell**exponent
-    value = field.compile(curve_value, real=True, a=0)
-    points = (
-        curve.multiply((c, field.principal_root(value(c))), (field.p + 1) // order)
-        for c in candidates(field, f"a {ell}-power basis")
-        if field.is_residue(value(c))
-    )
-    line = KummerLine.from_coefficient(field, ZERO)
-    x, y = next(
-        P for P in points if P and line.has_order((field.element(P[0]), ONE), ell, exponent)
-    )
-    P = field.element(x), field.element(y)
+    curve, line = AffineCurve(field, 0, 1, real=True), KummerLine.from_coefficient(field, ZERO)
+    y_squared = field.compile(curve_value, real=True, a=0)
+    cofactor = (field.p + 1) // ell**exponent
+
+    def attempt(c: int) -> Point | None:
+        if not field.is_residue(y_squared(c)):
+            return None
+        multiple = curve.multiply((c, field.principal_root(y_squared(c))), cofactor)
+        if multiple is None:
+            return None
+        x, y = field.element(multiple[0]), field.element(multiple[1])
+        return (x, y) if line.has_order((x, ONE), ell, exponent) else None
+
+    P = search(field, f"a {ell}-power basis", attempt)
     return P, field.compile(distort)(*P)
 
 

@@ -1,20 +1,28 @@
 r"""
 The Miller lines of a fixed basis, and the Tate pairings that read them ([NR2019]_, §5).
 
-EXAMPLES::
+Miller's algorithm evaluates the function `f_{n,P}` at a point `U` as a product of the tangents and
+chords that it meets on the way from `P` to `[n]P`. Those lines depend on `P` alone, so for a fixed
+basis they are computed once. The bases are chosen so that each coefficient is real or purely
+imaginary, and is stored as one element of `\mathbb{F}_p`.
 
-    sage: from sage_sidh.params.torsion.bases import odd_pairing_basis
-    sage: from sage_sidh.arithmetic.field import Field
-    sage: from sage_sidh.params.torsion.miller_lines import TriplingLines
-    sage: F = Field(431); P, Q = odd_pairing_basis(F, 3, 3)
-    sage: lines = TriplingLines(F, 3, 3, P)
-    sage: g, one = lines.pairings(Q)
-    sage: len(lines.rows), F.unitary_power(g, 9) == one, F.unitary_power(g, 27) == one
-    (2, False, True)
+EXAMPLES:
+
+One pass over the lines of `P` gives the pairings of both `P` and `Q` with `U`::
+
+    sage: from sage_sidh import Parameters
+    sage: parameters = Parameters(431); F = parameters.field()
+    sage: P, Q = parameters.pairing_basis(3)
+    sage: U = 2*P + 5*Q
+    sage: x, y = (parameters.arithmetic.element(*map(int, z)) for z in U.xy())
+    sage: values = parameters.torsion(3).lines.pairings((x, y))
+    sage: [F(list(z)) for z in values] == [P.tate_pairing(U, 27, 2), Q.tate_pairing(U, 27, 2)]
+    True
 """
 
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Sequence
+from typing import TypeAlias
 
 from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
 from sage_sidh.arithmetic.weierstrass import AffineCurve, Point
@@ -22,10 +30,14 @@ from sage_sidh.formulas import precomputed
 from sage_sidh.formulas.affine import tripling_row
 from sage_sidh.formulas.cyclotomic import to_norm_one
 
-Row = tuple[Any, ...]
+#: The elements of GF(p) that one step of a Miller loop reads.
+Row: TypeAlias = tuple[int, ...]
+
+#: The places of the two parts of an element of GF(p^2).
+_REAL, _IMAGINARY = 0, 1
 
 
-class Lines(ABC):
+class MillerLines(ABC):
     r"""The lines of the functions `f_{n,P}` and `f_{n,Q}`, for a basis of order `n = \ell^e`."""
 
     #: For odd order, the row of the last step.
@@ -46,14 +58,20 @@ class Lines(ABC):
 
 
 def reduced(field: Field, value: Element, cofactor: int) -> Element:
-    """Return the final exponentiation of a Miller value."""
+    """Return a Miller value to the power `(p^2 - 1)/n`, where ``cofactor`` is `(p + 1)/n`."""
     # A line vanishes only at multiples of the first argument, where the pairing is trivial.
     if value == ZERO:
         return ONE
     return field.unitary_power(field.compile(to_norm_one)(value), cofactor)
 
 
-class DoublingLines(Lines):
+def _real_point(P: Point) -> tuple[int, int]:
+    """Return the coordinates of a point over GF(p), without their zero imaginary parts."""
+    (x, _), (y, _) = P
+    return x, y
+
+
+class DoublingLines(MillerLines):
     """The tangents of a basis of the 2-power torsion on `W` ([NR2019]_, §5.3)."""
 
     def __init__(self, field: Field, exponent: int, P: Point, Q: Point) -> None:
@@ -64,38 +82,46 @@ class DoublingLines(Lines):
         #: The same for each later step, with the non-zero part of the slope, negated for `P`.
         self.rows: list[list[Row]] = []
         tangent = AffineCurve(field, 0, -11).tangent
-        for point, part in ((P, 1), (Q, 0)):
+        for point, part in ((P, _IMAGINARY), (Q, _REAL)):
             x, y, slope, _ = tangent(*point)
-            self.first.append((x[0], y[part], *slope))
-            rows = []
+            self.first.append((x[_REAL], y[part], *slope))
+            rows: list[Row] = []
             for _ in range(exponent - 2):
                 x, y, slope, _ = tangent(x, y)
-                rows.append((x[0], y[part], field.conjugate(slope)[part]))
+                rows.append((x[_REAL], y[part], field.conjugate(slope)[part]))
             self.rows.append(rows)
 
     def _miller(self, U: Point) -> tuple[Element, ...]:
-        compile_ = self.field.compile
+        first_step = self.field.compile(precomputed.first_doubling_step)
+        last_step = self.field.compile(precomputed.last_doubling_step)
         xU, yU = U
         values = []
         formulas = (precomputed.twisted_doubling_step, precomputed.doubling_step)
         for point, first, rows, formula in zip(self.basis, self.first, self.rows, formulas):
-            x, y = first[:2]
-            f = compile_(precomputed.first_doubling_step)(ONE, xU, yU, *point, first[2:], x)
-            step = compile_(formula)
+            x, y, first_slope = first[0], first[1], first[2:]
+            f = first_step(ONE, xU, yU, *point, first_slope, x)
+            step = self.field.compile(formula)
             for x2, y2, slope in rows:
                 f = step(f, xU, yU, x, y, slope, x2)
                 x, y = x2, y2
-            values.append(compile_(precomputed.last_doubling_step)(f, xU, x))
+            values.append(last_step(f, xU, x))
         return tuple(values)
 
 
-class TriplingLines(Lines):
+class OddOrderLines(MillerLines):
+    r"""For odd `\ell` only the lines of `P` are stored, since `Q = \psi(P) = (-x, iy)`."""
+
+    #: One row for each multiplication by the prime, but for the last.
+    rows: list[Row]
+
+
+class TriplingLines(OddOrderLines):
     r"""The tangents and chords of `P` on `E_0`, which serve `\psi(P)` too ([NR2019]_, §5.4)."""
 
-    def __init__(self, field: Field, ell: int, exponent: int, P: Point) -> None:
-        super().__init__(field, ell, exponent)
-        self.rows: list[Row] = []
-        x, y = P[0][0], P[1][0]
+    def __init__(self, field: Field, exponent: int, P: Point) -> None:
+        super().__init__(field, 3, exponent)
+        self.rows = []
+        x, y = _real_point(P)
         for _ in range(exponent - 1):
             x, y, *row = field.compile(tripling_row, real=True)(x, y)
             self.rows.append(tuple(row))
@@ -112,27 +138,37 @@ class TriplingLines(Lines):
         return self.field.compile(precomputed.last_tripling_step)(f, g, xU, yU, *self.last)
 
 
-class DoubleAndAddLines(Lines):
+class DoubleAndAddLines(OddOrderLines):
     r"""The lines of each multiplication by an odd `\ell` on `E_0`, for `P` and `\psi(P)`."""
 
     def __init__(self, field: Field, ell: int, exponent: int, P: Point) -> None:
         super().__init__(field, ell, exponent)
         curve = AffineCurve(field, 0, 1, real=True)
         schedule = precomputed.double_and_add(ell)
-        rows: list[Row] = []
-        x, y = P[0][0], P[1][0]
-        for remaining in reversed(range(exponent)):
-            start, row = (x, y), []
-            for doubles in schedule if remaining else schedule[:-1]:
-                x, y, *line = curve.tangent(x, y) if doubles else curve.chord(x, y, *start)
-                row += [*line, x]
-            rows.append(tuple(row))
-        *self.rows, self.last = rows
+
+        def multiply(T: tuple[int, int], steps: Sequence[bool]) -> tuple[tuple[int, int], Row]:
+            """Return where the steps lead from `T`, and their lines."""
+            x, y = T
+            row = []
+            for doubles in steps:
+                if doubles:
+                    x, y, slope, intercept = curve.tangent(x, y)
+                else:
+                    x, y, slope, intercept = curve.chord(x, y, *T)
+                row += [slope, intercept, x]
+            return (x, y), tuple(row)
+
+        self.rows = []
+        T = _real_point(P)
+        for _ in range(exponent - 1):
+            T, row = multiply(T, schedule)
+            self.rows.append(row)
+        # The very last addition gives the point at infinity, along a vertical line.
+        _, self.last = multiply(T, schedule[:-1])
 
     def _miller(self, U: Point) -> tuple[Element, ...]:
         f = g = ONE
-        for rows in (self.rows, [self.last]):
-            for row in rows:
-                step = self.field.compile(precomputed.ell_step, row=len(row), ell=self.ell)
-                f, g = step(f, g, *U, *row)
+        for row in (*self.rows, self.last):
+            step = self.field.compile(precomputed.ell_step, row=len(row), ell=self.ell)
+            f, g = step(f, g, *U, *row)
         return f, g

@@ -1,19 +1,34 @@
 r"""
 Everything that belongs to one prime power `\ell^e` dividing `p + 1`, computed when first needed.
 
-EXAMPLES::
+A supersingular curve with `(p + 1)^2` points over `\mathbb{F}_{p^2}` has all its `\ell^e`-torsion
+there. A :class:`Torsion` fixes one basis `P, Q` of it on a starting curve, and the rest follows:
 
-    sage: from sage_sidh.params.primes.reading import read_prime
-    sage: from sage_sidh.arithmetic.field import Field
-    sage: from sage_sidh.params.torsion.prime_power import Torsion
-    sage: prime = read_prime("4*3^2*5-1")
-    sage: Torsion(prime, Field(prime.value), 5).pairing != (1, 0)
+1. The basis is fixed, so the *lines* of Miller's algorithm for `P` and `Q` can be stored.
+2. Those lines give the Tate *pairing* `g` of `P` and `Q`, a root of unity of order `\ell^e`.
+3. Key compression takes logarithms to the base `g`. The *window* says how many digits of a
+   logarithm are found at once, and so how many powers of `g` are stored.
+
+The *strategy* depends on `\ell` and `e` alone: it orders the steps of an isogeny of that degree.
+
+EXAMPLES:
+
+An element is the pair of its real and imaginary parts. The pairing is the one that Sage computes::
+
+    sage: from sage_sidh import Parameters
+    sage: parameters = Parameters("4*3^2*5-1"); F = parameters.field()
+    sage: torsion = parameters.torsion(3)
+    sage: torsion, torsion.cofactor
+    (The 3^2-torsion for p8 = 2^2*3^2*5-1, 20)
+    sage: E0 = EllipticCurve(F, [1, 0])
+    sage: P, Q = (E0(F(list(x)), F(list(y))) for x, y in torsion.pairing_basis)
+    sage: F(list(torsion.pairing)) == P.tate_pairing(Q, 9, 2)
     True
 """
 
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any
+from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.field import ONE, Element, Field
@@ -28,7 +43,8 @@ from sage_sidh.params.torsion.logarithm_tables import MAX_DIGIT_VALUES, Window, 
 from sage_sidh.params.torsion.miller_lines import (
     DoubleAndAddLines,
     DoublingLines,
-    Lines,
+    MillerLines,
+    OddOrderLines,
     TriplingLines,
 )
 from sage_sidh.program.cost import count
@@ -37,27 +53,44 @@ from sage_sidh.program.trace import trace
 #: Above this prime there are bases, but no strategies, pairing lines or logarithm tables.
 MAX_TABLE_ELL = 127
 
-#: The weights of a multiplication and an evaluation that give SIKE's strategies.
-_SIKE_WEIGHTS = (7, 6)
+
+class StepWeights(NamedTuple):
+    """The costs of the two moves of a strategy."""
+
+    #: Multiplying a point by the degree of one step.
+    multiplication: int
+    #: Taking a point through one step.
+    evaluation: int
 
 
-def weight(formula: Callable[..., Any], **options: Any) -> int:
+#: The weights that give SIKE's strategies.
+_SIKE_WEIGHTS = StepWeights(multiplication=7, evaluation=6)
+
+
+def weight(formula: Callable[..., object], **options: int) -> int:
     r"""Return a formula's products in `\mathbb{F}_p`, which is what a strategy weighs."""
-    cost = count(trace(formula, **options))
+    cost = count(trace(formula, real=False, locate=False, **options))
+    # A product in GF(p^2) takes three in GF(p), and a square takes two.
     return 3 * cost["M"] + 2 * cost["S"]
 
 
 @cache
-def step_weights(ell: int) -> tuple[int, int]:
+def step_weights(ell: int) -> StepWeights:
     """Return the costs of multiplying by the degree of one step, and of evaluating that step."""
     if ell <= 3:
         return _SIKE_WEIGHTS
     formula, options = multiplication_formula(ell)
-    return weight(formula, **options), weight(odd_point, kernel=ell - 1)
+    return StepWeights(
+        multiplication=weight(formula, **options), evaluation=weight(odd_point, kernel=ell - 1)
+    )
 
 
 class Torsion:
-    r"""The `\ell^e`-torsion of the starting curves, with `e` as large as `p + 1` allows."""
+    r"""
+    The `\ell^e`-torsion of the starting curves, with `e` as large as `p + 1` allows.
+
+    ``width`` is the window of its logarithms, if that is not to be the default one.
+    """
 
     def __init__(self, prime: Prime, field: Field, ell: int, width: int | None = None) -> None:
         self.prime = prime
@@ -68,24 +101,49 @@ class Torsion:
         self.cofactor: int = (prime.value + 1) // self.order
         if width is None:
             width = default_window(ell, self.exponent)
-        elif self.why_no_tables:
+        elif not self.has_tables:
             raise InputError(f"a window for {ell} has no use: {self.why_no_tables}")
-        elif not 1 <= width <= 20 or ell**width > MAX_DIGIT_VALUES:
+        elif not 1 <= width <= MAX_DIGIT_VALUES.bit_length() or ell**width > MAX_DIGIT_VALUES:
             raise InputError(
                 f"the window for {ell} must be at least 1, with {ell}^window at most the limit "
                 f"of {MAX_DIGIT_VALUES}"
             )
         self.window = Window(ell, self.exponent, width)
 
+    def __repr__(self) -> str:
+        return f"The {self.order_text}-torsion for {self.prime!r}"
+
+    @property
+    def order_text(self) -> str:
+        """The order as a power, such as ``3^137``."""
+        return f"{self.ell}^{self.exponent}"
+
+    @property
+    def has_strategy(self) -> bool:
+        """Whether the prime is small enough for its isogenies to be costed."""
+        return self.ell <= MAX_TABLE_ELL
+
+    @property
+    def has_pairing_basis(self) -> bool:
+        """Whether there is a :attr:`basis`. The rule for 2 halves points of order at least 4."""
+        return self.order != 4
+
+    @property
+    def has_tables(self) -> bool:
+        """Whether there are tables for key compression: of lines, logarithms and Elligator."""
+        return not self.why_no_tables
+
     @property
     def why_no_tables(self) -> str:
-        """Why this torsion has no pairing and logarithm tables, or nothing if it has them."""
+        """Why there are no tables for key compression, or nothing if there are."""
         if self.ell > MAX_TABLE_ELL:
             return f"tables stop at the prime {MAX_TABLE_ELL}"
-        return "the 2-power torsion is smaller than 2^3" if self.order == 4 else ""
+        if not self.has_pairing_basis:
+            return "the 2-power torsion is smaller than 2^3"
+        return ""
 
     @cached_property
-    def weights(self) -> tuple[int, int]:
+    def weights(self) -> StepWeights:
         """The costs of multiplying by the degree of one step, and of evaluating that step."""
         return step_weights(self.ell)
 
@@ -93,7 +151,8 @@ class Torsion:
     def strategy(self) -> Strategy:
         r"""The best walk through the chain of `\ell`-isogenies, or of 4-isogenies for 2."""
         steps = self.exponent // 2 if self.ell == 2 else self.exponent
-        return Strategy(steps, *self.weights, forced=self.prime.preset.splits.get(self.ell))
+        published_ties = self.prime.preset.splits.get(self.ell)
+        return Strategy(steps, *self.weights, forced=published_ties)
 
     @cached_property
     def basis(self) -> tuple[Point, Point]:
@@ -129,21 +188,33 @@ class Torsion:
         """The abscissas on `E_6` that uncompressed keys are made with."""
         if not self.has_plain_basis:
             return self.basis_x
-        search = bases.plain_basis_two if self.ell == 2 else bases.plain_basis_three
-        return search(self.field, self.exponent)
+        if self.ell == 2:
+            return bases.plain_basis_two(self.field, self.exponent)
+        return bases.plain_basis_three(self.field, self.exponent)
 
     @cached_property
-    def lines(self) -> Lines:
+    def doubling_lines(self) -> DoublingLines:
+        r"""The :attr:`lines`, for `\ell = 2`."""
+        return DoublingLines(self.field, self.exponent, *self.pairing_basis)
+
+    @cached_property
+    def odd_lines(self) -> OddOrderLines:
+        r"""The :attr:`lines`, for odd `\ell`."""
+        P = self.pairing_basis[0]
+        if self.ell == 3:
+            return TriplingLines(self.field, self.exponent, P)
+        return DoubleAndAddLines(self.field, self.ell, self.exponent, P)
+
+    @property
+    def lines(self) -> MillerLines:
         """The Miller lines of the :attr:`pairing_basis`."""
-        if self.ell == 2:
-            return DoublingLines(self.field, self.exponent, *self.pairing_basis)
-        kind = TriplingLines if self.ell == 3 else DoubleAndAddLines
-        return kind(self.field, self.ell, self.exponent, self.pairing_basis[0])
+        return self.doubling_lines if self.ell == 2 else self.odd_lines
 
     @cached_property
     def pairing(self) -> Element:
         r"""The base `g = \tau(P, Q)` of the logarithms."""
         g = self.lines.pairings(self.pairing_basis[1])[0]
+        # The points are a basis exactly if g has the full order.
         root = self.field.unitary_power(g, self.order // self.ell)
         if root == ONE or self.field.unitary_power(root, self.ell) != ONE:
             raise InputError(

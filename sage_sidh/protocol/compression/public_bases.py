@@ -92,7 +92,10 @@ class PublicBases:
 
     def require_in_class(self, line: KummerLine, points: tuple[XPoint, ...]) -> None:
         """Refuse a curve on which `p + 1` does not kill the given points."""
-        require(all(line.is_killed(R, self.parameters.p + 1) for R in points), _NOT_SUPERSINGULAR)
+        require(
+            all(line.is_killed(R, self.parameters.prime.value + 1) for R in points),
+            _NOT_SUPERSINGULAR,
+        )
 
     def candidate(self, a: Element, counter: int, r: int) -> Candidate:
         """Return the Elligator point for ``r`` ([PDJ2020]_, Algorithm B.5)."""
@@ -120,7 +123,7 @@ class PublicBases:
         kept: list[XPoint] = []
 
         def extends(x: Element) -> bool:
-            point = line.multiply((x, ONE), (self.parameters.p + 1) // ell)
+            point = line.multiply((x, ONE), (self.parameters.prime.value + 1) // ell)
             require(line.is_killed(point, ell), _NOT_SUPERSINGULAR)
             if point[1] == ZERO or (kept and line.spans(kept[0], point, ell)):
                 return False

@@ -23,15 +23,17 @@ Whatever is found on the way is one of the ``remarks``, and :func:`check` collec
 """
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, SupportsIndex, runtime_checkable
 
+from sage_sidh._support.arguments import as_list, as_path, require_function
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.rendering import table_html
 from sage_sidh.params.primes.reading import Prime, read_prime
-from sage_sidh.verify.check.arrays import Source, read_source
+from sage_sidh.verify.check.arrays import StoredFile, read_source
 from sage_sidh.verify.check.base_field import BaseField, already_proved
 from sage_sidh.verify.check.file_checker import FileChecker
 from sage_sidh.verify.check.own_files import OwnFile, prefix_of
@@ -45,7 +47,8 @@ FORMAT_VERSION = 1
 class HasPrime(Protocol):
     """All that ``check`` uses of a :class:`Parameters`."""
 
-    prime: Prime
+    @property
+    def prime(self) -> Prime: ...
 
 
 def _counted(number: int, noun: str) -> str:
@@ -60,9 +63,14 @@ class CheckReport:
     EXAMPLES::
 
         sage: from sage_sidh import check, generate
-        sage: report = check(generate("p182", formats=["c"]).write(tmp_dir()), "p182")
-        sage: report.ok, report.remarks
-        (True, [])
+        sage: path, = generate(431, formats=["c"], montgomery=False).write(tmp_dir())
+        sage: _ = path.write_text(path.read_text().replace("P9_BITS 9", "P9_BITS 8"))
+        sage: report = check(path, 431)
+        sage: remark, = report.remarks
+        sage: report.ok, remark.locations[0].symbol, remark.message
+        (False, 'P9_BITS', 'it should be 9, the bits of p')
+        sage: loads(dumps(report)) == report
+        True
     """
 
     files: int
@@ -119,9 +127,9 @@ class CheckReport:
         )
 
 
-def _sources(paths: list[Path], base: BaseField, progress: Progress) -> list[Source]:
+def _sources(paths: list[Path], base: BaseField, progress: Progress) -> list[StoredFile]:
     """Read the headers first, because their macros give the lengths of the others' arrays."""
-    found: dict[Path, Source] = {}
+    found: dict[Path, StoredFile] = {}
     for is_header in (True, False):
         macros = visible_macros(base, found.values())
         for path in (path for path in paths if (path.suffix.lower() == ".h") == is_header):
@@ -130,7 +138,7 @@ def _sources(paths: list[Path], base: BaseField, progress: Progress) -> list[Sou
     return [found[path] for path in paths]
 
 
-def _checkers(sources: list[Source], base: BaseField, report: CheckReport) -> list[FileChecker]:
+def _checkers(sources: list[StoredFile], base: BaseField, report: CheckReport) -> list[FileChecker]:
     """Return a checker for each file that can be decoded, and report what cannot be read."""
     checkers: list[FileChecker] = []
     for source in sources:
@@ -174,8 +182,10 @@ def check(
         ...p182.h:...: p182_ell3_lines: unreadable: cannot read '0x0 * 0x...'
         FAILED: 1 finding; ... are right
     """
+    require_function(progress, "progress")
     base = BaseField(read_prime(prime.prime if isinstance(prime, HasPrime) else prime).value)
-    paths = list(dict.fromkeys(map(Path, [files] if isinstance(files, str | Path) else files)))
+    given = [files] if isinstance(files, str | os.PathLike) else files
+    paths = list(dict.fromkeys(as_list(given, "files", as_path)))
     report = CheckReport(len(paths))
     checkers = _checkers(_sources(paths, base, progress), base, report)
     work = [(checker, role) for checker in checkers for role in checker.arrays]

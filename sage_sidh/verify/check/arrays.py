@@ -43,7 +43,7 @@ _BITS = _UNSIGNED | {"int": 32, "int32_t": 32, "i32": 32}
 
 
 @dataclass
-class Array:
+class StoredArray:
     """The words of an array in a row. ``trouble`` says why it could not be read, if so."""
 
     name: str
@@ -60,7 +60,7 @@ class Array:
     trouble: str = ""
 
 
-class Definition(NamedTuple):
+class StoredConstant(NamedTuple):
     """One definition of a constant."""
 
     line: int
@@ -68,7 +68,7 @@ class Definition(NamedTuple):
 
 
 @dataclass
-class Source:
+class StoredFile:
     """A file's arrays, and for each constant the lines and values of its definitions."""
 
     path: Path
@@ -80,13 +80,13 @@ class Source:
     text: str = ""
     given: Mapping[str, int] = field(default_factory=dict)
     preprocessed: CSource | None = None
-    arrays: list[Array] = field(default_factory=list)
-    constants: dict[str, list[Definition]] = field(default_factory=dict)
+    arrays: list[StoredArray] = field(default_factory=list)
+    constants: dict[str, list[StoredConstant]] = field(default_factory=dict)
 
 
 def _read(
-    array: Array, kind: str, initialiser: Initialiser | None, sizes: list[int | None]
-) -> Array:
+    array: StoredArray, kind: str, initialiser: Initialiser | None, sizes: list[int | None]
+) -> StoredArray:
     gaps: list[range] = []
     array.bits = _BITS.get(" ".join(kind.split()))
     try:
@@ -108,7 +108,7 @@ def _read(
     return array
 
 
-def _c_arrays(text: str, source: CSource) -> Iterator[Array]:
+def _c_arrays(text: str, source: CSource) -> Iterator[StoredArray]:
     outline, initialisers = set_aside(text, "c")
 
     def size(node: Any) -> int | None:
@@ -121,7 +121,9 @@ def _c_arrays(text: str, source: CSource) -> Iterator[Array]:
         is_broken = node.has_error and node.type != "function_definition"
         if is_broken and re.search(r"\]\s*\w*\s*=", text_of(node)):
             name = re.search(r"(\w+)\s*\[", text_of(node))
-            yield Array(name[1] if name else "?", line_of(node), trouble="it is not valid syntax")
+            yield StoredArray(
+                name[1] if name else "?", line_of(node), trouble="it is not valid syntax"
+            )
             continue
         for declarator in node.children_by_field_name("declarator"):
             value, inner = field_of(declarator, "value"), field_of(declarator, "declarator")
@@ -131,39 +133,44 @@ def _c_arrays(text: str, source: CSource) -> Iterator[Array]:
                 inner = field_of(inner, "declarator")
             if lengths:
                 sizes = list(map(size, lengths))
-                array, kind = Array(text_of(inner), line_of(inner)), text_of(field_of(node, "type"))
+                array, kind = (
+                    StoredArray(text_of(inner), line_of(inner)),
+                    text_of(field_of(node, "type")),
+                )
                 array.is_open = any(n and k is None for n, k in zip(lengths, sizes))
                 yield _read(array, kind, initialisers.get(text_of(value)), sizes)
 
 
-def _read_c(path: Path, text: str, macros: Mapping[str, int]) -> Source:
+def _read_c(path: Path, text: str, macros: Mapping[str, int]) -> StoredFile:
     own = set(re.findall(r"#\s*define\s+(\w+)", text))
     given = {name: value for name, value in macros.items() if name not in own}
     source = CSource(text, given)
-    found, plain = Source(path, text=text, given=given, preprocessed=source), source.text
+    found, plain = StoredFile(path, text=text, given=given, preprocessed=source), source.text
     for name, definitions in ((k, v) for k, v in source.definitions.items() if k in own):
         if all(not d.body or d.body.startswith("__attribute__") for d in definitions):
             plain = re.sub(rf"\b{name}\b", "", plain) if name in plain else plain
         for line, body, _ in definitions:
             values = found.constants.setdefault(name, [])
             try:
-                values.append(Definition(line, source.integer(body, only_certain=False)))
+                values.append(StoredConstant(line, source.integer(body, only_certain=False)))
             except Unsupported:
                 continue
     found.arrays += _c_arrays(plain, source)
     return found
 
 
-def _read_rust(path: Path, text: str) -> Source:
-    found = Source(path)
+def _read_rust(path: Path, text: str) -> StoredFile:
+    found = StoredFile(path)
     outline, initialisers = set_aside(without_comments(text), "rust")
     for node in parts_of(parse_source(outline, "rust")):
         kind, value = field_of(node, "type"), field_of(node, "value")
         if node.type not in ("const_item", "static_item") or node.has_error or not value:
             if node.has_error or re.search(r"\b(const|static)\b.*\[", text_of(node)):
-                found.arrays.append(Array("?", line_of(node), trouble="it is no plain constant"))
+                found.arrays.append(
+                    StoredArray("?", line_of(node), trouble="it is no plain constant")
+                )
             continue
-        array, sizes = Array(text_of(field_of(node, "name")), line_of(node)), []
+        array, sizes = StoredArray(text_of(field_of(node, "name")), line_of(node)), []
         try:
             while kind.type == "array_type":
                 sizes.append(integer_literal(text_of(field_of(kind, "length") or kind), "rust"))
@@ -175,7 +182,9 @@ def _read_rust(path: Path, text: str) -> Source:
                 is_text = value.type == "string_literal"
                 digits = re.sub(r'["\\\s]', "", text_of(value))
                 number = integer_literal(f"0x{digits}" if is_text else digits, "rust")
-                found.constants.setdefault(array.name, []).append(Definition(array.line, number))
+                found.constants.setdefault(array.name, []).append(
+                    StoredConstant(array.line, number)
+                )
         except Unsupported as error:
             array.trouble = str(error)
             found.arrays.append(array)
@@ -194,7 +203,7 @@ def _json_line(text: str, name: str, word: int | None = None) -> int:
     return text.count("\n", 0, position) + 1
 
 
-def _json_array(array: Array, words: Any) -> Array:
+def _json_array(array: StoredArray, words: Any) -> StoredArray:
     level = [words]
     while level and all(isinstance(row, list) and len(row) == len(level[0]) for row in level):
         array.dimensions.append(len(level[0]))
@@ -208,8 +217,8 @@ def _json_array(array: Array, words: Any) -> Array:
     return array
 
 
-def _read_json(path: Path, text: str) -> Source:
-    found = Source(path)
+def _read_json(path: Path, text: str) -> StoredFile:
+    found = StoredFile(path)
     try:
         document = json.loads(text)
         if document["format_version"] not in _JSON_FORMAT_VERSIONS:
@@ -222,10 +231,12 @@ def _read_json(path: Path, text: str) -> Source:
                 text, {"MODULUS_HEX": "prime", "EXPRESSION": "expression"}.get(name, name)
             )
             found.constants[f"{prefix}_{name}".upper()] = [
-                Definition(line, value if type(value) is int else -1)
+                StoredConstant(line, value if type(value) is int else -1)
             ]
         for name, table in document["tables"].items():
-            array = Array(name, _json_line(text, name), line_at=partial(_json_line, text, name))
+            array = StoredArray(
+                name, _json_line(text, name), line_at=partial(_json_line, text, name)
+            )
             array.declared = table["entry"], tuple(table["shape"])
             found.arrays.append(_json_array(array, table["words"]))
     except InputError:
@@ -237,9 +248,9 @@ def _read_json(path: Path, text: str) -> Source:
     return found
 
 
-def read_source(path: Path, macros: Mapping[str, int]) -> Source:
+def read_source(path: Path, macros: Mapping[str, int]) -> StoredFile:
     """Return the contents of a file, whose suffix says its language. C may use ``macros``."""
-    readers: dict[str, Callable[[Path, str], Source]] = {".rs": _read_rust, ".json": _read_json}
+    readers: dict[str, Callable[[Path, str], StoredFile]] = {".rs": _read_rust, ".json": _read_json}
     readers |= dict.fromkeys((".c", ".h", ".inc"), partial(_read_c, macros=macros))
     if path.suffix.lower() not in readers:
         raise InputError(f"{path} does not end in {', '.join(readers)}, so its language is unknown")

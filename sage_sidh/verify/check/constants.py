@@ -20,7 +20,7 @@ P610 = {2: 305, 3: 192}
 
 
 @dataclass(frozen=True)
-class Constant:
+class ConstantMeaning:
     """A constant. A name that starts with ``ELLL_`` stands for one of each torsion."""
 
     name: str
@@ -54,35 +54,37 @@ def _is_sike_shaped(scope: Scope) -> bool:
 
 
 CONSTANTS = (
-    Constant("BITS", "the bits of p", lambda scope: scope.field.bits),
-    Constant("BYTES", "the bytes that hold p", lambda scope: ceiling(scope.field.bits, 8)),
-    Constant("MODULUS_HEX", "the prime", lambda scope: scope.field.p, since=None),
-    Constant("EXPRESSION", "the prime", lambda scope: scope.field.p, since=None),
-    Constant("WORD_BITS", "the bits of a word"),
-    Constant("RADIX", "the bits used of each word"),
-    Constant("LIMBS", "the words of an integer"),
-    Constant("MONTGOMERY", "whether elements are in Montgomery form", least=0),
-    Constant("ELLL_EXPONENT", "the power of its prime in p + 1", lambda scope: scope.exponent),
-    Constant(
+    ConstantMeaning("BITS", "the bits of p", lambda scope: scope.field.bits),
+    ConstantMeaning("BYTES", "the bytes that hold p", lambda scope: ceiling(scope.field.bits, 8)),
+    ConstantMeaning("MODULUS_HEX", "the prime", lambda scope: scope.field.p, since=None),
+    ConstantMeaning("EXPRESSION", "the prime", lambda scope: scope.field.p, since=None),
+    ConstantMeaning("WORD_BITS", "the bits of a word"),
+    ConstantMeaning("RADIX", "the bits used of each word"),
+    ConstantMeaning("LIMBS", "the words of an integer"),
+    ConstantMeaning("MONTGOMERY", "whether elements are in Montgomery form", least=0),
+    ConstantMeaning(
+        "ELLL_EXPONENT", "the power of its prime in p + 1", lambda scope: scope.exponent
+    ),
+    ConstantMeaning(
         "ELLL_STRATEGY_DEPTH",
         "the points that the stored strategy keeps",
         _strategy_depth,
         when=has_strategy,
     ),
-    Constant(
+    ConstantMeaning(
         "ELLL_WINDOW",
         "the window of the logarithm tables",
         lambda scope: scope.logarithms.width,
         when=is_tabulated,
     ),
-    Constant(
+    ConstantMeaning(
         "ELLL_LOG_ROWS",
         "the digits of a logarithm with this window",
         lambda scope: scope.logarithms.rows,
         when=is_tabulated,
     ),
-    Constant("MESSAGE_BYTES", "the length of a message", when=_is_sike_shaped),
-    Constant(
+    ConstantMeaning("MESSAGE_BYTES", "the length of a message", when=_is_sike_shaped),
+    ConstantMeaning(
         "COMPRESSED_SECRET_BITS",
         "the bits of a third of a compressed secret",
         lambda scope: compressed_secret_bits(scope.field),

@@ -18,9 +18,9 @@ from functools import cached_property
 from math import prod
 from typing import Any, Literal, NamedTuple
 
-from sage_sidh.verify.check.arrays import Array
+from sage_sidh.verify.check.arrays import StoredArray
 from sage_sidh.verify.check.base_field import BaseField
-from sage_sidh.verify.check.remarks import Kind, Location, Misshapen, Remark
+from sage_sidh.verify.check.remarks import Location, Misshapen, Remark, RemarkKind
 
 #: Field elements; integers in limbs, which are never in Montgomery form; and 32-bit integers.
 Entry = Literal["fp", "fp2", "integer", "unsigned", "signed"]
@@ -63,7 +63,7 @@ class LimbLayout(NamedTuple):
 class DecodedArray:
     """An array under examination, with the ``remarks`` on it. Entries are numbered in a row."""
 
-    def __init__(self, file: str, array: Array, layout: LimbLayout, field: BaseField) -> None:
+    def __init__(self, file: str, array: StoredArray, layout: LimbLayout, field: BaseField) -> None:
         self.file = file
         self.array = array
         self.layout = layout
@@ -106,7 +106,7 @@ class DecodedArray:
         """Return the place of an entry."""
         return self.location(entry * self.width, self.width)
 
-    def remark(self, kind: Kind, message: str, *locations: Location) -> None:
+    def remark(self, kind: RemarkKind, message: str, *locations: Location) -> None:
         """Record something about the array."""
         self.remarks.append(Remark(kind, locations or (self.location(),), message))
 

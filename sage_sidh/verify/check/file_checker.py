@@ -12,7 +12,7 @@ from math import prod
 
 # Importing these modules registers the meanings that they define.
 from sage_sidh.verify.check import meanings, pqcrypto_tables  # noqa: F401
-from sage_sidh.verify.check.arrays import Array, Source
+from sage_sidh.verify.check.arrays import StoredArray, StoredFile
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
 from sage_sidh.verify.check.registry import Meaning, Scope, look_up
@@ -23,7 +23,7 @@ from sage_sidh.verify.check.torsion import StoredTorsion
 class FileChecker(ABC):
     """One file under examination. A subclass knows the names and the habits of its author."""
 
-    def __init__(self, field: BaseField, source: Source, layout: LimbLayout) -> None:
+    def __init__(self, field: BaseField, source: StoredFile, layout: LimbLayout) -> None:
         self.field = field
         self.source = source
         self.layout = layout
@@ -54,7 +54,7 @@ class FileChecker(ABC):
         """Return what the file's author calls a role or a constant."""
         return name
 
-    def decode(self, array: Array) -> DecodedArray:
+    def decode(self, array: StoredArray) -> DecodedArray:
         """Return an array with the layout in which it is stored."""
         return DecodedArray(str(self.source.path), array, self.layout, self.field)
 

@@ -8,9 +8,9 @@ writes for this command, and need not hold what a later release added.
 
 from contextlib import suppress
 
-from sage_sidh.verify.check.arrays import WORD_SIZES, Definition, Release, Source
+from sage_sidh.verify.check.arrays import WORD_SIZES, Release, StoredConstant, StoredFile
 from sage_sidh.verify.check.base_field import BaseField
-from sage_sidh.verify.check.constants import CONSTANTS, LAYOUT_CONSTANTS, Constant
+from sage_sidh.verify.check.constants import CONSTANTS, LAYOUT_CONSTANTS, ConstantMeaning
 from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
 from sage_sidh.verify.check.file_checker import FileChecker
 from sage_sidh.verify.check.logarithms import is_window
@@ -21,7 +21,7 @@ from sage_sidh.verify.check.remarks import Tally, Unjudged
 _DEFAULT_FORMS = ("signed", "torus")
 
 
-def prefix_of(source: Source) -> str | None:
+def prefix_of(source: StoredFile) -> str | None:
     """Return the prefix of a file of ours, or ``None`` for any other file."""
     prefixes = (name.removesuffix("LIMBS") for name in source.constants if name.endswith("_LIMBS"))
     return next((prefix for prefix in prefixes if f"{prefix}RADIX" in source.constants), None)
@@ -30,7 +30,7 @@ def prefix_of(source: Source) -> str | None:
 class OwnFile(FileChecker):
     """A file of the generic target, whose constants all start with ``prefix``."""
 
-    def __init__(self, field: BaseField, source: Source, prefix: str) -> None:
+    def __init__(self, field: BaseField, source: StoredFile, prefix: str) -> None:
         self.prefix = prefix
         self._constants = {
             name.removeprefix(prefix): definitions
@@ -141,7 +141,12 @@ class OwnFile(FileChecker):
             tally.add("note", "it was not judged: no constant of this prime has that name", place)
 
     def _judge_constant(
-        self, tally: Tally, name: str, definition: Definition, constant: Constant, scope: Scope
+        self,
+        tally: Tally,
+        name: str,
+        definition: StoredConstant,
+        constant: ConstantMeaning,
+        scope: Scope,
     ) -> None:
         place = self.at(definition.line, self.symbol(name))
         if constant.value is None:

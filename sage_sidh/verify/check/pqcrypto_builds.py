@@ -233,12 +233,12 @@ class MacroChecker:
             self.tally.add("missing", f"{description} lacks this macro", self.file.at(1, name))
 
 
-def _stand_in(source: CSource, name: str) -> arrays.Definition | None:
+def _stand_in(source: CSource, name: str) -> arrays.StoredConstant | None:
     """Return the enumerator with which a file stands in for a macro of the build."""
     match = re.search(rf"\benum\s*{{\s*{name}\s*=\s*([0-9]{{1,9}})\s*}}", source.text)
     if match is None:
         return None
-    return arrays.Definition(source.text.count("\n", 0, match.start()) + 1, int(match[1]))
+    return arrays.StoredConstant(source.text.count("\n", 0, match.start()) + 1, int(match[1]))
 
 
 def _is_undecided(source: CSource, definition: Definition, macro: Macro) -> bool:

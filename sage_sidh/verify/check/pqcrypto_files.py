@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sage_sidh.verify.check import pqcrypto_tables as library
-from sage_sidh.verify.check.arrays import Array, Source
+from sage_sidh.verify.check.arrays import StoredArray, StoredFile
 from sage_sidh.verify.check.base_field import BaseField, ceiling
 from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
 from sage_sidh.verify.check.file_checker import FileChecker
@@ -42,7 +42,7 @@ _POWER_TABLES = {
 _LARGEST_WINDOW = 12
 
 
-def visible_macros(field: BaseField, headers: Iterable[Source]) -> dict[str, int]:
+def visible_macros(field: BaseField, headers: Iterable[StoredFile]) -> dict[str, int]:
     """Return the macros that have one value in the headers, and those that the prime fixes."""
     values: dict[str, set[int]] = {}
     for header in headers:
@@ -55,7 +55,7 @@ def visible_macros(field: BaseField, headers: Iterable[Source]) -> dict[str, int
 class PQCryptoFile(FileChecker):
     """A file with the library's names."""
 
-    def __init__(self, field: BaseField, source: Source) -> None:
+    def __init__(self, field: BaseField, source: StoredFile) -> None:
         layout = LimbLayout(word=64, radix=64, limbs=ceiling(field.bits, 64), montgomery=True)
         super().__init__(field, source, layout)
         lengths = {array.name: len(array.words) for array in source.arrays}
@@ -107,7 +107,7 @@ class PQCryptoFile(FileChecker):
     def symbol(self, name: str) -> str:
         return next((symbol for symbol, role in self._roles.items() if role == name), name)
 
-    def decode(self, array: Array) -> DecodedArray:
+    def decode(self, array: StoredArray) -> DecodedArray:
         layout = self.layout
         if array.name in ("Alice_order", "Bob_order"):
             layout = layout._replace(limbs=library.scalar_limbs(self.field))

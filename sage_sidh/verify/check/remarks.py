@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 #: Only a ``note`` lets a check pass.
-Kind = Literal["wrong", "unreadable", "unjudged", "missing", "note"]
+RemarkKind = Literal["wrong", "unreadable", "unjudged", "missing", "note"]
 
 
 class Location(NamedTuple):
@@ -22,7 +22,7 @@ class Location(NamedTuple):
 class Remark(NamedTuple):
     """Something to report. Several locations are entries that disagree with each other."""
 
-    kind: Kind
+    kind: RemarkKind
     locations: tuple[Location, ...]
     message: str
 
@@ -37,7 +37,7 @@ class Tally:
     right: int = 0
     remarks: list[Remark] = field(default_factory=list)
 
-    def add(self, kind: Kind, message: str, *locations: Location) -> None:
+    def add(self, kind: RemarkKind, message: str, *locations: Location) -> None:
         """Record a remark."""
         self.remarks.append(Remark(kind, locations, message))
 

@@ -16,7 +16,7 @@ from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.decoded import DecodedArray
 
 
-class Line(NamedTuple):
+class AffineLine(NamedTuple):
     """The line `y = mx + n` through two points, and their sum."""
 
     slope: Any
@@ -31,7 +31,7 @@ class OddLines(NamedTuple):
     last: list[Any]
 
 
-def _line(S: Any, T: Any) -> Line:
+def _line(S: Any, T: Any) -> AffineLine:
     """Return the line through `S` and `T`, which Sage's group law says meets `-(S + T)`."""
     total = S + T
     other = T if S != T else -total
@@ -39,7 +39,7 @@ def _line(S: Any, T: Any) -> Line:
         slope = (3 * S.x() ** 2 + S.curve().a4()) / (2 * S.y())
     else:
         slope = (other.y() - S.y()) / (other.x() - S.x())
-    return Line(slope, S.y() - slope * S.x(), total)
+    return AffineLine(slope, S.y() - slope * S.x(), total)
 
 
 class StoredTorsion:
@@ -150,7 +150,7 @@ class StoredTorsion:
             entries += [T.x(), T.y() / unit, slope * unit]
         return entries
 
-    def _multiplication(self, start: Any) -> list[Line]:
+    def _multiplication(self, start: Any) -> list[AffineLine]:
         r"""Return the lines that multiply a point by `\ell`, without a final vertical one."""
         T, lines = start, []
         for bit in bin(self.ell)[3:]:

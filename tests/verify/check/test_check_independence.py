@@ -99,7 +99,7 @@ def test_a_fault_in_any_constant_is_named(step, tmp_path, monkeypatch):
         wrong = 0 if name == "MESSAGE_BYTES" else right + step
 
         def change(rows, name=name, wrong=wrong):
-            return [(key, wrong if key == name else value, text) for key, value, text in rows]
+            return [row._replace(value=wrong) if row.name == name else row for row in rows]
 
         with monkeypatch.context() as patch:
             plant(patch, constants_of, change)
@@ -169,12 +169,12 @@ def test_a_fault_in_any_macro_is_named(tmp_path, monkeypatch):
     paths = library_files(tmp_path)
     assert blamed(check(paths, LIBRARY_PRIME), "note") == {"ph2_CT"}
     groups = macros(parameters(LIBRARY_PRIME), "t")
-    planted = [(group, name) for group, values in groups.items() for name in values]
+    planted = [(group, name) for group, values in groups._asdict().items() for name in values]
     for group, name in planted:
 
         def change(groups, group=group, name=name):
             # More room for points would do no harm.
-            groups[group][name] += -1 if name.startswith("MAX_INT_POINTS") else 1
+            getattr(groups, group)[name] += -1 if name.startswith("MAX_INT_POINTS") else 1
             return groups
 
         with monkeypatch.context() as patch:
@@ -222,9 +222,9 @@ def test_a_macro_that_could_not_be_judged_is_not_called_right(tmp_path):
 
 @pytest.fixture
 def added_table(monkeypatch):
-    """Follow the manual's recipe for a new table, as the next release would."""
+    """Add a table and its meaning, as the next release would."""
     major, minor, *_ = map(int, re.findall(r"\d+", VERSION))
-    half = Table("one_half", "fp", (), "The element 1/2.", lambda: 36)
+    half = Table(name="one_half", entry="fp", description="The element 1/2.", compute=lambda: 36)
     plant(monkeypatch, all_tables, lambda tables: tables | {"one_half": half})
     monkeypatch.setitem(registry.MEANINGS, "one_half", registry.MEANINGS["one"])
     del registry.MEANINGS["one_half"]

@@ -1,0 +1,65 @@
+"""
+The text of an array: nested lists of numbers, cut into lines.
+
+EXAMPLES::
+
+    sage: from sage_sidh.params.targets.array_text import DECIMAL, array_text
+    sage: print(array_text(range(6), dimensions=(2, 3), style=DECIMAL, brackets="{}"))
+    {
+        {0, 1, 2},
+        {3, 4, 5}
+    }
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sage_sidh.params.tables.layout import Layout
+from sage_sidh.params.tables.table import Table
+
+_INDENT = 4
+_LIMBS_PER_LINE = {8: 12, 32: 7, 64: 4}
+
+
+class NumberStyle(NamedTuple):
+    """How a number is printed, as a pattern for ``%``, and how many go on a line."""
+
+    pattern: str
+    per_line: int
+
+
+DECIMAL = NumberStyle("%d", per_line=20)
+
+
+def number_style(table: Table, layout: Layout, quote_limbs: bool = False) -> NumberStyle:
+    """Return the style of a table's words: hexadecimal for limbs, and otherwise decimal."""
+    if not table.has_limbs:
+        return DECIMAL
+    pattern = f"0x%0{layout.word // 4}x"
+    if quote_limbs:
+        pattern = f'"{pattern}"'
+    return NumberStyle(pattern, per_line=_LIMBS_PER_LINE[layout.word])
+
+
+def array_text(
+    words: Sequence[int], dimensions: Sequence[int], style: NumberStyle, brackets: str
+) -> str:
+    """
+    Return ``words`` as nested lists with the given ``dimensions``.
+
+    All lists of one depth look alike. So the pattern of the whole array is built by repetition,
+    from the inside out, and is filled in by one ``%``. That is what makes large tables quick.
+    """
+    opening, closing = brackets[0], brackets[1]
+    *outer, length = dimensions
+    items = []
+    for start in range(0, length, style.per_line):
+        count = min(style.per_line, length - start)
+        items.append(", ".join([style.pattern] * count))
+    for depth in reversed(range(len(outer))):
+        separator = ",\n" + " " * (_INDENT + 1 + depth)
+        one_list = opening + separator.join(items) + closing
+        items = [one_list] * outer[depth]
+    margin = "\n" + " " * _INDENT
+    pattern = opening + margin + f",{margin}".join(items) + "\n" + closing
+    return pattern % tuple(words)
