@@ -264,7 +264,7 @@ class Parameters:
             sage: Parameters(431).curve().order() == 432^2
             True
         """
-        if a is None:  # Sage would read it as 0.
+        if a is None or isinstance(a, str):  # Sage would read None as 0, and evaluate a string.
             raise wrong_type(a, "a", "an element of the field")
         try:
             a = self.field()(a)

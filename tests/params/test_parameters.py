@@ -87,6 +87,7 @@ def test_values_survive_a_pickle_after_they_were_used(tmp_path):
         ("compressed", lambda: Parameters(431).basis(2, "yes")),
         ("a", lambda: Parameters(431).curve(object())),
         ("a", lambda: Parameters(431).curve(None)),
+        ("a", lambda: Parameters(431).curve("E6")),
         ("a", lambda: Parameters(431).curve(GF(7)(3))),
         ("a", lambda: Parameters(431).curve(-2)),
         ("target", lambda: generate(431, ["generic"])),

@@ -101,6 +101,8 @@ def _printed(table: Table, layout: Layout) -> PrintedTable:
 
 def _translated(printed: PrintedTable, language: Language) -> PrintedTable:
     """Change the punctuation, which is much quicker than printing the numbers again."""
+    if language.brackets == "[]" and language.quotes_limbs:
+        return printed
     brackets = bytes.maketrans(b"[]", language.brackets.encode())
     dropped = b"" if language.quotes_limbs else b'"'
     return printed._replace(text=printed.text.encode().translate(brackets, dropped).decode())

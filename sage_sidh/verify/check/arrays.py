@@ -9,6 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from tree_sitter import Node
+
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.expression import parse
 from sage_sidh._support.files import read_text
@@ -54,7 +56,7 @@ class StoredArray:
     line_at: Callable[[int], int] = int
     #: The width of the declared type. JSON declares an entry type and a shape instead.
     bits: int | None = None
-    declared: tuple[Any, Any] | None = None
+    declared: tuple[object, tuple[object, ...]] | None = None
     #: Whether C fills the array up with zeros to a length that this file does not give.
     is_open: bool = False
     trouble: str = ""
@@ -111,7 +113,7 @@ def _read(
 def _c_arrays(text: str, source: CSource) -> Iterator[StoredArray]:
     outline, initialisers = set_aside(text, "c")
 
-    def size(node: Any) -> int | None:
+    def size(node: Node | None) -> int | None:
         try:
             return source.integer(text_of(node)) if node else None
         except Unsupported:
@@ -127,7 +129,7 @@ def _c_arrays(text: str, source: CSource) -> Iterator[StoredArray]:
             continue
         for declarator in node.children_by_field_name("declarator"):
             value, inner = field_of(declarator, "value"), field_of(declarator, "declarator")
-            lengths: list[Any] = []
+            lengths: list[Node | None] = []
             while value and inner.type == "array_declarator":
                 lengths.insert(0, field_of(inner, "size"))
                 inner = field_of(inner, "declarator")
@@ -203,8 +205,8 @@ def _json_line(text: str, name: str, word: int | None = None) -> int:
     return text.count("\n", 0, position) + 1
 
 
-def _json_array(array: StoredArray, words: Any) -> StoredArray:
-    level = [words]
+def _json_array(array: StoredArray, words: object) -> StoredArray:
+    level: list[Any] = [words]  # What JSON gave: its types are checked as they are used.
     while level and all(isinstance(row, list) and len(row) == len(level[0]) for row in level):
         array.dimensions.append(len(level[0]))
         level = [item for row in level for item in row]

@@ -15,7 +15,7 @@ from sage_sidh.verify.check import meanings, pqcrypto_tables  # noqa: F401
 from sage_sidh.verify.check.arrays import StoredArray, StoredFile
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
-from sage_sidh.verify.check.registry import Meaning, Scope, look_up
+from sage_sidh.verify.check.registry import Scope, TableMeaning, look_up
 from sage_sidh.verify.check.remarks import Location, Misshapen, Remark, Tally, Unjudged
 from sage_sidh.verify.check.torsion import StoredTorsion
 
@@ -58,7 +58,7 @@ class FileChecker(ABC):
         """Return an array with the layout in which it is stored."""
         return DecodedArray(str(self.source.path), array, self.layout, self.field)
 
-    def meaning(self, role: str) -> tuple[Meaning, Scope] | None:
+    def meaning(self, role: str) -> tuple[TableMeaning, Scope] | None:
         """Return the meaning of a role, if it has one in this file."""
         return look_up(role, self)
 

@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sage_sidh._support.errors import quote
 from sage_sidh.readers.source_syntax import Unsupported, integer_literal
@@ -25,7 +25,7 @@ class Initialiser(NamedTuple):
     line: int
     language: str
 
-    def lists(self) -> Any:
+    def lists(self) -> object:
         """Return the numbers as nested lists."""
         rows: list[list[int]] = []
 
@@ -84,7 +84,7 @@ def set_aside(text: str, language: str) -> tuple[str, dict[str, Initialiser]]:
 
 
 def flatten(
-    lists: Any, sizes: Sequence[int | None], may_pad: bool, words: list[int], gaps: list[range]
+    lists: object, sizes: Sequence[int | None], may_pad: bool, words: list[int], gaps: list[range]
 ) -> list[int]:
     """
     Append the numbers to ``words``, and return the dimensions. C pads short lists with zeros, and

@@ -14,7 +14,7 @@ from sage_sidh.verify.check.constants import CONSTANTS, LAYOUT_CONSTANTS, Consta
 from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
 from sage_sidh.verify.check.file_checker import FileChecker
 from sage_sidh.verify.check.logarithms import is_window
-from sage_sidh.verify.check.registry import FIRST_RELEASE, MEANINGS, Meaning, Scope, instances
+from sage_sidh.verify.check.registry import FIRST_RELEASE, MEANINGS, Scope, TableMeaning, instances
 from sage_sidh.verify.check.remarks import Tally, Unjudged
 
 #: The forms of logarithm table that a command without ``--logs`` writes.
@@ -59,7 +59,7 @@ class OwnFile(FileChecker):
     def symbol(self, name: str) -> str:
         return self.prefix + name if name.isupper() else name
 
-    def meaning(self, role: str) -> tuple[Meaning, Scope] | None:
+    def meaning(self, role: str) -> tuple[TableMeaning, Scope] | None:
         found = super().meaning(role)
         return found if found and found[0].since else None
 
@@ -86,7 +86,7 @@ class OwnFile(FileChecker):
                 self._judge_nesting(tally, self.arrays[role], meaning, scope)
         return tally
 
-    def _present_meanings(self) -> dict[str, tuple[Meaning, Scope]]:
+    def _present_meanings(self) -> dict[str, tuple[TableMeaning, Scope]]:
         """Return the meaning of each array that has one."""
         present = {}
         for role in self.arrays:
@@ -106,7 +106,7 @@ class OwnFile(FileChecker):
             tally.add("wrong", message, *places)
 
     def _contradicted_windows(
-        self, tally: Tally, present: dict[str, tuple[Meaning, Scope]]
+        self, tally: Tally, present: dict[str, tuple[TableMeaning, Scope]]
     ) -> set[str]:
         """Report, and return, the windows that misfit one table and suit no table of powers."""
         misfits: dict[str, DecodedArray] = {}
@@ -166,7 +166,7 @@ class OwnFile(FileChecker):
             shown = hex(wanted) if wanted >> 32 else wanted
             tally.add("wrong", f"it should be {shown}, {constant.meaning}", place)
 
-    def _forms(self, present: dict[str, tuple[Meaning, Scope]]) -> set[str]:
+    def _forms(self, present: dict[str, tuple[TableMeaning, Scope]]) -> set[str]:
         """Return the forms of logarithm table that the file's command asks for, or that it has."""
         forms = {meaning.form for meaning, _ in present.values() if meaning.form}
         words = self.source.command
@@ -193,7 +193,7 @@ class OwnFile(FileChecker):
                             tally.add("missing", message, self.at(1, role))
 
     def _judge_nesting(
-        self, tally: Tally, decoded: DecodedArray, meaning: Meaning, scope: Scope
+        self, tally: Tally, decoded: DecodedArray, meaning: TableMeaning, scope: Scope
     ) -> None:
         """Judge the declaration of an array whose words are right, since code indexes by it."""
         array, shape = decoded.array, meaning.shape_in(scope)

@@ -1,8 +1,8 @@
 r"""
 The one list of the tables that ``check`` knows.
 
-A table's :class:`Meaning` says what its entries are, what shape it has, which primes have it, which
-release first wrote it, and how to judge it. The decorator :func:`table` registers one::
+A table's :class:`TableMeaning` says what its entries are, what shape it has, which primes have it,
+which release first wrote it, and how to judge it. The decorator :func:`table` registers one::
 
     @table("ellL_order", entry="integer", since=FIRST_RELEASE)
     def _order(array, scope):
@@ -80,7 +80,7 @@ def always(scope: Scope) -> bool:
 
 
 @dataclass(frozen=True)
-class Meaning:
+class TableMeaning:
     """What a table is. See :func:`table` for the fields."""
 
     name: str
@@ -96,7 +96,7 @@ class Meaning:
         return self.shape(scope) if callable(self.shape) else self.shape
 
 
-MEANINGS: dict[str, Meaning] = {}
+MEANINGS: dict[str, TableMeaning] = {}
 
 
 def table(
@@ -123,7 +123,7 @@ def table(
     def register(judge: Judge) -> Judge:
         if name in MEANINGS:
             raise ValueError(f"the table {name} has a meaning already")
-        MEANINGS[name] = Meaning(
+        MEANINGS[name] = TableMeaning(
             name=name, judge=judge, entry=entry, shape=shape, when=when, since=since, form=form
         )
         return judge
@@ -131,7 +131,7 @@ def table(
     return register
 
 
-def look_up(role: str, file: Surroundings) -> tuple[Meaning, Scope] | None:
+def look_up(role: str, file: Surroundings) -> tuple[TableMeaning, Scope] | None:
     """Return the meaning of a role in a file, if its prime has such a table."""
     name, ell = role, 0
     if match := re.fullmatch(r"ell([1-9][0-9]{0,8})_(\w+)", role):
