@@ -15,15 +15,23 @@ from sage_sidh._support.arguments import (
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.workers import ordered_map
 from sage_sidh.verify.catalogue import claim_named, select
-from sage_sidh.verify.catalogue.claims import Claim, Coverage, Experiment, Identity, WrittenProof
+from sage_sidh.verify.catalogue.cases import Cases
+from sage_sidh.verify.catalogue.claims import (
+    Claim,
+    Coverage,
+    Experiment,
+    Identity,
+    Primality,
+    WrittenProof,
+)
 from sage_sidh.verify.catalogue.coverage import UNTRACEABLE, defined_formulas, uncovered
+from sage_sidh.verify.catalogue.primality import judge_primality
 from sage_sidh.verify.places import places
 from sage_sidh.verify.prover.certificate import certificate
 from sage_sidh.verify.prover.decision import decide
-from sage_sidh.verify.prover.finding import Example, Finding, LimitReached
+from sage_sidh.verify.prover.finding import Finding
 from sage_sidh.verify.prover.limits import DEFAULT_SECONDS, Deadline
 from sage_sidh.verify.report.cases import Case, combined
-from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.report.entry import Exposition
 from sage_sidh.verify.report.outline import Correction
 from sage_sidh.verify.results import Report, Result
@@ -75,29 +83,9 @@ def _prove(claim: Identity, deadline: Deadline, certify: bool) -> Result:
     return result
 
 
-def _test(claim: Experiment, deadline: Deadline) -> Result:
-    counts, passed = [], 0
-    try:
-        for case in claim.run():
-            deadline()
-            if isinstance(case, Count):
-                counts.append(case)
-            elif case.got == case.expected:
-                passed += 1
-            else:
-                inputs = {name: str(value) for name, value in case.inputs.items()}
-                got, expected = ({"the value": str(value)} for value in (case.got, case.expected))
-                snippet = case.snippet() if case.snippet else ""
-                example = Example(claim.scope, {}, inputs, got, expected, snippet)
-                finding = Finding("refuted", counterexample=example)
-                break
-        else:
-            how = "exhaustively" if claim.exhaustive else "not exhaustively"
-            note = f"{passed} case{'s' * (passed != 1)}, {how}: {claim.scope}"
-            finding = Finding("tested" if passed else "undecided", note)
-    except LimitReached as limit:
-        finding = Finding("undecided", str(limit))
-    return replace(_result(claim, finding), code=claim.code, counts=counts)
+def _test(claim: Claim, cases: Cases, deadline: Deadline) -> Result:
+    finding, counts = cases.try_all(claim.id, deadline)
+    return replace(_result(claim, finding), code=cases.code, counts=counts)
 
 
 def _cover(claim: Coverage) -> Result:
@@ -114,8 +102,12 @@ def _run(seconds: float, certify: bool, name: str) -> Result:
         return _prove(claim, deadline, certify)
     if isinstance(claim, Coverage):
         return _cover(claim)
-    assert isinstance(claim, Experiment)
-    return _test(claim, deadline)
+    if isinstance(claim, Primality):
+        finding, script = judge_primality(claim.number)
+        return replace(_result(claim, finding), certificate=script if certify else "")
+    cases = claim.experiment if isinstance(claim, WrittenProof) else claim
+    assert isinstance(cases, Cases)
+    return _test(claim, cases, deadline)
 
 
 def _with_lemmas(claims: Iterable[Claim]) -> dict[str, Claim]:
@@ -137,7 +129,15 @@ def _argue(claim: WrittenProof, results: dict[str, Result]) -> Result:
         else Finding("argued")
     )
     finding.excluded_characteristics = [2]
-    return replace(_result(claim, finding), lemmas=list(claim.lemmas), argument=list(claim.steps))
+    result = _result(claim, finding)
+    if claim.experiment:
+        tested = results[claim.id]
+        result.code = tested.code
+        if tested.verdict != "tested":
+            result.finding = tested.finding
+        elif not failed:
+            finding.note = f"also tested in {tested.finding.note}"
+    return replace(result, lemmas=list(claim.lemmas), argument=list(claim.steps))
 
 
 def audit(
@@ -178,7 +178,9 @@ def audit(
     require_function(progress, "progress")
     chosen = select([as_text(pattern, "each of the patterns") for pattern in patterns])
     needed = _with_lemmas(chosen)
-    names = [name for name, claim in needed.items() if not isinstance(claim, WrittenProof)]
+    to_run = [c for c in needed.values() if not isinstance(c, WrittenProof) or c.experiment]
+    # With the slow claims first, no process is left to finish one of them alone.
+    names = [claim.id for claim in sorted(to_run, key=lambda claim: not claim.slow)]
     results = {}
     for result in ordered_map(partial(_run, seconds, certify), names, jobs):
         results[result.id] = result

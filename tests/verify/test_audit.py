@@ -20,7 +20,8 @@ def test_every_verdict_is_the_expected_one(report):
     assert [verdicts[f"odd.degree.{n}"] for n in (3, 5, 7, 9)] == ["proved"] * 4
     assert all((v == "refuted") == name.endswith(".as_transcribed") for name, v in verdicts.items())
     proofs = [result for result in report if result.verdict == "proved"]
-    assert all(result.finding.witness and result.certificate for result in proofs)
+    assert all(result.certificate for result in proofs)
+    assert [result.id for result in proofs if not result.finding.witness] == ["param.p751.ch"]
 
 
 def test_each_counterexample_ends_in_false_in_sage(report):

@@ -3,6 +3,7 @@ The kinds of claim in the catalogue. Each claim states the verdict that the audi
 
 - An :class:`Identity` holds formulas against specifications, and is ``proved``.
 - A :class:`WrittenProof` joins other claims by an argument in prose, and is ``argued``.
+- A :class:`Primality` is ``proved`` by a certificate.
 - An :class:`Experiment` runs concrete cases, and is ``tested``.
 - A :class:`Coverage` checks that no function of :mod:`sage_sidh.formulas` lacks an identity.
 
@@ -29,12 +30,10 @@ A misprint differs from a proved binding in one place, so it is refuted for that
     'refuted'
 """
 
-import inspect
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from sage_sidh._support.expression import Expression, parse
 from sage_sidh.program.cost import count, parse_cost
@@ -43,17 +42,13 @@ from sage_sidh.program.model import Program
 from sage_sidh.program.trace import trace
 from sage_sidh.readers.text import read_text_program
 from sage_sidh.verify.catalogue.annotations import CentralResult, Difference, Paper, Section
+from sage_sidh.verify.catalogue.cases import Cases, Instance, source_code
 from sage_sidh.verify.prover.obligation import Obligation, bindings
 from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.specs import specification
 
 #: Ends the id of a claim that reads as in our text of a paper, where that text is wrong.
 TRANSCRIBED = ".as_transcribed"
-
-
-def _code(function: Callable[..., Any]) -> str:
-    """Return the source of a function without its docstring."""
-    return re.sub(r'\n *r?""".*?"""', "", inspect.getsource(function), count=1, flags=re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -89,7 +84,7 @@ class Binding:
         """The formula as text."""
         if isinstance(self.formula, str):
             return self.formula.replace("; ", "\n") + "\n"
-        return _code(self.formula)
+        return source_code(self.formula)
 
     @cached_property
     def program(self) -> Program:
@@ -126,10 +121,14 @@ class Binding:
 
     def obligation(self, listing: Listing | None = None) -> Obligation:
         """Return what must be shown, of the formula or of a changed ``listing`` of it."""
+        if listing is None:
+            return self._obligation
         setting = specification(self.spec, self.assume, self.sign)
-        return Obligation.of(
-            listing or self.listing, setting, self.input_bindings(), self.output_bindings()
-        )
+        return Obligation.of(listing, setting, self.input_bindings(), self.output_bindings())
+
+    @cached_property
+    def _obligation(self) -> Obligation:
+        return self.obligation(self.listing)
 
     def count(self) -> Count:
         """Return the operations of the formula beside the paper's claim."""
@@ -180,6 +179,8 @@ class Claim:
     #: Whether the paper's point is an operation count. The verdict is about the values computed,
     #: so it must not be shown alone when the count differs.
     about_cost: bool = False
+    #: Whether the claim takes long enough that an audit should start with it.
+    slow: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,40 +207,31 @@ class Identity(Claim):
 
 @dataclass(frozen=True, kw_only=True)
 class WrittenProof(Claim):
-    """A theorem made of machine-checked ``lemmas``, given by id, and ``steps`` in prose."""
+    """A theorem made of other claims, its ``lemmas``, given by id, and of ``steps`` in prose."""
 
     expected: Literal["argued"]
     lemmas: Sequence[str]
     steps: Sequence[str]
-
-
-class Instance(NamedTuple):
-    """One concrete case of an experiment. ``snippet`` returns Sage code that shows a failure."""
-
-    got: Any
-    expected: Any
-    inputs: Mapping[str, Any]
-    snippet: Callable[[], str] | None = None
+    #: Cases on which the theorem is also tried. If one fails, the theorem is refuted.
+    experiment: Cases | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Experiment(Claim):
-    """A statement that is tried on concrete cases."""
+class Primality(Claim):
+    """That a number is prime. A proof has a certificate, and a refutation has a factor."""
+
+    expected: Literal["proved", "refuted"]
+    #: A product minus one, such as ``2^127-1``.
+    number: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Claim, Cases):
+    """A statement that is only tried on concrete cases."""
 
     expected: Literal["tested", "refuted"]
-    #: Yields the cases, and any figures to set beside the paper's.
-    run: Callable[[], Iterator[Instance | Count]]
-    #: Which cases these are, in words.
-    scope: str
-    #: Whether they are all the cases that the scope has.
-    exhaustive: bool = False
-    #: Why there is no proof, or which claim has it.
+    #: Why there is no proof.
     why_only_tested: str = ""
-
-    @property
-    def code(self) -> str:
-        """The experiment as text."""
-        return _code(getattr(self.run, "func", self.run))
 
     def transcribed(
         self,

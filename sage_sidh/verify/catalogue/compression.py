@@ -68,7 +68,7 @@ _SINGLE = Experiment(
     statement=r"If the value of one 3-torsion tangent at $R$ is not a cube, then $R \notin "
     "[3]E$.",
     expected="tested",
-    run=partial(descent.one_tangent, converse=False),
+    run=descent.triples_give_cubes,
     scope=f"one tangent, at {descent.SCOPE} where it is finite and not 0",
     exhaustive=True,
 )
@@ -104,7 +104,7 @@ _LOGS = Experiment(
     statement=r"For $P = [\alpha]R_1 + [\beta]R_2$ and $e_0 = e(R_1, R_2)$: $e(R_1, P) = "
     r"e_0^\beta$ and $e(R_2, P) = e_0^{-\alpha}$.",
     expected="tested",
-    run=partial(pairings.logs_of_pairings, other_point=False),
+    run=pairings.logs_of_pairings,
     scope="the 8-torsion of a curve over GF(71^2)",
     exhaustive=True,
 )
@@ -143,7 +143,7 @@ CLAIMS: list[Claim] = [
     _LOGS.transcribed(
         statement=r"$e(R_2, Q) = e_0^{-\alpha_P}$.",
         expected="refuted",
-        run=partial(pairings.logs_of_pairings, other_point=True),
+        run=pairings.log_of_the_other_point,
     ),
     _SQRT,
     _SQRT.transcribed(
@@ -225,7 +225,7 @@ CLAIMS: list[Claim] = [
     _SINGLE.transcribed(
         statement=r"If one tangent is a cube at $R$, then $R \in [3]E$.",
         expected="refuted",
-        run=partial(descent.one_tangent, converse=True),
+        run=descent.cubes_give_triples,
     ),
     Identity(
         id="miller.double",

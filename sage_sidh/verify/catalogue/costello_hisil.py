@@ -1,12 +1,11 @@
 """The formulas of Costello and Hisil, "A simple and compact algorithm for SIDH with arbitrary
 degree isogenies". Their Theorem 1 is in :mod:`~sage_sidh.verify.catalogue.odd_theorem`."""
 
-from functools import partial
 from typing import Any
 
 from sage_sidh.formulas import isogenies, montgomery, multiples, odd
-from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity
-from sage_sidh.verify.catalogue.experiments import chains, figures
+from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity, Primality
+from sage_sidh.verify.catalogue.experiments import chains
 
 CH = "Costello–Hisil"
 
@@ -59,15 +58,6 @@ _TRIPLE = Identity(
             multiples.xtpl_9m2s, spec="xtpl", inputs=_APPENDIX, returns="X, Z", cost="9M+2S+16a"
         )
     ],
-)
-_P751 = Experiment(
-    id="param.p751.ch",
-    source=f"{CH}, §6",
-    statement=r"$2^{372} \cdot 3^{239} - 1$ is prime.",
-    expected="tested",
-    run=partial(figures.is_prime, 239),
-    scope="the one number",
-    exhaustive=True,
 )
 
 CLAIMS: list[Claim] = [
@@ -447,10 +437,18 @@ CLAIMS: list[Claim] = [
             )
         ],
     ),
-    _P751,
-    _P751.transcribed(
+    Primality(
+        id="param.p751.ch",
+        source=f"{CH}, §6",
+        statement=r"$2^{372} \cdot 3^{239} - 1$ is prime.",
+        expected="proved",
+        number="2^372*3^239-1",
+    ),
+    Primality(
+        id="param.p751.ch.as_transcribed",
+        source=f"{CH}, §6",
         statement=r"$2^{372} \cdot 3^{329} - 1$ is prime.",
         expected="refuted",
-        run=partial(figures.is_prime, 329),
+        number="2^372*3^329-1",
     ),
 ]

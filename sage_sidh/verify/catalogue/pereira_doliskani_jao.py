@@ -80,7 +80,7 @@ _SOUNDNESS = Experiment(
     statement="Altered scalars pass for at most half of all $t$, and for at most one $t$ if "
     r"$\beta$ or $\delta$ is odd.",
     expected="tested",
-    run=partial(residues.forgeries, unconditional=False),
+    run=residues.forgeries,
     scope="every alteration modulo 8",
     exhaustive=True,
 )
@@ -296,7 +296,7 @@ CLAIMS: list[Claim] = [
     _SOUNDNESS.transcribed(
         statement="Altered scalars pass with probability at most $2^{-e_2}$.",
         expected="refuted",
-        run=partial(residues.forgeries, unconditional=True),
+        run=residues.forgeries_pass_once,
     ),
     _LADDER,
     _LADDER.transcribed(

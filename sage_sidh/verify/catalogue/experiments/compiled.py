@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from sage_sidh.arithmetic.field import Field
+from sage_sidh.arithmetic.field import Compiled, Field
 from sage_sidh.arithmetic.sage_objects import SageField
 from sage_sidh.formulas import affine, cyclotomic, field, montgomery, multiples, odd, precomputed
 from sage_sidh.program.model import Algebra, Program, evaluate
 from sage_sidh.program.trace import trace
-from sage_sidh.verify.catalogue.claims import Claim, Instance
+from sage_sidh.verify.catalogue.cases import Instance, Quantity
+from sage_sidh.verify.catalogue.claims import Claim
 from sage_sidh.verify.catalogue.coverage import formula_bindings
 
 #: The package also compiles some formulas at other sizes, with constants, or over the prime field.
@@ -42,31 +43,44 @@ def _or_error(function: Callable[..., Any], *arguments: Any) -> Any:
         return "a division by zero"
 
 
-def _interpreted(program: Program, sage: SageField, inputs: list[Any]) -> Any:
-    """Run a program in Sage's field, on and to the values that compiled formulas use."""
-    algebra = Algebra(sage.field, sage.i, lambda z: z**sage.p)
-    elements = [sage.element(z if isinstance(z, tuple) else (z, 0)) for z in inputs]
-    outputs = zip(program.outputs, map(sage.pair, evaluate(program, elements, algebra)))
-    values = [z if program.steps[k].kind == "Fp2" or z[1] else z[0] for (_, k), z in outputs]
-    return tuple(values) if values[1:] else values[0]
+def _in_sage(sage: SageField, value: Any) -> Any:
+    """Return what a compiled formula takes or gives as an element, if it is reduced."""
+    parts = value if isinstance(value, tuple) else (value, 0)
+    return sage.element(parts) if all(0 <= part < sage.p for part in parts) else list(parts)
+
+
+def _run_compiled(compiled: Compiled, program: Program, sage: SageField, inputs: Any) -> list[Any]:
+    """Return the outputs in Sage's field. One that is a pair by mistake, or is none, is kept."""
+    result = compiled(*inputs)
+    values = result if program.outputs[1:] else [result]
+    kinds = (program.steps[index].kind for _, index in program.outputs)
+    return [
+        _in_sage(sage, value) if isinstance(value, tuple) == (kind == "Fp2") else [value]
+        for value, kind in zip(values, kinds, strict=True)
+    ]
 
 
 def agreement(claims: Sequence[Claim]) -> Iterator[Instance]:
     """Try each formula that ``claims`` prove, at each size that they prove it for."""
-    general: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+    programs = [(f, options, trace(f, **options)) for f, options in _SPECIALISED]
     for _, function, binding in formula_bindings(claims):
-        if (function, binding.options) not in general + _SPECIALISED:
-            general.append((function, dict(binding.options)))
+        if not any(function is f and binding.options == options for f, options, _ in programs):
+            programs.append((function, dict(binding.options), binding.program))
     dice = random.Random(0)
     # The last prime is past the size at which the compiler changes its products.
-    for p in (11, 2**127 - 1, 2**607 - 1):
+    for p, name in ((11, "11"), (2**127 - 1, "(2^127 - 1)"), (2**607 - 1, "(2^607 - 1)")):
         ours, sage = Field(p), SageField(p)
+        algebra = Algebra(sage.field, sage.i, partial(pow, exp=p))
         anything, extreme = partial(dice.randrange, p), partial(dice.choice, (0, 1, p - 1))
-        for function, options in general + _SPECIALISED:
-            program, compiled = trace(function, **options), ours.compile(function, **options)
+        for function, options, program in programs:
+            compiled = ours.compile(function, **options)
             kinds = [step.kind for step in program.steps if step.op == "input"]
             for draw in (anything, anything, extreme):
                 inputs = [draw() if kind == "Fp" else (draw(), draw()) for kind in kinds]
-                wanted = _or_error(_interpreted, program, sage, inputs)
-                described = {"formula": function.__name__, "p": p, "inputs": inputs}
-                yield Instance(_or_error(compiled, *inputs), wanted, described)
+                elements = [_in_sage(sage, value) for value in inputs]
+                outputs = Quantity(
+                    got=_or_error(_run_compiled, compiled, program, sage, inputs),
+                    expected=_or_error(evaluate, program, elements, algebra),
+                )
+                named = dict(zip(program.inputs, elements))
+                yield Instance(f"GF({name}^2)", named, {function.__name__: outputs})

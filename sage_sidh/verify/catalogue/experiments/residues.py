@@ -1,10 +1,10 @@
 r"""Exhaustive checks in small fields and modulo `\ell^e`, where branches and non-units occur."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import partial
 from itertools import product
-from typing import Any
+
+from sage.all import QQ
 
 from sage_sidh.arithmetic.field import ONE, Field
 from sage_sidh.arithmetic.sage_objects import SageField
@@ -12,48 +12,63 @@ from sage_sidh.formulas.field import conjugate, times_i
 from sage_sidh.formulas.precomputed import double_and_add
 from sage_sidh.protocol.compression.logarithms import NestedLogs
 from sage_sidh.protocol.compression.scalars import expand, fold, normalise
-from sage_sidh.verify.catalogue.claims import Instance
-from sage_sidh.verify.catalogue.experiments.toys import parameters
+from sage_sidh.verify.catalogue.cases import AtMost, Instance, Quantity
+from sage_sidh.verify.catalogue.experiments.toys import field_name, parameters
 
 
 def square_roots() -> Iterator[Instance]:
+    """Compare the test for squares, and the root, with a table of all squares."""
     for p in (7, 11, 23, 43):
         field, elements = Field(p), list(product(range(p), range(p)))
         square = {(a, b): ((a * a - b * b) % p, 2 * a * b % p) for a, b in elements}
         squares = set(square.values())
-        for z in elements:
-            got = square[field.root(z)] if field.is_square(z) else None
-            yield Instance(got, z if z in squares else None, {"p": p, "z": z})
+        for a, b in elements:
+            quantities = {"is_square(a + bi)": Quantity(field.is_square((a, b)), (a, b) in squares)}
+            if (a, b) in squares:
+                parts = list(square[field.root((a, b))])
+                quantities["the parts of the root's square"] = Quantity(parts, [a, b])
+            yield Instance(field_name(p), {"a": a, "b": b}, quantities)
 
 
 def primitives() -> Iterator[Instance]:
+    """Run the product by `i` and the conjugate on Sage's elements."""
     for p in (7, 11):
         sage = SageField(p)
         for a, b in product(range(p), repeat=2):
-            z, inputs = sage.element((a, b)), {"p": p, "z": (a, b)}
-            yield Instance(sage.pair(times_i(z)), (-b % p, a), inputs)
-            yield Instance(conjugate(z), z**p, inputs)
+            z = sage.element((a, b))
+            quantities = {
+                "times_i(z)": Quantity(times_i(z), sage.element((-b, a))),
+                "conjugate(z)": Quantity(conjugate(z), z**p),
+            }
+            yield Instance(field_name(p), {"z": z}, quantities)
 
 
 def schedules() -> Iterator[Instance]:
+    """Follow each schedule from 1."""
     for n in range(1, 1024):
         steps, multiple = double_and_add(n), 1
         for doubles in steps:
             multiple = 2 * multiple if doubles else multiple + 1
-        fewest = n.bit_length() + n.bit_count() - 2
-        yield Instance((multiple, len(steps)), (n, fewest), {"n": n})
+        quantities = {
+            "the multiple": Quantity(multiple, n),
+            "the number of steps": Quantity(len(steps), n.bit_length() + n.bit_count() - 2),
+        }
+        yield Instance("the integers", {"n": n}, quantities)
 
 
 def digits(*choices: Sequence[int]) -> Iterator[Instance]:
+    """Take the logarithm of each power of a pairing, with each choice of windows."""
     for (p, ell), windows in product(((191, 2), (647, 3)), choices):
         torsion = parameters(p).torsion(ell)
         log, h = NestedLogs(torsion.field, torsion.pairing, ell, torsion.exponent, windows), ONE
         for alpha in range(torsion.order):
-            yield Instance(log(h), alpha, {"p": p, "windows": windows})
+            inputs = {"order": torsion.order, "windows": list(windows), "alpha": alpha}
+            yield Instance(field_name(p), inputs, {"log(g^alpha)": Quantity(log(h), alpha)})
             h = torsion.field.mul(h, torsion.pairing)
 
 
 def folded_scalars() -> Iterator[Instance]:
+    """Check that the point from three scalars is proportional to `P + [k]Q`."""
     for ell, n in ((2, 4), (3, 9)):
         for a0, b0, a1, b1 in product(range(n), repeat=4):
             # One scalar is 1 or -1, which leaves out only multiples by the other units.
@@ -62,31 +77,48 @@ def folded_scalars() -> Iterator[Instance]:
                 for k in range(0, n, ell):
                     swapped, m, _ = fold(scalars, k, ell, n)
                     u, v = (m, 1) if swapped else (1, m)
-                    determinant = (u * (b0 + k * b1) - v * (a0 + k * a1)) % n
-                    yield Instance(determinant, 0, {"n": n, "scalars": (a0, b0, a1, b1), "k": k})
+                    determinant = Quantity((u * (b0 + k * b1) - v * (a0 + k * a1)) % n, 0)
+                    inputs = {"a0": a0, "b0": b0, "a1": a1, "b1": b1, "k": k}
+                    yield Instance(f"Zmod({n})", inputs, {"their determinant": determinant})
 
 
 def expected_trials() -> Iterator[Instance]:
+    """Count the classes in `E/3E` that can start a basis, and those that can complete it."""
     classes = list(product(range(3), repeat=2))
     first = [(a, b) for a, b in classes if a or b]
-    yield Instance(Fraction(len(classes), len(first)), Fraction(9, 8), {})
     for a, b in first:
         second = [(c, d) for c, d in classes if (a * d - b * c) % 3]
-        yield Instance(Fraction(len(classes), len(second)), Fraction(3, 2), {"first": (a, b)})
+        quantities = {
+            "trials for the first": Quantity(QQ((len(classes), len(first))), QQ((9, 8))),
+            "trials for the second": Quantity(QQ((len(classes), len(second))), QQ((3, 2))),
+        }
+        yield Instance("E/3E", {"the first class": [a, b]}, quantities)
 
 
-def _passing(change: Any) -> str:
+def _passing(change: Sequence[int]) -> str:
     return (
         f"alpha, beta, gamma, delta = {change}\n"
         "len([t for t in Zmod(8) if alpha + t*beta == 0 and gamma + t*delta == 0]) <= 1\n"
     )
 
 
-def forgeries(unconditional: bool) -> Iterator[Instance]:
-    for change in product(range(unconditional, 8), repeat=4):
-        alpha, beta, gamma, delta = change
-        passing = sum((alpha + t * beta) % 8 == (gamma + t * delta) % 8 == 0 for t in range(8))
-        bound = 1 if unconditional or beta % 2 or delta % 2 else 4
-        if any(change):
-            inputs = {"alteration": change, "values of t that pass": passing}
-            yield Instance(passing <= bound, True, inputs, partial(_passing, change))
+def _forgery(change: Sequence[int], bound: int) -> Instance:
+    """Return the case in which an alteration modulo 8 may pass for ``bound`` values of `t`."""
+    alpha, beta, gamma, delta = change
+    passing = sum((alpha + t * beta) % 8 == (gamma + t * delta) % 8 == 0 for t in range(8))
+    inputs = {"alpha": alpha, "beta": beta, "gamma": gamma, "delta": delta}
+    quantities = {"the number of t that pass": Quantity(passing, AtMost(bound))}
+    return Instance("Zmod(8)", inputs, quantities, partial(_passing, change))
+
+
+def forgeries() -> Iterator[Instance]:
+    """Count the `t` for which each alteration passes."""
+    for alpha, beta, gamma, delta in product(range(8), repeat=4):
+        if alpha or beta or gamma or delta:
+            yield _forgery((alpha, beta, gamma, delta), bound=1 if beta % 2 or delta % 2 else 4)
+
+
+def forgeries_pass_once() -> Iterator[Instance]:
+    """Hold the alterations of all four scalars by one amount to the paper's bound."""
+    for amount in (1, 4):
+        yield _forgery((amount, amount, amount, amount), bound=1)

@@ -3,15 +3,28 @@
 from functools import cache
 from typing import Any
 
+from sage.all import ZZ
+
 from sage_sidh.params.parameters import Parameters
 
 parameters = cache(Parameters)
+
+
+def field_name(p: int) -> str:
+    """Return the name of the field that the toy curves lie over."""
+    return f"GF({p}^2)"
 
 
 def preamble(p: int) -> str:
     """Return Sage code that defines the field and the starting curve."""
     field = f"F = GF({p}^2, 'i', modulus=[1, 0, 1]); i = F.gen()"
     return f"{field}; E = EllipticCurve(F, [0, 6, 0, 1, 0])\n"
+
+
+def tate(P: Any, Q: Any, n: int) -> Any:
+    """Return Sage's reduced Tate pairing of order ``n``."""
+    # With a Python integer here, Sage divides in floating point and returns a wrong value.
+    return P.tate_pairing(Q, ZZ(n), 2)
 
 
 @cache
@@ -22,21 +35,24 @@ def generators(p: int) -> tuple[Any, Any]:
 
 
 @cache
-def grid(p: int, size: int) -> dict[tuple[int, int], Any]:
-    """Return `[j]P + [k]Q` for `j, k` below ``size``."""
-    P, Q = generators(p)
+def grid(p: int, size: int, step: int = 1) -> dict[tuple[int, int], Any]:
+    """Return `[j]P + [k]Q` for `j, k` below ``size``, for ``step`` times the generators."""
+    P, Q = (step * R for R in generators(p))
     points = {(0, 0): 0 * P}
     for j in range(size):
-        for k in range(j == 0, size):
-            points[j, k] = points[j, k - 1] + Q if k else points[j - 1, 0] + P
+        if j:
+            points[j, 0] = points[j - 1, 0] + P
+        for k in range(1, size):
+            points[j, k] = points[j, k - 1] + Q
     return points
 
 
 @cache
 def coefficients(p: int) -> list[Any]:
     """Return every non-zero `a` whose Montgomery curve has `(p + 1)^2` points."""
-    field = parameters(p).field()
-    # The Hasse invariant of y^2 = x(x^2 + ax + 1) is a coefficient of a power of the quadratic.
-    x = field["a"]["x"].gen()
-    hasse = ((x**2 + x.base_ring().gen() * x + 1) ** (p // 2))[p // 2]
-    return sorted((a for a in hasse.roots(multiplicities=False) if a), key=str)
+    # The Hasse invariant of y^2 = x(x^2 + ax + 1) is the coefficient of x^m in (x^2 + ax + 1)^m.
+    # A term of it takes x^2 and 1 from k factors each, and ax from the others.
+    field, m = parameters(p).field(), ZZ(p // 2)
+    terms = {m - 2 * k: m.binomial(k) * (m - k).binomial(k) for k in range(m // 2 + 1)}
+    roots = field["a"](terms).roots(multiplicities=False)
+    return sorted((a for a in roots if a), key=str)
