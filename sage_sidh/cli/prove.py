@@ -29,6 +29,20 @@ def _list(as_json: bool) -> None:
         click.echo(f"    in:  {' '.join(given)}\n    out: {' '.join(results)}")
 
 
+def _macros(define: tuple[str, ...], undefine: tuple[str, ...]) -> dict[str, int | str | None]:
+    """Return the value of each macro. One without a value is 1, as it is for a compiler."""
+    items = [item if "=" in item else f"{item}=1" for item in define]
+    macros: dict[str, int | str | None] = dict.fromkeys(undefine)
+    for name, text in assignment_table(items, "NAME=VALUE").items():
+        if name in macros:
+            raise InputError(f"{name} is both defined and undefined")
+        try:
+            macros[name] = number(text)
+        except InputError:
+            macros[name] = text
+    return macros
+
+
 @click.command()
 @click.argument("file", type=PATH, required=False)
 @click.option("--spec", help="The specification, such as xdbl or iso4.")
@@ -44,8 +58,14 @@ def _list(as_json: bool) -> None:
 @click.option(
     "--source", "sources", type=PATH, multiple=True, help="Another file with callees or types."
 )
-@click.option("--define", multiple=True, metavar="NAME=N", help="An integer macro of the build.")
+@click.option("--define", multiple=True, metavar="NAME[=VALUE]", help="A macro of the build.")
 @click.option("--undefine", multiple=True, metavar="NAME", help="A macro that the build lacks.")
+@click.option("--include", type=PATH, multiple=True, metavar="DIR", help="A folder of C headers.")
+@click.option("--std", help="The edition of C, such as c11.")
+@click.option(
+    "--compile-commands", type=PATH, help="Take -D, -U, -I and -std from this JSON database."
+)
+@click.option("--cc", metavar="COMMAND", help="A clang to use in place of the one that pip brings.")
 @click.option("--assume", multiple=True, metavar="SYMBOL=EXPR", help="A precondition, such as Z=1.")
 @click.option(
     "--clobbers", multiple=True, metavar="NAME", help="An input that the code may overwrite."
@@ -63,6 +83,7 @@ def prove(
     file: Path | None,
     define: tuple[str, ...],
     undefine: tuple[str, ...],
+    cc: str | None,
     root: Path | None,
     show_list: bool,
     as_json: bool,
@@ -99,19 +120,13 @@ def prove(
                 root,
                 time_limit=time_limit,
                 certificates=certify,
+                cc=cc,
                 jobs=jobs,
                 progress=progress,
             )
         else:
-            values = {
-                name: number(value) for name, value in assignment_table(define, "NAME=N").items()
-            }
-            if both := set(undefine) & set(values):
-                raise InputError(f"{min(both)} is both defined and undefined")
-            defines = dict.fromkeys(undefine) | values
-            report = Report(
-                [run(file, defines=defines, time_limit=time_limit, certificate=certify, **options)]
-            )
+            options |= {"defines": _macros(define, undefine), "cc": cc}
+            report = Report([run(file, time_limit=time_limit, certificate=certify, **options)])
     files.write(report)
     if as_json:
         click.echo(report.to_json() if is_manifest else report[0].to_json())

@@ -10,7 +10,7 @@ EXAMPLES::
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +25,11 @@ SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
 
 _MAX_TOML_BYTES = 2**20
 _TABLES = ("types", "constants", "fp_constants", "fp2", "fp", "predicates", "block_copies")
+_BUILD_KEYS = {
+    **dict.fromkeys(("marker", "std"), str),
+    **dict.fromkeys(("include", "link", "namespaces"), list),
+    **dict.fromkeys(("defines", "units"), dict),
+}
 
 
 class Primitive(NamedTuple):
@@ -36,6 +41,23 @@ class Primitive(NamedTuple):
     value: Expression
     #: The type of each parameter that is an integer. The others are field elements.
     integers: Mapping[str, Integer]
+
+
+class Project(NamedTuple):
+    """How a library's own C is compiled: the table ``[build]``. Paths start at its root."""
+
+    #: A file by which the root is recognised. Without one, the root is the library file's folder.
+    marker: str
+    folder: Path | None
+    include: Sequence[str]
+    defines: Mapping[str, int | str | None]
+    std: str | None
+    #: Each file that is compiled, with those that it includes and that cannot be compiled alone.
+    units: Mapping[str, Sequence[str]]
+    #: The files in which to look for a function that the given ones lack.
+    link: Sequence[str]
+    #: The text that macros may add to the name of a primitive.
+    namespaces: Sequence[str]
 
 
 class Library(NamedTuple):
@@ -53,6 +75,7 @@ class Library(NamedTuple):
     predicates: Mapping[str, Primitive]
     #: Functions that copy memory, with the positions of source, destination and length.
     block_copies: Mapping[str, tuple[int, ...]]
+    project: Project
 
 
 def read_toml(text: str, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -108,12 +131,40 @@ def _primitives(table: Mapping[str, Any], kind: str) -> dict[str, Primitive]:
     return primitives
 
 
+def macros(table: Mapping[str, Any], what: str) -> dict[str, int | str | None]:
+    """Return a table of macros, in which ``false`` means that one is not defined."""
+    defines = {name: None if value is False else value for name, value in table.items()}
+    if not all(value is None or type(value) in (int, str) for value in defines.values()):
+        raise InputError(
+            f"{what}: each of defines must be an integer, a string, or false if it is unset"
+        )
+    return defines
+
+
+def _project(table: Any, name: str, folder: Path | None) -> Project:
+    build = checked_table(table, f"[build] of {name}", _BUILD_KEYS)
+    lists = {key: build.get(key, []) for key in ("include", "link", "namespaces")}
+    units = build.get("units", {})
+    for items in (*lists.values(), *units.values()):
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise InputError(f"[build] of {name} must list files and names as strings")
+    return Project(
+        marker=build.get("marker", ""),
+        folder=folder,
+        defines=macros(build.get("defines", {}), name),
+        std=build.get("std"),
+        units=units,
+        **lists,
+    )
+
+
 def load_library(library: str | Path) -> Library:
     """Return a shipped library by name, or the one in a ``.toml`` file."""
     keys = {"elements_are_arrays": bool, "element_words": str, **dict.fromkeys(_TABLES, dict)}
-    name = str(library)
+    keys["build"] = dict
+    name, folder = str(library), None
     if name.lower().endswith(".toml"):
-        document = read_toml_file(Path(library), keys)
+        document, folder = read_toml_file(Path(library), keys), Path(library).resolve().parent
     elif shipped := {key.replace("_", "-"): key for key in SHIPPED}.get(
         name.lower().replace("_", "-")
     ):
@@ -150,4 +201,5 @@ def load_library(library: str | Path) -> Library:
         _primitives(tables["fp2"], "fp2") | _primitives(tables["fp"], "fp"),
         _primitives(tables["predicates"], "fp2"),
         copies,
+        _project(document.get("build", {}), name, folder),
     )

@@ -6,7 +6,7 @@ returned values, by position, and the arguments that it writes to; never its loc
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,10 +23,6 @@ class PointerArgument(NamedTuple):
 
     name: str
     kind: Any
-    #: Its integers and pointers that were given or written. Branches were decided by them.
-    scalars: set[str]
-    #: The arguments that ``restrict`` or ``memcpy`` forbids it to be.
-    apart: set[str]
 
 
 @dataclass
@@ -50,6 +46,8 @@ class UserFormula:
     assertions: list[Register] = field(default_factory=list)
     #: The arguments that could overlap, by the name of their memory.
     pointers: Mapping[str, PointerArgument] = field(default_factory=dict)
+    #: Reads the formula again, with each of some ``pointers`` in the memory of another.
+    placed: "Callable[[Mapping[str, str]], UserFormula] | None" = None
     #: The primitives whose meaning came from a library file. Only C and Rust have one.
     trusted: list[str] | None = None
 

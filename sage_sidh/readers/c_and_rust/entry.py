@@ -21,13 +21,12 @@ from sage_sidh.readers.c_and_rust.machine import (
     Pointer,
     Struct,
     overlap,
-    split_name,
 )
 from sage_sidh.readers.c_and_rust.reader import Reader
 from sage_sidh.readers.c_and_rust.rust_reader import RustReader
 from sage_sidh.readers.library import Library
 from sage_sidh.readers.source_syntax import Integer, Unsupported, integer_literal
-from sage_sidh.readers.user_formula import PointerArgument, UserFormula, by_register
+from sage_sidh.readers.user_formula import UserFormula, by_register
 
 READERS = {"c": CReader, "rust": RustReader}
 
@@ -246,26 +245,9 @@ def _run(
         watched=watched,
         settings=[f"{name} = {int(value)}" for name, value in integers.values()],
         assertions=machine.assertions,
-        pointers=_pointers(reader, frames),
     )
     if handed:
         listed = ", ".join(f"{name} = {source}" for name, source in handed.items())
         formula.assumptions.append(f"{frames[1].name} is handed {listed}")
     formula.watch_members()
     return formula
-
-
-def _pointers(reader: Reader, frames: list[_Frame]) -> dict[str, PointerArgument]:
-    found, machine = {}, reader.machine
-    written = list(map(split_name, machine.written_scalars))
-    pairs = [(*split_name(a), *split_name(b)) for a, b in machine.apart]
-    forbidden = [{a, b} for a, path, b, other in pairs if overlap(path, other)]
-    for frame in frames if isinstance(reader, CReader) else ():
-        for name, place in frame.memory.items():
-            if place.within or reader.by_reference(place.type):
-                root, _ = split_name(place.name)
-                scalars = {path for variable, path in written if variable == root}
-                apart = {other for pair in forbidden if root in pair for other in pair}
-                kind = frame.name, place.type, bool(place.within)
-                found[root] = PointerArgument(name, kind, scalars, apart)
-    return found

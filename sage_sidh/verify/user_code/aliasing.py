@@ -3,22 +3,23 @@ Which outputs of a C function may be the same memory as its inputs.
 
 A function is proved with every argument in memory of its own. But callers write ``xDBL(P, P)``, and
 a function that stores part of its result before it has read all of its input is then wrong. So the
-proof is repeated for each *placement*: a way of putting arguments that are only written onto
-inputs of the same type.
+function is read and proved again for each *placement*: a way of putting arguments that are only
+written onto inputs of the same type.
 """
 
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 from math import prod
 from typing import Literal
 
 from sage_sidh._support.errors import InputError
-from sage_sidh.program.listing import Listing, Register
-from sage_sidh.readers.c_and_rust.machine import split_name
-from sage_sidh.readers.user_formula import PointerArgument
+from sage_sidh.program.listing import Register
+from sage_sidh.readers.user_formula import PointerArgument, UserFormula
 from sage_sidh.verify.prover.decision import decide
-from sage_sidh.verify.prover.finding import Finding, Verdict
+from sage_sidh.verify.prover.finding import Finding, LimitReached, Verdict
 from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.prover.obligation import Obligation
 from sage_sidh.verify.report.details import Aliasing
@@ -32,11 +33,12 @@ Pointers = Mapping[str, PointerArgument]
 Placement = dict[str, str]
 
 _Outcome = Literal["right", "wrong", "undecided"]
+_OUTCOMES: dict[str, _Outcome] = {"proved": "right", "refuted": "wrong"}
 
 
 def _root(register: Register) -> str:
     """Return the argument that a register lies in."""
-    return split_name(register.name)[0]
+    return re.split(r"[.\[]", register.name)[0]
 
 
 def _choices(formula: BoundFormula, pointers: Pointers) -> dict[str, list[str | None]]:
@@ -61,22 +63,17 @@ def _placements(choices: Mapping[str, list[str | None]]) -> Iterator[Placement]:
             yield placement
 
 
-def _overlaid(formula: BoundFormula, placement: Placement) -> BoundFormula:
-    """Return the formula as it runs when the arguments are so placed."""
-
-    def moved(register: Register) -> Register:
-        root = _root(register)
-        return register._replace(name=placement.get(root, root) + register.name.removeprefix(root))
-
-    listing = Listing()
-    for step in formula.listing:
-        sources = tuple(s if isinstance(s, int) else moved(s) for s in step.sources)
-        listing.append(step._replace(target=moved(step.target), sources=sources))
+def _overlaid(
+    formula: UserFormula, bound: BoundFormula, placed: UserFormula, placement: Placement
+) -> BoundFormula:
+    """Return the bindings of ``formula`` on the listing that was read for a placement."""
+    moved = dict(zip(formula.outputs, placed.outputs, strict=True))
     return replace(
-        formula,
-        listing=listing,
-        outputs={moved(register): value for register, value in formula.outputs.items()},
-        preserved=tuple(k for k in formula.preserved if _root(k) not in placement.values()),
+        bound,
+        listing=placed.listing,
+        outputs={moved[register]: value for register, value in bound.outputs.items()},
+        assertions=tuple(placed.assertions),
+        preserved=tuple(k for k in bound.preserved if _root(k) not in placement.values()),
     )
 
 
@@ -101,16 +98,12 @@ def _verdict(
     return "undecided" if has_more_exceptions else finding.verdict
 
 
-def _outcome(verdict: Verdict, placement: Placement, pointers: Pointers) -> _Outcome:
-    """Return what a verdict on the overlaid listing says about the function itself."""
-    for written, read in placement.items():
-        # An overwritten flag could have sent the function down another branch.
-        if pointers[written].scalars & pointers[read].scalars:
-            return "undecided"
-    if verdict == "refuted":
-        return "wrong"
-    is_undefined_in_c = any(read in pointers[root].apart for root, read in placement.items())
-    return "right" if verdict == "proved" and not is_undefined_in_c else "undecided"
+def _placed(formula: UserFormula, placement: Placement) -> UserFormula | None:
+    """Return the function as it runs on a placement, or ``None`` if C gives that no meaning."""
+    try:
+        return formula.placed(placement) if formula.placed else None
+    except InputError:
+        return None
 
 
 def _hopeless_pairs(outcomes: list[tuple[Placement, _Outcome]]) -> set[tuple[str, str]]:
@@ -123,17 +116,23 @@ def _hopeless_pairs(outcomes: list[tuple[Placement, _Outcome]]) -> set[tuple[str
 
 
 def aliasing(
-    formula: BoundFormula, pointers: Pointers, proof: Finding, deadline: Deadline
+    formula: UserFormula, bound: BoundFormula, proof: Finding, deadline: Deadline
 ) -> Aliasing:
     """
     Return the placements of a function that has a ``proof``, sorted by their verdicts. A pair that
     is wrong in every placement is listed only once, alone.
     """
-    plain, choices = formula.obligation(), _choices(formula, pointers)
-    outcomes = []
+    pointers = formula.pointers
+    plain, choices = bound.obligation(), _choices(bound, pointers)
+    outcomes: list[tuple[Placement, _Outcome]] = []
     for placement in _placements(choices):
-        verdict = _verdict(_overlaid(formula, placement), plain, proof, deadline)
-        outcomes.append((placement, _outcome(verdict, placement, pointers)))
+        verdict = "undecided"
+        with suppress(LimitReached):
+            deadline()
+            if placed := _placed(formula, placement):
+                overlaid = _overlaid(formula, bound, placed, placement)
+                verdict = _verdict(overlaid, plain, proof, deadline)
+        outcomes.append((placement, _OUTCOMES.get(verdict, "undecided")))
     hopeless = _hopeless_pairs(outcomes)
     found = Aliasing(right=[], wrong=[], undecided=[])
     for placement, outcome in outcomes:

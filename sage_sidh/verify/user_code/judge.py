@@ -98,7 +98,7 @@ def judge(
         details["causes"] = _causes(formula, bound, signs, deadline)
         details["repairs"] = repairs(bound, signs, deadline)
     if finding.verdict == "proved" and formula.pointers:
-        details["aliasing"] = aliasing(bound, formula.pointers, finding, deadline)
+        details["aliasing"] = aliasing(formula, bound, finding, deadline)
     if finding.verdict == "proved" and certify:
         caveats = {
             "States": [result.statement],

@@ -17,13 +17,15 @@ from sage_sidh._support.arguments import (
     as_integer,
     as_number,
     as_path,
+    as_text,
     optional,
     require_function,
 )
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.workers import ordered_map
-from sage_sidh.readers.library import checked_table, read_toml_file
+from sage_sidh.readers.library import checked_table, macros, read_toml_file
+from sage_sidh.readers.llvm.compiler import compiling_once
 from sage_sidh.verify.prover.finding import Finding
 from sage_sidh.verify.prover.limits import DEFAULT_SECONDS, Deadline
 from sage_sidh.verify.results import Report, Result
@@ -36,6 +38,9 @@ _SHARED_KEYS = {
     "file": str,
     "sources": list,
     "defines": dict,
+    "include": list,
+    "std": str,
+    "compile_commands": str,
     **dict.fromkeys(PINS, list),
 }
 _OWN_KEYS = dict.fromkeys(
@@ -52,7 +57,9 @@ class _Entry:
     source: Path
     sources: list[Path]
     library: str | Path | None
-    defines: dict[str, int | None]
+    defines: dict[str, int | str | None]
+    include: list[Path]
+    compile_commands: Path | None
 
 
 def _entry(table: dict[str, Any], what: str, manifest: Path, root: Path) -> _Entry:
@@ -60,9 +67,6 @@ def _entry(table: dict[str, Any], what: str, manifest: Path, root: Path) -> _Ent
     for key in ("file", "spec", "out"):
         if key not in table:
             raise InputError(f"{what} has no {key}")
-    defines = {k: None if v is False else v for k, v in table.get("defines", {}).items()}
-    if not all(value is None or type(value) is int for value in defines.values()):
-        raise InputError(f"{what}: each of defines must be an integer, or false if it is unset")
     # Only C and Rust have named functions, so a default library does not concern a text file.
     library = table.get("library") if "name" in table else None
     if library and library.lower().endswith(".toml"):
@@ -73,7 +77,9 @@ def _entry(table: dict[str, Any], what: str, manifest: Path, root: Path) -> _Ent
         source=root / table["file"],
         sources=[root / str(name) for name in table.get("sources", ())],
         library=library,
-        defines=defines,
+        defines=macros(table.get("defines", {}), what),
+        include=[root / str(name) for name in table.get("include", ())],
+        compile_commands=root / table["compile_commands"] if "compile_commands" in table else None,
     )
 
 
@@ -97,7 +103,7 @@ def manifest_ids(path: Path) -> list[str]:
     return [entry.id for entry in _entries(path, path.parent)]
 
 
-def _prove(time_limit: float, certify: bool, entry: _Entry) -> Result:
+def _prove(time_limit: float, certify: bool, cc: str | None, entry: _Entry) -> Result:
     """Return the verdict on one entry, with each way in which it falls short of the manifest."""
     table = entry.table
     try:
@@ -111,6 +117,10 @@ def _prove(time_limit: float, certify: bool, entry: _Entry) -> Result:
             library=entry.library,
             sources=entry.sources,
             defines=entry.defines,
+            include=entry.include,
+            std=table.get("std"),
+            compile_commands=entry.compile_commands,
+            cc=cc if "name" in table else None,
             assume=table.get("assume", ""),
             clobbers=table.get("clobbers", ""),
             model=table.get("model"),
@@ -139,12 +149,13 @@ def prove_manifest(
     *,
     time_limit: float = DEFAULT_SECONDS,
     certificates: bool = False,
+    cc: str | None = None,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Report:
     r"""
     Run :func:`prove` on every function of a manifest. Its files are relative to ``root``, by
-    default the manifest's own folder.
+    default the manifest's own folder. ``cc`` is the command of a clang to use in place of ours.
 
     The report is ``ok`` only if every function is proved, leaves no convention or disputed model
     open, and has the cost and the caveats that the manifest lists.
@@ -175,9 +186,11 @@ def prove_manifest(
     require_function(progress, "progress")
     entries = _entries(path, optional(as_path, root, "root") or path.parent)
     report = Report()
-    for result in ordered_map(partial(_prove, time_limit, certificates), entries, jobs):
-        report.append(result)
-        progress("proving", len(report), len(entries))
+    prove_entry = partial(_prove, time_limit, certificates, optional(as_text, cc, "cc"))
+    with compiling_once():
+        for result in ordered_map(prove_entry, entries, jobs):
+            report.append(result)
+            progress("proving", len(report), len(entries))
     for result, failure in unnamed_models(report, [entry.table for entry in entries]):
         result.failures.append(failure)
     return report

@@ -13,7 +13,6 @@ The work has four steps:
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +34,11 @@ from sage_sidh._support.expression import parse
 from sage_sidh._support.files import read_text
 from sage_sidh.program.cost import parse_cost
 from sage_sidh.program.listing import Register
-from sage_sidh.readers.c_and_rust.entry import read_call
-from sage_sidh.readers.library import load_library
+from sage_sidh.readers.c_and_rust import entry
+from sage_sidh.readers.library import Library, load_library
+from sage_sidh.readers.llvm.c_build import c_build
+from sage_sidh.readers.llvm.caller import read_call
+from sage_sidh.readers.llvm.flags import BuildOptions, Flags
 from sage_sidh.readers.python.function import read_python_function
 from sage_sidh.readers.text import MAX_SOURCE_BYTES
 from sage_sidh.readers.text.binding import read_text_formula
@@ -125,6 +127,25 @@ def _functions(function: object, eval_function: object) -> list[str]:
     return [name for name in names if name]
 
 
+def _macro(value: object, name: str) -> int | str | None:
+    return value if isinstance(value, str) else optional(as_integer, value, name)
+
+
+def _read_compiled(
+    source: Path,
+    library: Library,
+    options: BuildOptions,
+    functions: list[str],
+    inputs: list[Assignment],
+    outputs: list[Assignment],
+) -> UserFormula:
+    """Return the formula in functions of C or Rust."""
+    if _LANGUAGES[source.suffix.lower()] == "c":
+        return read_call(c_build(source, library, options), functions, inputs, outputs)
+    files = {str(path): read_text(path, MAX_SOURCE_BYTES) for path in (source, *options.sources)}
+    return entry.read_call("rust", library, files, functions, inputs, outputs, {})
+
+
 def _read(
     source: Callable[..., Any] | Path | str,
     inputs: list[Assignment],
@@ -153,7 +174,11 @@ def prove(
     eval_function: str | None = None,
     library: str | Path | None = None,
     sources: Iterable[str | Path] = (),
-    defines: Mapping[str, int | None] | None = None,
+    defines: Mapping[str, int | str | None] | None = None,
+    include: Iterable[str | Path] = (),
+    std: str | None = None,
+    compile_commands: str | Path | None = None,
+    cc: str | None = None,
     assume: str | Sequence[str] = (),
     clobbers: str | Sequence[str] = (),
     model: str | None = None,
@@ -175,8 +200,11 @@ def prove(
       their names. Returned values may be given as a plain list of expressions, in their order.
     - ``function``, ``eval_function`` -- the C or Rust function, and one to run after it
     - ``library`` -- what the field primitives do: a shipped name or a ``.toml`` file
-    - ``sources``, ``defines`` -- more files that hold callees or types, and integer macros;
-      ``None`` says that a macro is not defined
+    - ``sources``, ``defines`` -- more files that hold callees or types, and macros; ``None`` says
+      that a macro is not defined
+    - ``include``, ``std`` -- folders of C headers, and the edition of C, such as ``"c11"``
+    - ``compile_commands`` -- a ``compile_commands.json`` to take those flags from
+    - ``cc`` -- the command of a clang to use in place of ours
     - ``assume`` -- preconditions such as ``"Z=1"``
     - ``clobbers`` -- the inputs that the formula may overwrite, although they are not outputs
     - ``model`` -- ``"plus"`` or ``"minus"``, to fix the model of an even-degree codomain
@@ -215,23 +243,23 @@ def prove(
         raise InputError("no output is named, so there is nothing to prove")
     functions = _functions(function, eval_function)
     library = optional(as_path, library or None, "library")
-    paths = as_list(sources, "sources", as_path)
-    macros = as_dict(defines or {}, "defines", as_text, partial(optional, as_integer))
+    options = BuildOptions(
+        sources=tuple(as_list(sources, "sources", as_path)),
+        flags=Flags(
+            defines=as_dict(defines or {}, "defines", as_text, _macro),
+            include=tuple(as_list(include, "include", as_path)),
+            std=optional(as_text, std, "std"),
+        ),
+        compile_commands=optional(as_path, compile_commands, "compile_commands"),
+        cc=optional(as_text, cc, "cc"),
+    )
 
     if isinstance(source, Path) and source.suffix.lower() in _LANGUAGES:
         if not function or not library:
             raise InputError("C and Rust need the name of a function and of a library")
-        formula = read_call(
-            language=_LANGUAGES[source.suffix.lower()],
-            library=load_library(library),
-            files={str(path): read_text(path, MAX_SOURCE_BYTES) for path in (source, *paths)},
-            functions=functions,
-            inputs=given,
-            outputs=returned,
-            defines=macros,
-        )
-    elif functions or library or paths or macros:
-        raise InputError("a function, a library, sources and defines go with a .c, .h or .rs file")
+        formula = _read_compiled(source, load_library(library), options, functions, given, returned)
+    elif functions or library or options != BuildOptions():
+        raise InputError("a function, a library, sources and flags go with a .c, .h or .rs file")
     else:
         formula = _read(source, given, returned, situation.given)
 

@@ -1,0 +1,25 @@
+"""
+Reading C and Rust by compiling them, and following the compiler's IR.
+
+We do not say ourselves what a language means. The compiler translates the source to LLVM's
+intermediate representation (IR), with no optimisation, and we interpret that. Integers and
+addresses are computed outright. A call of one of the library's field primitives is not followed,
+but recorded, and those records are the listing that the prover judges. The source is never run.
+
+Compiling
+    ``compiler`` runs one within limits. ``flags`` gathers what a build is given. For C, ``clang``
+    has the command, ``prelude`` the declarations for a file that stands alone, ``c_order`` the
+    check on the order of evaluation, and ``c_build`` puts them together as a ``Build``.
+
+Parsing
+    ``syntax`` reads types and constants, ``instructions`` one line, ``module`` a file, and
+    ``debug_info`` the names, types and lines of the source.
+
+Running
+    ``interpreter`` is the machine, over ``values``, ``memory``, ``integers`` and ``intrinsics``.
+    It knows nothing of fields.
+
+Recording
+    ``cells`` keeps track of the field elements in memory, ``primitives`` stands in for the
+    library, ``arguments`` sets up a call, and ``caller`` returns the ``UserFormula``.
+"""

@@ -1,0 +1,71 @@
+"""What the front end of a language hands to the caller: a compiled program, and how to read it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from sage_sidh.readers.library import Library
+from sage_sidh.readers.llvm.debug_info import DebugInfo, SourceType
+from sage_sidh.readers.llvm.interpreter import Machine
+from sage_sidh.readers.llvm.module import Function, Module, Program
+from sage_sidh.readers.llvm.values import Byte
+
+
+class Build(ABC):
+    """One way of compiling the user's ``file``."""
+
+    file: Path
+    library: Library
+    program: Program
+    #: Whether a caller may pass the same memory twice, as in C.
+    arguments_may_overlap = False
+
+    @abstractmethod
+    def function(self, name: str) -> Function:
+        """Return the function that the user names."""
+
+    @abstractmethod
+    def library_name(self, symbol: str, module: Module) -> str | None:
+        """Return the name in the library file of a function or a constant, if it has one."""
+
+    @abstractmethod
+    def assumptions(self) -> list[str]:
+        """Return in words what the build is."""
+
+    @abstractmethod
+    def shown(self, path: str) -> str | None:
+        """Return how a file is named to the user, or ``None`` for one of the compiler's own."""
+
+    @abstractmethod
+    def check_run(self, machine: Machine) -> None:
+        """Refuse a finished run whose result the language does not guarantee."""
+
+    def variants(self) -> Iterator[tuple[str, "Build"]]:
+        """Yield the other builds that must give the same result, and what each differs in."""
+        return iter(())
+
+    def own_constant(self, symbol: str) -> list[Byte] | None:
+        """Return the bytes of a global variable that the front end has added."""
+        return None
+
+    @cached_property
+    def element_names(self) -> Mapping[str, str]:
+        """Whether each type that is a field element is an ``fp`` or an ``fp2``."""
+        return {name: kind for name, kind in self.library.types.items() if kind in ("fp", "fp2")}
+
+    @cached_property
+    def element_types(self) -> list[SourceType]:
+        """The types of the given files that are field elements."""
+        modules = self.program.modules
+        return [kind for module in modules for kind in self.debug_info(module).element_types()]
+
+    @cached_property
+    def _debug(self) -> dict[Module, DebugInfo]:
+        return {}
+
+    def debug_info(self, module: Module) -> DebugInfo:
+        """Return a module's debug information, with the library's elements marked."""
+        if module not in self._debug:
+            self._debug[module] = DebugInfo(module, self.element_names)
+        return self._debug[module]

@@ -1,0 +1,295 @@
+"""
+How a user's C is compiled.
+
+A file inside a project that the library file knows is compiled as that project compiles it. Any
+other is compiled with the flags that the user gives. If it lacks its declarations, it *stands
+alone*, and is compiled against a prelude that is made from the library file.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from sage_sidh._support.errors import InputError, unknown
+from sage_sidh._support.files import read_text
+from sage_sidh.readers.library import Library
+from sage_sidh.readers.llvm.build import Build
+from sage_sidh.readers.llvm.c_order import check_function
+from sage_sidh.readers.llvm.clang import Clang, include_line, producer
+from sage_sidh.readers.llvm.compiler import CompileError
+from sage_sidh.readers.llvm.flags import BuildOptions, Flags, recorded_flags
+from sage_sidh.readers.llvm.interpreter import Machine
+from sage_sidh.readers.llvm.memory import bytes_of
+from sage_sidh.readers.llvm.module import Function, Module, Program
+from sage_sidh.readers.llvm.prelude import UNIT, Length, prelude
+from sage_sidh.readers.llvm.syntax import Constant
+from sage_sidh.readers.llvm.values import Byte, Refusal
+from sage_sidh.readers.text import MAX_SOURCE_BYTES
+
+#: The limbs of an element in the prelude, and in a second prelude that must give the same result.
+_WORDS, _OTHER_WORDS = 3, 37
+_MAX_MISSING_HEADERS = 20
+#: Where the missing headers are put. It is deep enough for a name such as ``../../field.h``.
+_STAND_INS = "missing/a/b/c/d"
+_EXPANDED = (
+    "#define SAGE_TEXT(...) #__VA_ARGS__\n#define SAGE_EXPANDED(...) SAGE_TEXT(__VA_ARGS__)\n"
+)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A file that is compiled on its own, after any ``headers`` that it does not include itself."""
+
+    path: Path
+    flags: Flags
+    headers: Sequence[Path] = ()
+    #: If it stands alone: the limbs of an element in its prelude, and the headers that are missing.
+    words: int | None = None
+    missing: tuple[str, ...] = ()
+
+
+def _includes(text: str, folder: Path, path: Path) -> bool:
+    """Return whether a source in ``folder`` has an ``#include`` that may be of ``path``."""
+    names = re.findall(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', text, re.MULTILINE)
+    return any(
+        (folder / name).resolve() == path.resolve() or path.as_posix().endswith(f"/{name}")
+        for name in names
+    )
+
+
+def _project_root(file: Path, library: Library) -> Path | None:
+    """Return the folder of the project that the library file describes, if ``file`` is in it."""
+    project = library.project
+    if not project.marker:
+        return project.folder
+    return next((p for p in file.resolve().parents if (p / project.marker).exists()), None)
+
+
+def c_build(file: Path, library: Library, options: BuildOptions) -> "CBuild":
+    """Compile a file, and the other sources that are given."""
+    texts = {
+        Path(os.path.abspath(p)): read_text(p, MAX_SOURCE_BYTES) for p in (file, *options.sources)
+    }
+    first, project, root = next(iter(texts)), library.project, _project_root(file, library)
+
+    def includers(path: Path) -> list[Path]:
+        return [k for k, text in texts.items() if k != path and _includes(text, k.parent, path)]
+
+    def outermost(path: Path) -> Path:
+        """Return the file that is compiled so that ``path`` is."""
+        for _ in texts:
+            path = next((k for k in includers(path) if k.suffix.lower() != ".h"), path)
+        for unit, parts in project.units.items():
+            if root and path.resolve() in [(root / part).resolve() for part in parts]:
+                return root / unit
+        return path
+
+    given_headers = [path for path in texts if path.suffix.lower() == ".h" and path != first]
+    own = options.flags.over(Flags(include=list(dict.fromkeys(k.parent for k in given_headers))))
+    shared = (
+        Flags(project.defines, [root / k for k in project.include], project.std)
+        if root
+        else Flags()
+    )
+    database = options.compile_commands
+    if database:
+        recorded = recorded_flags(database, outermost(first), own)
+        if recorded is None:
+            raise InputError(
+                f"{database} does not list {file}; give what includes it with --source"
+            )
+        shared = recorded
+
+    def unit(path: Path) -> Unit:
+        recorded = recorded_flags(database, path, own) if database else None
+        forced = [header for header in given_headers if not includers(header)]
+        return Unit(path, own.over(recorded or shared), forced)
+
+    paths = list(dict.fromkeys(outermost(path) for path in texts if path not in given_headers))
+    linked = [root / name for name in project.link] if root else []
+    others = [path for path in linked if path.exists() and not any(map(path.samefile, paths))]
+    return CBuild(
+        file, library, Clang(options.cc), list(map(unit, paths)), list(map(unit, others)), root
+    )
+
+
+class CBuild(Build):
+    """Some units of C. The ``others`` are compiled only if a symbol is missing without them."""
+
+    arguments_may_overlap = True
+
+    def __init__(
+        self,
+        file: Path,
+        library: Library,
+        clang: Clang,
+        units: Sequence[Unit],
+        others: Sequence[Unit],
+        root: Path | None,
+    ) -> None:
+        self.file, self.library, self._clang, self._root = file, library, clang, root
+        self._names = [*library.primitives, *library.predicates, *library.constants]
+        self._units: dict[Module, Unit] = {}
+        self._symbols: dict[Module, dict[str, list[str]]] = {}
+        self._functions: dict[str, Function] = {}
+        self._trees: dict[Function, str] = {}
+        modules = list(map(self._compile, units))
+        self._given, self._others = [self._units[module] for module in modules], others
+        self.program = Program(modules, lambda: list(map(self._compile, others)))
+
+    def _source(self, unit: Unit, ending: str = "") -> tuple[str, list[str], dict[str, str]]:
+        """Return the text, the flags and the files with which clang is to read a unit."""
+        text = "".join(map(include_line, (*unit.headers, unit.path))) + ending
+        if unit.words is None:
+            return text, unit.flags.words(), {}
+        # Inside a function this is refused, so that a missing file never drops statements.
+        files = {f"{_STAND_INS}/{name}": '__asm__("");\n' for name in unit.missing}
+        files |= {"prelude.h": prelude(self.library, unit.words), f"{_STAND_INS}/.keep": ""}
+        flags = [*unit.flags.words(), "-idirafter", _STAND_INS, "-Werror=undef"]
+        return f'#include "prelude.h"\n{text}', flags, files
+
+    def _compile(self, unit: Unit) -> Module:
+        """Compile a unit as it is, or else against the prelude."""
+        # The text of each name after macros tells which symbol stands for it.
+        probe = _EXPANDED + "".join(
+            f"const char sage_sidh_name_{k}[] = SAGE_EXPANDED({name});\n"
+            for k, name in enumerate(self._names)
+            if name.isidentifier()
+        )
+        first_error = None
+        while True:
+            try:
+                module = self._clang.compile(*self._source(unit, probe))
+                self._units[module] = unit
+                return module
+            except CompileError as error:
+                first_error = first_error or error
+                missing = re.search(r"'([^']+\.h)' file not found", str(error))
+                if unit.words and re.search("redefinition|conflicting types", str(error)):
+                    raise first_error from None  # It has declarations of its own.
+                if unit.words and (not missing or len(unit.missing) >= _MAX_MISSING_HEADERS):
+                    raise
+                names = (*unit.missing, missing[1]) if missing else unit.missing
+                unit = replace(unit, words=unit.words or _WORDS, missing=names)
+
+    def _expansions(self, module: Module) -> Mapping[str, list[str]]:
+        """Return, for each symbol, the names in the library file that macros turn into it."""
+        if module not in self._symbols:
+            found = self._symbols[module] = {}
+            for k, name in enumerate(self._names):
+                variable = module.variable(f"sage_sidh_name_{k}")
+                if variable and isinstance(variable.initialiser, Constant):
+                    text = bytes(variable.initialiser.content or b"").rstrip(b"\0")
+                    found.setdefault(text.decode(errors="replace"), []).append(name)
+        return self._symbols[module]
+
+    def library_name(self, symbol: str, module: Module) -> str | None:
+        """Return the library's name for a symbol. A macro may only add the project's namespace."""
+        names = self._expansions(module).get(symbol, [])
+        plain = symbol
+        for part in self.library.project.namespaces:
+            plain = plain.replace(part, "", 1)
+        for name in names:
+            if name not in (symbol, plain):
+                raise Refusal(
+                    f"a macro renames the primitive {name} to {symbol}; if that only adds a "
+                    "prefix or a suffix, list it under namespaces in the library file's [build]"
+                )
+        return names[0] if names else None
+
+    def own_constant(self, symbol: str) -> list[Byte] | None:
+        """Return the bytes of the prelude's factor of all sizes."""
+        return bytes_of(Length(1), 8) if symbol == UNIT else None
+
+    @cached_property
+    def element_names(self) -> Mapping[str, str]:
+        """Whether each type that is a field element, the prelude's too, is an ``fp`` or ``fp2``."""
+        return {**super().element_names, "sage_fp": "fp", "sage_fp2": "fp2"}
+
+    def function(self, name: str) -> Function:
+        """Return a function of the given files, by the name that their source uses."""
+        if name not in self._functions:
+            self._functions[name] = self._find(name)
+        return self._functions[name]
+
+    def _find(self, name: str) -> Function:
+        modules = self.program.modules[: len(self._given)]
+        for module in modules:
+            symbol = name
+            if not module.function(name) and name.isidentifier():
+                text = self._source(self._units[module], f"{name}\n")
+                symbol = self._clang.run(text[0], ["-E", "-P", *text[1]], text[2]).split()[-1]
+            if module.function(symbol):
+                found = self.program.definition(symbol, module)
+                if isinstance(found, Function):
+                    return found
+        raise unknown("function", name, modules[0].function_names)
+
+    def shown(self, path: str) -> str | None:
+        """Return a file's name from the project's root, or from the folder of the first file."""
+        if not os.path.isabs(path) or "ziglang" in Path(path).parts:
+            return None
+        return os.path.relpath(
+            os.path.realpath(path), os.path.realpath(self._root or self.file.parent)
+        )
+
+    def check_run(self, machine: Machine) -> None:
+        """Refuse a function that was run, if another compiler may run it otherwise."""
+        for function in machine.entered:
+            if function not in self._trees:
+                text, flags, files = self._source(self._units[function.module])
+                dump = ["-fsyntax-only", "-Xclang", "-ast-dump=json"]
+                dump += ["-Xclang", f"-ast-dump-filter={function.name}"]
+                self._trees[function] = self._clang.run(text, [*dump, *flags], files)
+            try:
+                check_function(self._trees[function], function.name, machine.writers)
+            except Refusal as error:
+                file, _ = next(self.debug_info(function.module).lines(function.debug), ("", 0))
+                line = getattr(error, "line", 0)
+                raise InputError(
+                    f"{machine.hooks.describe(iter([(file, line)]))}: {error}"
+                ) from None
+
+    @cached_property
+    def _variants(self) -> list[tuple[str, Build]]:
+        def rebuilt(flags: Flags, words: int | None) -> "CBuild":
+            units, others = (
+                [
+                    replace(k, flags=flags.over(k.flags), words=k.words and (words or k.words))
+                    for k in group
+                ]
+                for group in (self._given, self._others)
+            )
+            return CBuild(self.file, self.library, self._clang, units, others, self._root)
+
+        has_assertions = self._given[0].flags.defines.get("NDEBUG") is None
+        toggled = Flags({"NDEBUG": 1 if has_assertions else None})
+        found: list[tuple[str, Build]] = [("whether NDEBUG is defined", rebuilt(toggled, None))]
+        if any(unit.words for unit in self._given):
+            found.append(("the size of an element", rebuilt(Flags(), _OTHER_WORDS)))
+        return found
+
+    def variants(self) -> Iterator[tuple[str, Build]]:
+        """Yield the build with ``NDEBUG`` the other way, and with another invented size."""
+        return iter(self._variants)
+
+    def assumptions(self) -> list[str]:
+        """Return the compiler, the target, and each unit with its flags."""
+        first = self.program.modules[0]
+        by_flags: dict[str, list[str]] = {}
+        for unit in self._units.values():
+            words = [f"-I{self.shown(k[2:])}" if k[:2] == "-I" else k for k in unit.flags.words()]
+            words += [f"-include {self.shown(str(header))}" for header in unit.headers]
+            by_flags.setdefault(" ".join(words) or "no flags", []).append(
+                self.shown(str(unit.path)) or ""
+            )
+        units = "; ".join(f"{', '.join(names)} with {flags}" for flags, names in by_flags.items())
+        found = [f"the build is that of {producer(first)} for {first.target}: {units}"]
+        if any(unit.words for unit in self._units.values()):
+            found.append("the types and prototypes are as the library file gives them")
+        if missing := sorted({name for unit in self._units.values() for name in unit.missing}):
+            found.append(f"what was not found declares only those: {', '.join(missing)}")
+        return found

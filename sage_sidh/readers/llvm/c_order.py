@@ -1,0 +1,171 @@
+"""
+What C leaves open, and clang's IR no longer shows.
+
+C does not say in which order the arguments of a call, the two sides of most operators, or the
+entries of an initialiser are evaluated. In ``both(set(&x, a), set(&x, b))`` clang goes from the
+left and gcc from the right. So we ask clang for the syntax tree of each function that was run, and
+refuse an expression in which one such operand writes what another may read or write.
+
+A local variable whose address is never taken is told apart from all others. All remaining memory
+counts as one place. A call writes to it if the run saw that callee have a side effect.
+"""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from itertools import permutations
+from typing import Any, NamedTuple
+
+from sage_sidh.readers.llvm.values import Refusal
+
+Node = dict[str, Any]
+
+_MEMORY = "memory"
+_UNORDERED = (
+    "CallExpr",
+    "BinaryOperator",
+    "CompoundAssignOperator",
+    "ArraySubscriptExpr",
+    "InitListExpr",
+)
+
+
+class Unspecified(Refusal):
+    """Something on a ``line`` that another compiler may treat in another way."""
+
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class _Effects(NamedTuple):
+    """The places that an expression reads, that it writes itself, and that its calls write."""
+
+    read: set[str]
+    written: set[str]
+    written_by_calls: set[str]
+
+
+def _children(node: Node) -> list[Node]:
+    return [child for child in node.get("inner", []) + node.get("array_filler", []) if child]
+
+
+def _walk(node: Node) -> Iterator[Node]:
+    yield node
+    for child in _children(node):
+        yield from _walk(child)
+
+
+def _bare(node: Node) -> Node:
+    """Return an expression without the brackets and conversions around it."""
+    while node["kind"] in ("ParenExpr", "ImplicitCastExpr"):
+        node = node["inner"][0]
+    return node
+
+
+def _declaration(node: Node) -> Node:
+    """Return the variable or the function that an expression names, if it is just a name."""
+    while node["kind"] == "ParenExpr":
+        node = node["inner"][0]
+    return node.get("referencedDecl", {})
+
+
+def _parse(dump: str) -> Iterator[Node]:
+    """Yield the declarations of a dump, with a line for each node. clang omits one that repeats."""
+    line = 0
+
+    def located(node: Node) -> Node:
+        nonlocal line
+        if "offset" in node:
+            line = node["line"] = node.get("line", line)
+        return node
+
+    decoder, position = json.JSONDecoder(object_hook=located), 0
+    while (position := dump.find("{", position)) >= 0:
+        node, position = decoder.raw_decode(dump, position)
+        yield node
+
+
+def _line(node: Node) -> int:
+    start = node.get("range", {}).get("begin", {})
+    return start.get("expansionLoc", start).get("line", 0)
+
+
+class _Checker:
+    def __init__(self, function: Node, writers: Collection[str]) -> None:
+        nodes = list(_walk(function))
+        self._writers = writers
+        self._private = {
+            node["id"]
+            for node in nodes
+            if node["kind"] in ("VarDecl", "ParmVarDecl")
+            and node.get("storageClass") not in ("static", "extern")
+        }
+        for node in nodes:
+            if node.get("opcode") == "&" and node["kind"] == "UnaryOperator":
+                self._private.discard(_declaration(node["inner"][0]).get("id"))
+            elif node["kind"] == "MemberExpr" and not node.get("isArrow"):
+                self._private.discard(_declaration(node["inner"][0]).get("id"))
+
+    def _place(self, node: Node) -> str:
+        variable = _declaration(node).get("id")
+        return variable if variable in self._private else _MEMORY
+
+    def effects(self, node: Node) -> _Effects:
+        """Return the effects of an expression or a statement, having checked all within it."""
+        kind, op, children = node.get("kind"), node.get("opcode"), _children(node)
+        if kind in ("VarDecl", "MemberExpr") and re.search(r"\brestrict\b", str(node["type"])):
+            raise Unspecified("restrict is read only on a function's parameters", _line(node))
+        parts = [self.effects(child) for child in children]
+        if kind == "CompoundAssignOperator":
+            parts[0].read.add(self._place(children[0]))
+        is_unordered = kind in _UNORDERED and op not in ("&&", "||", ",")
+        conflicts = is_unordered and any(
+            (a.written | a.written_by_calls) & (b.read | b.written | b.written_by_calls)
+            for a, b in permutations(parts, 2)
+            if a.written or a.written_by_calls
+        )
+        # In k = k++ the two stores have no order. In a[0] = a[1] = 0 they store the same.
+        if op == "=" and _bare(children[1]).get("opcode") != "=":
+            conflicts |= self._place(children[0]) in parts[1].written
+        if conflicts:
+            raise Unspecified(
+                "the result may depend on the order of evaluation, which C leaves open; give each "
+                "side effect a statement of its own",
+                _line(node),
+            )
+        whole = _Effects(*(set().union(*(part[k] for part in parts)) for k in range(3)))
+        if node.get("castKind") == "LValueToRValue":
+            whole.read.add(self._place(children[0]))
+        elif kind == "CompoundAssignOperator" or op in ("=", "++", "--"):
+            whole.written.add(self._place(children[0]))
+        elif kind == "CallExpr":
+            whole.read.add(_MEMORY)
+            if self._may_write(_declaration(_bare(children[0]))):
+                whole.written_by_calls.add(_MEMORY)
+        return whole
+
+    def _may_write(self, callee: Node) -> bool:
+        if callee.get("kind") != "FunctionDecl":
+            return True
+        name = callee["name"]
+        return name in self._writers or bool(re.match("__builtin_.*(mem|overflow|zero)", name))
+
+
+def check_function(dump: str, name: str, writers: Collection[str]) -> None:
+    """Check a function in a dump of syntax trees. ``writers`` are those that had side effects."""
+    try:
+        bodies = [
+            node
+            for node in _parse(dump)
+            if node.get("name") == name
+            and any(child["kind"] == "CompoundStmt" for child in _children(node))
+        ]
+        if len(bodies) != 1:
+            raise Refusal(f"the compiler gave no syntax tree for {name}")
+        kinds = {child["kind"] for child in _children(bodies[0])}
+        if kinds & {"ConstAttr", "PureAttr"} and name in writers:
+            raise Unspecified(f"{name} is declared pure, but has a side effect", _line(bodies[0]))
+        _Checker(bodies[0], writers).effects(bodies[0])
+    except RecursionError:
+        raise Refusal(f"{name} is nested too deeply") from None

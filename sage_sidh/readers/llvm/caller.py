@@ -1,0 +1,249 @@
+"""
+Calling a user's function, then perhaps its evaluation function, as their caller would.
+
+Inputs and outputs name cells of the caller's memory. The call is made in the user's build, and
+again in each build that must not matter, such as the one without assertions. All must leave the
+same values.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from sage_sidh._support.assignments import Assignment
+from sage_sidh._support.errors import InputError, quote
+from sage_sidh.program.listing import Register
+from sage_sidh.readers.llvm.arguments import Arguments, Place, root_of
+from sage_sidh.readers.llvm.build import Build
+from sage_sidh.readers.llvm.cells import Layout
+from sage_sidh.readers.llvm.primitives import Recorder
+from sage_sidh.readers.llvm.values import Byte, Unknown
+from sage_sidh.readers.user_formula import PointerArgument, UserFormula, by_register
+
+
+def _integer(item: Assignment, values: range) -> int:
+    text = (item.value or "").lower().replace(" ", "")
+    try:
+        text = {"true": "1", "false": "0"}.get(text) or re.sub(r"[ui]([0-9]+|size)$", "", text)
+        value = int(text, 10 if text.isdigit() else 0)
+    except ValueError:
+        raise InputError(
+            f"{item.name} is an integer, so it needs a number, true or false"
+        ) from None
+    if value not in values:
+        raise InputError(f"{value} does not fit in the type of {item.name}")
+    return value
+
+
+def _held(text: str) -> str:
+    """Return the argument, or the returned value, that a name such as ``P->X`` lies in."""
+    returned = re.match(r"\W*(return(?:\.[0-9]+)?)\b", text)
+    return returned[1] if returned else root_of(text)
+
+
+def _bytes_at(place: Place) -> list[Byte]:
+    return place.pointer.block.content[place.pointer.offset :][: place.type.size]
+
+
+class Run:
+    """The calls in one build. ``placement`` puts some arguments in the memory of others."""
+
+    def __init__(
+        self,
+        build: Build,
+        functions: Sequence[str],
+        inputs: Sequence[Assignment],
+        outputs: Sequence[Assignment],
+        placement: Mapping[str, str],
+    ) -> None:
+        self.recorder = Recorder(build, Layout.of(build.element_types))
+        self.cells = self.recorder.cells
+        self.calls = [
+            Arguments(self.recorder, name, "0" * (k + 1)) for k, name in enumerate(functions)
+        ]
+        self._elements: list[tuple[Place, Register, Assignment]] = []
+        self._integers: dict[str, tuple[Place, int, list[Byte]]] = {}
+        self._handed: dict[str, str] = {}
+        self._assumptions: list[str] = []
+        owners = self._owners(inputs)
+        for call in self.calls:
+            if call is not self.calls[0]:
+                own = {root_of(name) for owner, name in owners if owner is call}
+                self._hand_over(
+                    own, {_held(self._qualified(k.name)[1]) for k in (*inputs, *outputs)}
+                )
+            by_name = {place.pointer.block.variable.name: place for place in call.places.values()}
+            for name, place in call.places.items():
+                if other := placement.get(place.pointer.block.variable.name):
+                    if other not in by_name or call is not self.calls[0] and name in self._handed:
+                        raise InputError("the two arguments are not of one call")
+                    call.places[name] = by_name[other]
+            for item, (owner, name) in zip(inputs, owners):
+                if owner is call:
+                    self._give(call.resolve(name), item)
+            self._call(call)
+        build.check_run(self.recorder.machine)
+        self._results = [(*self._output(item.name), item) for item in outputs]
+        #: What the caller finds in each input and output, in a form that two runs can compare.
+        self.outcome = self._settle()
+
+    def _qualified(self, text: str) -> tuple[Arguments | None, str]:
+        """Split ``function.name`` into the call and the name."""
+        for call in reversed(self.calls):
+            if text.startswith(f"{call.name}.") and not any(k.has(text) for k in self.calls):
+                return call, text.removeprefix(f"{call.name}.")
+        return None, text
+
+    def _owners(self, inputs: Sequence[Assignment]) -> list[tuple[Arguments, str]]:
+        """
+        Return the call that each input goes to, and its name there. A name belongs to the first
+        function, unless only the second has it or it comes again.
+        """
+        first, last = self.calls[0], self.calls[-1]
+        owners: list[tuple[Arguments, str]] = []
+        for item in inputs:
+            call, name = self._qualified(item.name)
+            is_first = first.has(name) and (first, name) not in owners
+            owners.append((call or (first if is_first else last), name))
+        return owners
+
+    def _hand_over(self, own: set[str], named: set[str]) -> None:
+        """Give the second function what the first leaves: by name, or else by type and order."""
+        first, second = self.calls
+        left = first.left_behind()
+        spare = [k for k in left if k not in named and k not in second.places]
+        for name, place in second.places.items():
+            same_type = [k for k in spare if left[k].type == place.type]
+            if name in own:
+                continue
+            if name in left and left[name].type == place.type:
+                self._handed[name] = name
+            elif name not in named and same_type:
+                self._handed[name] = same_type[0]
+                spare.remove(same_type[0])
+        second.places |= {name: left[source] for name, source in self._handed.items()}
+        if self._handed:
+            listed = ", ".join(f"{name} = {source}" for name, source in self._handed.items())
+            self._assumptions.append(f"{second.name} is handed {listed}")
+
+    def _register(self, place: Place, text: str) -> Register:
+        register = self.cells.register(place.pointer, place.type.element or "")
+        if register is None:
+            raise InputError(f"{quote(text)} is not a field element, or a known half of one")
+        return register
+
+    def _give(self, place: Place, item: Assignment) -> None:
+        """Put an input in the caller's memory."""
+        pointer, kind = place
+        if not all(isinstance(byte, Unknown) for byte in _bytes_at(place)):
+            raise InputError(f"{item.name} is named twice")
+        if kind.element:
+            register, self.cells.origin = self._register(place, item.name), "the input"
+            pieces = self.cells.new(register, kind.element, ("input", len(self._elements)))
+            self.cells.note(register, pieces)
+            content = self.cells.content(pieces, kind.element)
+            self._elements.append((place, register, item))
+        else:
+            value = _integer(item, kind.values)
+            content = list(value.to_bytes(kind.size, "little", signed=value < 0))
+            self._integers[item.name] = place, value, content
+        pointer.block.content[pointer.offset : pointer.offset + kind.size] = content
+
+    def _call(self, call: Arguments) -> None:
+        """Make a call, and note what it takes for granted and which cells it has written."""
+        before = {p.pointer.block: p.pointer.block.content[:] for p in call.places.values()}
+        for block in before:
+            block.read_extent = block.written_extent = 0
+        call.call()
+        debug = self.recorder.build.debug_info(call.function.module)
+        self.cells.origin = self.recorder.describe(debug.lines(call.function.debug))
+        said = f"the function is {call.signature}, on {self.cells.origin}"
+        self._assumptions.append(f"{said}; it {call.extents()}" if call.extents() else said)
+        for place in call.places.values():
+            block = place.pointer.block
+            start = place.pointer.moved(-place.pointer.offset)
+            for pointer, kind, cell in self.cells.within(start, block.written_extent):
+                span = slice(pointer.offset, pointer.offset + self.cells.layout.size(kind))
+                if block.content[span] != before.get(block, [])[span]:
+                    self.cells.settle(pointer, kind, cell)
+
+    def _output(self, text: str) -> tuple[Place, Register]:
+        """Return the cell of an output. A name that both functions have is the second one's."""
+        call, name = self._qualified(text)
+        place = (call or (self.calls[-1] if self.calls[-1].has(name) else self.calls[0])).resolve(
+            name
+        )
+        if not place.type.element:
+            raise InputError(f"the output {quote(text)} is not a field element")
+        return place, self._register(place, text)
+
+    def _settle(self) -> list[object]:
+        cells = [
+            self.cells.settle(pointer, str(kind.element), register)
+            for (pointer, kind), register, _ in (*self._elements, *self._results)
+        ]
+        return [cells, self.formula().watched]
+
+    def _pointers(self) -> dict[str, PointerArgument]:
+        found = {}
+        for call in self.calls if self.recorder.build.arguments_may_overlap else []:
+            for name in filter(call.is_pointer, call.places):
+                pointer, kind = call.places[name]
+                variable = pointer.block.variable
+                found[variable.name] = PointerArgument(name, (call.name, kind, variable.is_indexed))
+        return found
+
+    def formula(self) -> UserFormula:
+        """Return what the prover is to judge."""
+        recorder, last = self.recorder, self.calls[-1]
+        watched = {k: bool(last.places[k].pointer.block.written_extent) for k in self._handed}
+        watched |= {k: _bytes_at(place) != given for k, (place, _, given) in self._integers.items()}
+        trusted = list(recorder.used)
+        assumptions = [*self._assumptions, *recorder.build.assumptions()]
+        if self.cells.has_read_zeros:
+            assumptions.append("an element whose bytes are all zero is 0")
+        if trusted:
+            library = recorder.library.name
+            assumptions.append(
+                f"these do what the library file {library} says: {', '.join(trusted)}"
+            )
+        formula = UserFormula(
+            name=" + ".join(call.name for call in self.calls),
+            listing=self.cells.listing,
+            inputs=by_register((register, item) for _, register, item in self._elements),
+            outputs=by_register((register, item) for _, register, item in self._results),
+            watched=watched,
+            settings=[f"{name} = {value}" for name, (_, value, _) in self._integers.items()],
+            assumptions=[*assumptions, "nothing overflows in lazy reduction"],
+            assertions=recorder.assertions,
+            pointers=self._pointers(),
+            trusted=trusted,
+        )
+        formula.watch_members()
+        return formula
+
+
+def read_call(
+    build: Build,
+    functions: Sequence[str],
+    inputs: Sequence[Assignment],
+    outputs: Sequence[Assignment],
+    placement: Mapping[str, str] | None = None,
+) -> UserFormula:
+    """Run one function, or a codomain function and its evaluation function, on named inputs."""
+    run = Run(build, functions, inputs, outputs, placement or {})
+    formula = run.formula()
+    for difference, variant in build.variants():
+        try:
+            other = Run(variant, functions, inputs, outputs, placement or {})
+        except InputError as error:
+            raise InputError(f"{error}; this depends on {difference}") from None
+        if other.outcome != run.outcome:
+            raise InputError(f"the result of {formula.name} depends on {difference}")
+        # A build without assertions must not hide one that fails.
+        if other.recorder.assertions and not formula.assertions:
+            formula.assumptions.append(
+                "its assertions, which this build leaves out, are not proved"
+            )
+    formula.placed = partial(read_call, build, functions, inputs, outputs)
+    return formula

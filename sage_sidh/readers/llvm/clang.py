@@ -1,0 +1,106 @@
+"""
+The C compiler: the clang of the ``ziglang`` wheel, or another clang that the user names.
+
+Ours always compiles for x86-64 Linux with its own system headers, so that a verdict does not depend
+on the machine that gives it.
+"""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from sage_sidh._support.errors import InputError, quote
+from sage_sidh.readers.llvm.compiler import run_compiler
+from sage_sidh.readers.llvm.module import Module
+
+_SYSTEM_HEADERS = (
+    "include",
+    "libc/include/x86_64-linux-musl",
+    "libc/include/generic-musl",
+    "libc/include/x86-linux-any",
+    "libc/include/any-linux-any",
+)
+#: Warnings after which a program has no meaning, or not the one that clang gives it.
+_ERRORS = (
+    *("implicit-function-declaration", "implicit-int", "incompatible-pointer-types"),
+    *("int-conversion", "return-type", "integer-overflow", "division-by-zero"),
+    *("shift-count-overflow", "shift-count-negative"),
+)
+_ALWAYS = (
+    *("-fno-crash-diagnostics", "-fno-caret-diagnostics", "-fno-color-diagnostics"),
+    *("-fno-builtin", "-fno-stack-protector", "-U_FORTIFY_SOURCE", "-O1", "-Wno-everything"),
+    *(f"-Werror={warning}" for warning in _ERRORS),
+    "-Wno-incompatible-pointer-types-discards-qualifiers",
+)
+#: With -O1 and no passes, clang marks the scope of each variable, and still inlines nothing.
+_TO_IR = (
+    *("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-femit-all-decls"),
+    *("-g", "-fno-eliminate-unused-debug-types", "-fdebug-compilation-dir=."),
+    *("-fsanitize=shift,array-bounds,vla-bound", "-fsanitize-trap=all"),
+)
+
+# A manifest proves many functions of one unit, and the index of a module never changes.
+_module = lru_cache(maxsize=8)(Module)
+
+
+def _own_command() -> list[str]:
+    spec = find_spec("ziglang")
+    if spec is None or spec.origin is None:
+        raise InputError("reading C needs a compiler: install ziglang, or name a clang with --cc")
+    folder = Path(spec.origin).parent
+    headers = [f"-isystem{folder / 'lib' / name}" for name in _SYSTEM_HEADERS]
+    return [str(folder / "zig"), "clang", "--target=x86_64-linux-musl", "-nostdinc", *headers]
+
+
+def include_line(path: Path) -> str:
+    """Return the directive that includes a file."""
+    name = os.path.abspath(path)
+    if '"' in name or not name.isprintable():
+        raise InputError(f"C cannot include a file with the name {quote(name)}")
+    return f'#include "{name}"\n'
+
+
+class Clang:
+    """A clang. ``command`` starts one other than ours."""
+
+    def __init__(self, command: str | None = None) -> None:
+        if command is None:
+            self._command = _own_command()
+            return
+        try:
+            program, *arguments = shlex.split(command)
+        except ValueError:
+            raise InputError(f"{quote(command)} is not a command") from None
+        self._command = [os.path.abspath(shutil.which(program) or program), *arguments]
+        if "clang" not in run_compiler([*self._command, "--version"], {}, self._environment()):
+            raise InputError(f"{quote(command)} is not a clang, and only clang writes LLVM's IR")
+
+    def _environment(self) -> dict[str, str]:
+        # Variables such as CPATH would change the build without the verdict saying so.
+        kept = ("PATH", "HOME", "LD_LIBRARY_PATH", "SDKROOT")
+        return {name: os.environ[name] for name in kept if name in os.environ}
+
+    def run(self, text: str, flags: Sequence[str], files: Mapping[str, str] | None = None) -> str:
+        """Return what clang prints for a source, which may include the ``files`` beside it."""
+        command = [*self._command, *_ALWAYS, *flags, "unit.c", "-o", "-"]
+        return run_compiler(command, {**(files or {}), "unit.c": text}, self._environment())
+
+    def compile(
+        self, text: str, flags: Sequence[str] = (), files: Mapping[str, str] | None = None
+    ) -> Module:
+        """Return the IR of a source. To compile a user's file, give its :func:`include_line`."""
+        module = _module(self.run(text, [*_TO_IR, *flags], files))
+        if not module.target:
+            raise InputError("the compiler's output is not LLVM's IR")
+        return module
+
+
+def producer(module: Module) -> str:
+    """Return the compiler that made a module, and its version."""
+    found = re.search(r'producer: "([^"]*)"', module.text)
+    return found[1] if found else "an unnamed compiler"

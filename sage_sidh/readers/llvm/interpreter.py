@@ -1,0 +1,440 @@
+r"""
+Running LLVM's IR, one instruction at a time. Nothing of the user's is run by the processor.
+
+Integers and addresses are computed outright, so loops unroll and branches are decided. By itself
+the machine knows nothing of fields, and computes on real limbs. :class:`Hooks` let something else
+stand in for chosen functions, which is how a proof records field arithmetic instead.
+
+EXAMPLES::
+
+    sage: from sage_sidh.readers.llvm.clang import Clang
+    sage: from sage_sidh.readers.llvm.interpreter import Machine
+    sage: from sage_sidh.readers.llvm.module import Program
+    sage: module = Clang().compile("int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }")
+    sage: Machine(Program([module])).run(module.function("gcd"), [1071r, 462r]) == gcd(1071, 462)
+    True
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sage_sidh._support.errors import InputError
+from sage_sidh.readers.llvm.debug_info import DebugInfo
+from sage_sidh.readers.llvm.instructions import ARITHMETIC, CASTS, Instruction
+from sage_sidh.readers.llvm.integers import arithmetic, cast, compare, signed
+from sage_sidh.readers.llvm.intrinsics import Call, Handler, intrinsic
+from sage_sidh.readers.llvm.memory import Memory, Promise, decode, encode, stored_size
+from sage_sidh.readers.llvm.module import Function, Global, Module, Program
+from sage_sidh.readers.llvm.syntax import Constant, Operand, Type
+from sage_sidh.readers.llvm.values import (
+    UNSET,
+    Block,
+    Byte,
+    Pointer,
+    Refusal,
+    Unknown,
+    Value,
+    known,
+    unknown_of,
+)
+
+MAX_INSTRUCTIONS = 2_000_000
+MAX_CALL_DEPTH = 100
+
+#: What Python raises when the operands of an instruction do not fit it. No compiler writes such IR.
+_MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Code:
+    """The address of a function, as a module names it."""
+
+    symbol: str
+    module: Module
+
+
+class Frame(dict[Operand, Value]):
+    """The registers of one call. Looking up a constant gives its value."""
+
+    def __init__(self, machine: "Machine", function: Function) -> None:
+        self.machine, self.function = machine, function
+        self.blocks: list[Block] = []
+        self.step = Instruction("nothing", location=function.debug)
+
+    def __missing__(self, operand: Operand) -> Value:
+        value = self[operand] = self.machine.constant(operand, self.function.module)
+        return value
+
+
+class Hooks:
+    """The places where a run can be steered. As they are here, they change nothing."""
+
+    def stand_in(self, symbol: str, module: Module) -> Handler | None:
+        """Return what is to be called in place of a function."""
+        return None
+
+    def contents(self, variable: Global) -> list[Byte] | None:
+        """Return what a global variable holds, if that is not to come from its definition."""
+        return None
+
+    def declared(self, block: Block, node: str, module: Module) -> None:
+        """Learn that a block holds the variable which a metadata node describes."""
+
+    def copied(self, target: Pointer, source: Pointer, size: int) -> None:
+        """Learn that memory has been copied."""
+
+    def length(self, value: Value) -> int:
+        """Return how many bytes are to be copied or filled."""
+        return known(value, "a length")
+
+    def choose(self, condition: Value, stops: tuple[bool, bool]) -> int:
+        """Decide a condition that is no integer. ``stops`` says if 0, and if 1, ends the program."""
+        return known(condition, "a branch")
+
+    def describe(self, lines: Iterator[tuple[str, int]]) -> str:
+        """Return where the run is, given the file and line of each call, the innermost first."""
+        return next((f"line {line} of {file}" for file, line in lines), "the compiler's output")
+
+
+class Machine:
+    """The state of one run: its memory, and the calls that are under way."""
+
+    def __init__(
+        self, program: Program, hooks: Hooks | None = None, limit: int = MAX_INSTRUCTIONS
+    ) -> None:
+        self.program, self.hooks, self.limit = program, hooks or Hooks(), limit
+        self.memory = Memory()
+        self.frames: list[Frame] = []
+        self.instructions = 0
+        #: The functions whose bodies were run, and the symbols of those that had a side effect.
+        self.entered: dict[Function, None] = {}
+        self.writers: set[str] = set()
+        self._globals: dict[tuple[Module | None, str], Pointer] = {}
+        self._callees: dict[Code, Handler | Function] = {}
+        self._debug: dict[Module, DebugInfo] = {}
+
+    def run(self, function: Function, values: Sequence[Value]) -> Value:
+        """Return the value of a function on the IR's arguments. An error names its line."""
+        try:
+            return self.call(function, values)
+        except InputError as error:
+            raise InputError(f"{self.origin()}: {error}") from None
+        except _MALFORMED as error:
+            raise InputError(f"{self.origin()}: cannot follow the compiler's output") from error
+        finally:
+            self.frames.clear()
+
+    def debug_info(self, module: Module) -> DebugInfo:
+        """Return a module's debug information, in which no type is a field element."""
+        if module not in self._debug:
+            self._debug[module] = DebugInfo(module, {})
+        return self._debug[module]
+
+    def origin(self) -> str:
+        """Return the line that is being run, in words."""
+        return self.hooks.describe(
+            line
+            for frame in reversed(self.frames)
+            for line in self.debug_info(frame.function.module).lines(frame.step.location)
+        )
+
+    def call(self, function: Function, values: Sequence[Value]) -> Value:
+        """Run a function's body, as a part of the run that is under way."""
+        if len(self.frames) >= MAX_CALL_DEPTH:
+            raise Refusal(f"calls are nested deeper than the limit of {MAX_CALL_DEPTH}")
+        self.entered[function] = None
+        frame, promised = Frame(self, function), []
+        for (_, name, attributes), value in zip(function.parameters, values, strict=True):
+            if copied := attributes.get("byval"):
+                value, original = self.memory.allocate(copied.size), value
+                frame.blocks.append(value.block)
+                self.copy(value, original, copied.size)
+            elif "noalias" in attributes and isinstance(value, Pointer):
+                value.block.promises.append(promise := Promise())
+                promised.append(value.block)
+                value = value._replace(promises=(*value.promises, promise))
+            frame[name] = value
+        self.frames.append(frame)
+        result = self._run_body(frame)
+        self.release_from(0)
+        self.frames.pop()
+        for block in promised:
+            block.promises.pop()
+        return result
+
+    def _run_body(self, frame: Frame) -> Value:
+        label, previous = frame.function.entry, ""
+        while True:
+            *steps, last = frame.function.block(label)
+            self.instructions += len(steps) + 1
+            if self.instructions > self.limit:
+                raise Refusal(f"the program runs past the limit of {self.limit} instructions")
+            if steps and steps[0].op == "phi":  # They all read before any of them writes.
+                frame.update({s.result: frame[s.detail[previous]] for s in steps if s.op == "phi"})
+            for step in steps:
+                frame.step = step
+                if step.op != "phi":
+                    frame[step.result] = _STEPS[step.op](self, frame, step)
+            frame.step = last
+            if last.op == "ret":
+                return frame[last.operands[0]] if last.operands else None
+            label, previous = _STEPS[last.op](self, frame, last), label
+
+    def copy(self, target: Pointer, source: Pointer, size: int) -> None:
+        """Copy memory."""
+        self.memory.write(target, self.memory.read(source, size))
+        self.hooks.copied(target, source, size)
+
+    def release_from(self, position: int) -> None:
+        """End the local variables of the present call, from the one at ``position`` on."""
+        blocks = self.frames[-1].blocks
+        while len(blocks) > position:
+            self.memory.release(blocks.pop())
+
+    def begin_life(self, call: Call) -> None:
+        """Start a variable's scope again, in a new block which no old pointer reaches."""
+        frame, old = self.frames[-1], call.values[-1]
+        if not old.block.is_live:
+            new = self.memory.allocate(old.end)
+            frame.blocks[frame.blocks.index(old.block)] = new.block
+            frame.update({name: new for name, value in frame.items() if value is old})
+
+    def constant(self, operand: Operand, module: Module) -> Value:
+        """Return the value of a constant."""
+        if isinstance(operand, int):
+            return operand
+        if not isinstance(operand, Constant):
+            raise Refusal(f"the register {operand} has no value")
+        if operand.kind == "global":
+            return self.address(operand.content, module)
+        if operand.kind == "getelementptr":
+            base, *indices = (self.constant(item.operand, module) for item in operand.content)
+            return _offset(base, operand.type, indices, [item.type for item in operand.content])
+        return decode(operand.type, self.initial_bytes(operand.type, operand, module))
+
+    def initial_bytes(self, kind: Type, operand: Operand, module: Module) -> list[Byte]:
+        """Return the bytes of a constant."""
+        if not isinstance(operand, Constant) or operand.kind in ("global", "getelementptr"):
+            return encode(kind, self.constant(operand, module))
+        if operand.kind == "string":
+            return list(operand.content)
+        scratch = self.memory.allocate(stored_size(kind), UNSET if operand.kind == "undef" else 0)
+        for k, item in enumerate(operand.content or ()):
+            offset = kind.offsets[k] if kind.offsets else k * item.type.size
+            content = self.initial_bytes(item.type, item.operand, module)
+            self.memory.write(scratch.moved(offset), content)
+        content = scratch.block.content
+        self.memory.release(scratch.block)
+        return content
+
+    def address(self, symbol: str, module: Module) -> Pointer | Code:
+        """Return the address of a global variable or a function, as ``module`` names it."""
+        declared = module.variable(symbol)
+        if declared is None:
+            return Code(symbol, module)
+        key = (module if declared.keywords & {"internal", "private"} else None, symbol)
+        if key in self._globals:
+            return self._globals[key]
+        content = self.hooks.contents(declared)
+        found = self.program.definition(symbol, module) if content is None else None
+        variable = found if isinstance(found, Global) else declared
+        unknown = Unknown(f"the global variable {symbol}, whose value at the call is not known")
+        size = variable.type.size if content is None else len(content)
+        pointer = self._globals[key] = self.memory.allocate(size, unknown)
+        pointer.block.serial = 0  # It is older than every call.
+        pointer.block.is_constant = "constant" in variable.keywords or content is not None
+        # An earlier call may have changed a variable, so only a constant has its initial value.
+        if content is None and pointer.block.is_constant and variable.initialiser is not None:
+            content = self.initial_bytes(variable.type, variable.initialiser, variable.module)
+        pointer.block.content[: len(content or ())] = content or ()
+        return pointer
+
+    def callee(self, code: Value) -> Handler | Function:
+        """Return what a call of ``code`` runs."""
+        if not isinstance(code, Code):
+            raise Refusal(f"a call depends on {unknown_of(code).reason}")
+        if code not in self._callees:
+            symbol, module = code.symbol, code.module
+            found: Any = self.hooks.stand_in(symbol, module)
+            if not found and not any(other.function(symbol) for other in self.program.modules):
+                found = intrinsic(symbol)
+            found = found or self.program.definition(symbol, module)
+            if not found or isinstance(found, Global):
+                name = module.comments.get(symbol) or symbol
+                raise Refusal(
+                    f"{name} is neither a primitive of the library nor defined in the sources"
+                )
+            self._callees[code] = found
+        return self._callees[code]
+
+
+def _offset(base: Value, kind: Type, indices: Sequence[Value], types: Sequence[Type]) -> Value:
+    """Return the address that ``getelementptr`` computes. ``types`` begins with the base's."""
+    first, *others = (signed(known(k, "an index"), t.bits) for k, t in zip(indices, types[1:]))
+    distance, member = first * kind.size, None
+    for index in others:
+        if kind.kind == "array":
+            kind = kind.parts[0]
+            distance += index * kind.size
+        else:
+            distance += kind.offsets[index]
+            # In C a pointer into one member of a struct may not go on to the next.
+            if kind.name.startswith("%struct.") and kind.parts[index].size:
+                member = distance, distance + kind.parts[index].size
+            kind = kind.parts[index]
+    if not isinstance(base, Pointer):
+        return (base + distance) % 2**64 if isinstance(base, int) and base else base
+    if not base.start <= base.offset + distance <= base.end:
+        raise Refusal(f"a pointer leaves the bounds of {base.block}, or of one of its members")
+    if member:
+        start, end = base.offset + member[0], base.offset + member[1]
+        base = base._replace(start=max(start, base.start), end=min(end, base.end))
+    return base.moved(distance)
+
+
+def _alloca(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    count = known(frame[step.operands[0]], "the length of an array") if step.operands else 1
+    pointer = machine.memory.allocate(count * step.type.size)
+    frame.blocks.append(pointer.block)
+    return pointer
+
+
+def _aligned(pointer: Value, step: Instruction) -> Value:
+    if isinstance(pointer, Pointer) and pointer.offset % step.alignment:
+        raise Refusal(f"an access to {pointer.block} is not aligned, which is undefined")
+    return pointer
+
+
+def _load(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    pointer = _aligned(frame[step.operands[0]], step)
+    return decode(step.type, machine.memory.read(pointer, stored_size(step.type)))
+
+
+def _store(machine: Machine, frame: Frame, step: Instruction) -> None:
+    pointer = _aligned(frame[step.operands[1]], step)
+    machine.memory.write(pointer, encode(step.detail[0], frame[step.operands[0]]))
+
+
+def _call(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    code, memory = frame[step.operands[0]], machine.memory
+    callee, values = machine.callee(code), [frame[argument.operand] for argument in step.detail]
+    # A call has a side effect if it writes to an older block, other than the one for its result.
+    oldest_written, newest = memory.oldest_written, memory.serial
+    memory.oldest_written = newest + 1
+    results = {}
+    for argument, value in zip(step.detail, values):
+        if value is UNSET and "noundef" in argument.attributes:
+            raise Refusal(f"an argument of {code.symbol} is read before it is written")
+        if "sret" in argument.attributes:
+            results[value.block], value.block.serial = value.block.serial, newest + 1
+    if not isinstance(callee, Function):
+        result = callee(machine, Call(code.symbol, step.detail, values, step.type))
+    elif [step.type, *(a.type for a in step.detail)] == [
+        callee.returns,
+        *(p.type for p in callee.parameters),
+    ]:
+        result = machine.call(callee, values)
+    else:
+        raise Refusal(f"{code.symbol} is called with other types than it is defined with")
+    if memory.oldest_written <= newest:
+        machine.writers.add(code.symbol)
+    memory.oldest_written = min(memory.oldest_written, oldest_written, *results.values())
+    for block, serial in results.items():
+        block.serial = serial
+    return result
+
+
+def _stops(function: Function, label: str) -> bool:
+    """Return whether the code at a label goes straight to a failure, as a false assertion does."""
+    for _ in range(MAX_CALL_DEPTH):
+        last = function.block(label)[-1]
+        if last.op != "jump":
+            break
+        label = last.detail
+    return last.op == "unreachable"
+
+
+def _branch(machine: Machine, frame: Frame, step: Instruction) -> str:
+    condition, labels = frame[step.operands[0]], step.detail
+    if not isinstance(condition, int) and step.op == "br":
+        stops = _stops(frame.function, labels[None]), _stops(frame.function, labels[1])
+        condition = machine.hooks.choose(condition, stops)
+    return labels.get(known(condition, "a branch"), labels[None])
+
+
+def _select(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    condition, if_true, if_false = (frame[operand] for operand in step.operands)
+    if not isinstance(condition, int):
+        return unknown_of(condition)
+    return if_true if condition else if_false
+
+
+def _extract(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    value = frame[step.operands[0]]
+    for index in step.detail[1:]:
+        value = value[index]
+    return value
+
+
+def _insert(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    def inserted(aggregate: Value, path: Sequence[int]) -> Value:
+        if not path:
+            return frame[step.operands[1]]
+        k = path[0]
+        return (*aggregate[:k], inserted(aggregate[k], path[1:]), *aggregate[k + 1 :])
+
+    return inserted(frame[step.operands[0]], step.detail[2:])
+
+
+def _declare(machine: Machine, frame: Frame, step: Instruction) -> None:
+    pointer = frame.get(step.operands[0])
+    if isinstance(pointer, Pointer) and not pointer.offset and not pointer.block.variable:
+        machine.hooks.declared(pointer.block, step.detail, frame.function.module)
+
+
+def _refuse(machine: Machine, frame: Frame, step: Instruction) -> None:
+    raise Refusal(step.detail or "the program reaches a place that it must never reach")
+
+
+def _arithmetic(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    a, b = step.operands
+    return arithmetic(step.op, frame[a], frame[b], step.type.bits, step.keywords)
+
+
+def _compare(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    a, b = step.operands
+    return compare(step.detail, frame[a], frame[b], step.type.bits)
+
+
+def _cast(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    return cast(step.op, frame[step.operands[0]], step.detail.bits, step.type.bits)
+
+
+def _address(machine: Machine, frame: Frame, step: Instruction) -> Value:
+    base, *indices = (frame[operand] for operand in step.operands)
+    return _offset(base, step.type, indices, step.detail)
+
+
+#: Each returns the instruction's result or, if it ends a block, the label to go to.
+_STEPS: dict[str, Callable[[Machine, Frame, Instruction], Value]] = {
+    **dict.fromkeys(ARITHMETIC, _arithmetic),
+    **dict.fromkeys(CASTS, _cast),
+    "icmp": _compare,
+    "alloca": _alloca,
+    "load": _load,
+    "store": _store,
+    "getelementptr": _address,
+    "call": _call,
+    "br": _branch,
+    "switch": _branch,
+    "jump": lambda machine, frame, step: step.detail,
+    "select": _select,
+    "freeze": lambda machine, frame, step: frame[step.operands[0]],
+    "extractvalue": _extract,
+    "insertvalue": _insert,
+    "declare": _declare,
+    "nothing": lambda machine, frame, step: None,
+    "unreachable": _refuse,
+    "refuse": _refuse,
+}

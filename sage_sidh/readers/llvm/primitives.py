@@ -1,0 +1,247 @@
+"""Standing in for a library's primitives: a call of one is recorded, and its body is not run."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from sage_sidh.program.listing import Register
+from sage_sidh.readers.library import Primitive
+from sage_sidh.readers.llvm.build import Build
+from sage_sidh.readers.llvm.cells import Cells, Layout, Pieces, Variable
+from sage_sidh.readers.llvm.integers import signed
+from sage_sidh.readers.llvm.interpreter import Hooks, Machine
+from sage_sidh.readers.llvm.intrinsics import Call, Handler, overlap
+from sage_sidh.readers.llvm.memory import decode, encode, stored_size
+from sage_sidh.readers.llvm.module import Global, Module
+from sage_sidh.readers.llvm.prelude import Length
+from sage_sidh.readers.llvm.syntax import Typed, round_up
+from sage_sidh.readers.llvm.values import (
+    Block,
+    Byte,
+    Pointer,
+    Refusal,
+    Symbolic,
+    Unknown,
+    Value,
+    known,
+)
+from sage_sidh.readers.text import emit_expression
+
+
+@dataclass(frozen=True)
+class Test(Symbolic):
+    """What a predicate returns: not zero exactly if ``register`` is zero, or the negation."""
+
+    name: str
+    register: Register | int
+    is_negated: bool = False
+    #: Whether it is 1 when it is not 0.
+    is_bit: bool = False
+
+    def __post_init__(self) -> None:
+        reason = f"{self.name}, a test of field elements, which may only be asserted to hold"
+        object.__setattr__(self, "unknown", Unknown(reason))
+
+    def operate(self, op: str, operands: tuple[Value, ...], bits: int) -> Value:
+        """Follow comparisons with zero, negations and casts."""
+        if op in ("eq", "ne") and 0 in operands:
+            return replace(self, is_negated=self.is_negated != (op == "eq"), is_bit=True)
+        if op == "xor" and self.is_bit and 1 in operands:
+            return replace(self, is_negated=not self.is_negated)
+        if op == "sext":
+            return replace(self, is_bit=False)
+        return self if op == "zext" or (op == "trunc" and self.is_bit) else self.unknown
+
+
+def in_registers(parameters: Sequence[Typed], size: int) -> list[int]:
+    """Return where in a small object each of the next parameters lies, if it is passed in pieces."""
+    offsets: list[int] = []
+    end, alignment = 0, 1
+    for parameter in parameters:
+        if round_up(end, alignment) >= size:
+            break
+        alignment = max(alignment, parameter.type.alignment)
+        offsets.append(round_up(end, parameter.type.alignment))
+        end = offsets[-1] + stored_size(parameter.type)
+    return offsets
+
+
+class Recorder(Hooks):
+    """The hooks of a run whose field arithmetic goes into a listing."""
+
+    def __init__(self, build: Build, layout: Layout) -> None:
+        self.build, self.library, self.cells = build, build.library, Cells(layout)
+        self.machine = Machine(build.program, self)
+        #: The names in the library file that were used, with the symbol and the module of each.
+        self.used: dict[str, tuple[str, Module]] = {}
+        #: For each assertion, a register that must be zero.
+        self.assertions: list[Register] = []
+        self._first_file = build.shown(os.path.abspath(build.file))
+        self._shown: dict[str, str | None] = {}
+
+    def describe(self, lines: Iterator[tuple[str, int]]) -> str:
+        """Return the innermost line that is the user's."""
+        for path, line in lines:
+            if path not in self._shown:
+                self._shown[path] = self.build.shown(path)
+            if file := self._shown[path]:
+                return f"line {line}" if file == self._first_file else f"line {line} of {file}"
+        return self.build.file.name
+
+    def stand_in(self, symbol: str, module: Module) -> Handler | None:
+        """Return what records a primitive or a predicate."""
+        name = self.build.library_name(symbol, module) or ""
+        primitive = self.library.primitives.get(name) or self.library.predicates.get(name)
+        if primitive is None:
+            return None
+        self.used[name] = symbol, module
+        return partial(self.apply, name, primitive)
+
+    def contents(self, variable: Global) -> list[Byte] | None:
+        """Return the element that a constant of the library is."""
+        name = self.build.library_name(variable.name, variable.module) or ""
+        if name not in self.library.constants:
+            return self.build.own_constant(variable.name)
+        value, kind = self.library.constants[name]
+        if variable.type.size not in (0, self.cells.layout.size(kind)):
+            raise Refusal(f"the constant {name} does not have the size of an {kind}")
+        self.used[name] = variable.name, variable.module
+        return self.cells.content(self.cells.new(value, kind, value), kind)
+
+    def declared(self, block: Block, node: str, module: Module) -> None:
+        """Name a block's cells after its variable."""
+        debug = self.build.debug_info(module)
+        name, kind = debug.node(node).get("name", ""), debug.type(debug.node(node).get("type"))
+        is_variable_length = not kind.size and kind.entry is not None
+        block.variable = Variable(
+            f"{name}#{block.serial}",
+            kind.entry or kind if is_variable_length else kind,
+            is_variable_length,
+        )
+
+    def copied(self, target: Pointer, source: Pointer, size: int) -> None:
+        """Record the copy of each whole element, on the line that makes it."""
+        self.cells.origin = self.machine.origin()
+        for pointer, kind, cell in self.cells.within(target, size):
+            distance = pointer.offset - target.offset
+            if distance >= 0 and (pieces := self.cells.at(pointer, kind)):
+                self.cells.assign(cell, pieces, self.cells.register(source.moved(distance), kind))
+
+    def length(self, value: Value) -> int:
+        """Return the length of a copy, which may be counted in the prelude's invented sizes."""
+        return value.count if isinstance(value, Length) else super().length(value)
+
+    def choose(self, condition: Value, stops: tuple[bool, bool]) -> int:
+        """Take an assertion to hold, and make that a part of what is to be proved."""
+        if not isinstance(condition, Test) or not stops[condition.is_negated]:
+            return super().choose(condition, stops)
+        origin = self.cells.origin = self.machine.origin()
+        label = Register(f"the assertion on {origin}#{len(self.cells.listing)}")
+        self.cells.assign(label, self.cells.new(condition.register, "fp2", label))
+        self.assertions.append(label)
+        return int(not condition.is_negated)
+
+    def _operands(self, name: str, primitive: Primitive, call: Call) -> dict[str, Value]:
+        """Return for each parameter an integer, a pointer, or the bytes of an element."""
+        rest = [
+            pair for pair in zip(call.arguments, call.values) if "sret" not in pair[0].attributes
+        ]
+        found: dict[str, Value] = {}
+        for parameter in primitive.parameters:
+            if not rest:
+                break
+            (kind, _, attributes), value = rest[0]
+            count = 1
+            if integer := primitive.integers.get(parameter):
+                value = known(value, f"an argument of {name}")
+                value = signed(value, kind.bits) if kind.bits > 1 else value
+                if not integer.least <= value <= integer.greatest:
+                    raise Refusal(f"{value} may not fit in the integer that {name} takes")
+            elif parameter == primitive.target and (
+                kind.kind != "pointer" or "byval" in attributes
+            ):
+                raise Refusal(f"{name} is not given the address that it writes to")
+            elif kind.kind != "pointer":
+                size = self.cells.layout.size(primitive.kind)
+                count = len(in_registers([argument for argument, _ in rest], size))
+                value = [byte for a, part in rest[:count] for byte in encode(a.type, part)]
+            found[parameter], rest = value, rest[count:]
+        if rest or len(found) < len(primitive.parameters):
+            raise Refusal(f"{name} takes {len(primitive.parameters)} arguments")
+        return found
+
+    def _check_overlap(self, name: str, primitive: Primitive, operands: dict[str, Value]) -> None:
+        """Refuse a result that overlaps an operand in a way that the primitive may not allow."""
+        target, size = operands.get(primitive.target or ""), self.cells.layout.size(primitive.kind)
+        symbol, module = self.used[name]
+        body = module.function(symbol)
+        for parameter, other in operands.items():
+            if (
+                isinstance(target, Pointer)
+                and isinstance(other, Pointer)
+                and parameter != primitive.target
+            ):
+                if not overlap(target, size, other, size):
+                    continue
+                if target.offset != other.offset:
+                    raise Refusal(f"two arguments of {name} overlap in part")
+                if body and any("noalias" in k.attributes for k in body.parameters):
+                    raise Refusal(f"two arguments of {name} are the same, which restrict forbids")
+
+    def read(self, operand: Value, kind: str) -> tuple[Pieces, Register | int]:
+        """Return the element that an argument stands for, and its operand in the listing."""
+        cells, cell, content = self.cells, None, operand
+        if not isinstance(operand, list):
+            content = self.machine.memory.read(operand, cells.layout.size(kind))
+            cell = cells.register(operand, kind)
+        pieces = cells.pieces(content, kind)
+        if pieces is None:
+            if any(isinstance(byte, Unknown) and "limbs" not in byte.reason for byte in content):
+                cause = "is read before it is written, and is not an input"
+            else:
+                cause = "is not an element that a primitive gave, or a whole copy of one"
+            raise Refusal(f"{cell or 'an argument'} {cause}")
+        if cell:
+            cells.assign(cell, pieces)
+        return pieces, cells.source(pieces, cell)
+
+    def apply(self, name: str, primitive: Primitive, machine: Machine, call: Call) -> Value:
+        """Record a call of a primitive, and return its value."""
+        cells, kind = self.cells, primitive.kind
+        origin = cells.origin = machine.origin()
+        operands = self._operands(name, primitive, call)
+        self._check_overlap(name, primitive, operands)
+        history: list[object] = [primitive.value.text]
+
+        def operand(parameter: str) -> Register | int:
+            if parameter.endswith("'"):
+                return cells.listing.compute("conj", (operand(parameter[:-1]),), origin)
+            if parameter not in operands:
+                return cells.listing.compute("times_i", (1,), origin)
+            if parameter in primitive.integers:
+                history.append(operands[parameter])
+                return operands[parameter]
+            pieces, source = self.read(operands[parameter], kind)
+            history.append([piece.history for piece in pieces])
+            return source
+
+        value = emit_expression(cells.listing, primitive.value, origin, operand)
+        if name in self.library.predicates:
+            return Test(
+                name, cells.listing.compute("copy", (value,), origin), is_bit=call.returns.bits == 1
+            )
+        pieces = cells.new(value, kind, history)
+        content = cells.content(pieces, kind)
+        if primitive.target:
+            target = operands[primitive.target]
+        elif call.arguments and "sret" in call.arguments[0].attributes:
+            target = call.values[0]
+        elif stored_size(call.returns) == len(content) and call.returns.kind != "pointer":
+            return decode(call.returns, content)
+        else:
+            raise Refusal(f"{name} does not return an element, as the library file says it does")
+        machine.memory.write(target, content)
+        if cell := cells.register(target, kind):
+            cells.assign(cell, pieces)
+        return Unknown(f"what {name} returns")

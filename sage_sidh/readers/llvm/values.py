@@ -1,0 +1,100 @@
+"""
+What a register of the IR can hold.
+
+An integer is a Python ``int``, reduced to its width and never negative. The null pointer is 0. A
+struct or an array is a tuple. Everything else is one of the classes here.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sage_sidh._support.errors import InputError
+
+Value = Any
+
+#: A byte of memory: an ``int``, an :class:`Unknown`, or ``(value, k, n)``, which stands for byte
+#: ``k`` of a value that has ``n`` bytes and is no plain integer.
+Byte = Any
+
+
+class Refusal(InputError):
+    """Something that cannot be followed, or that has no meaning. The interpreter adds the line."""
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A value that may be copied, but that nothing may depend on."""
+
+    #: Completes the sentence "a branch depends on ...".
+    reason: str
+
+
+UNSET = Unknown("a value that is read before it is written")
+LIMBS = Unknown("the limbs of a field element, which only a primitive of the library may use")
+
+
+class Symbolic:
+    """A value that is partly known. A subclass says which operations keep that knowledge."""
+
+    unknown = LIMBS
+
+    def operate(self, op: str, operands: tuple[Value, ...], bits: int) -> Value:
+        """Return the result, of ``bits`` bits, of an operation, a comparison or a cast."""
+        return self.unknown
+
+
+@dataclass(frozen=True)
+class Bytes(Symbolic):
+    """Bytes that are no whole value, such as one limb of an element, on their way in a copy."""
+
+    content: list[Byte]
+
+
+@dataclass(eq=False)
+class Block:
+    """The memory of one variable, argument or allocation."""
+
+    content: list[Byte]
+    #: Blocks are numbered in the order in which they are made.
+    serial: int
+    is_live: bool = True
+    is_constant: bool = False
+    #: The ``Variable`` of the source that lives here, if there is one.
+    variable: Any = None
+    #: How many bytes from the start it takes to cover all that was read, and all that was written.
+    read_extent: int = 0
+    written_extent: int = 0
+    #: The promises of ``restrict`` that hold for it at present.
+    promises: list[Any] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return self.variable.shown if self.variable else "a temporary"
+
+
+class Pointer(NamedTuple):
+    """An address, and the part of its block that may be reached from it."""
+
+    block: Block
+    offset: int
+    start: int
+    end: int
+    #: The promises of the ``restrict`` parameters that it was computed from.
+    promises: tuple[Any, ...] = ()
+
+    def moved(self, distance: int) -> "Pointer":
+        """Return the pointer that lies ``distance`` bytes further."""
+        return Pointer(self.block, self.offset + distance, self.start, self.end, self.promises)
+
+
+def unknown_of(value: Value) -> Unknown:
+    """Return what is left of a value that is no integer, when it is used as one."""
+    if isinstance(value, Symbolic):
+        return value.unknown
+    return value if isinstance(value, Unknown) else Unknown("where an object lies in memory")
+
+
+def known(value: Value, what: str) -> int:
+    """Return an integer on which ``what`` depends, refusing any other value."""
+    if not isinstance(value, int):
+        raise Refusal(f"{what} depends on {unknown_of(value).reason}")
+    return value
