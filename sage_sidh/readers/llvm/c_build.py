@@ -132,12 +132,12 @@ class CBuild(Build):
     ) -> None:
         self.file, self.library, self._clang, self._root = file, library, clang, root
         self._names = [*library.primitives, *library.predicates, *library.constants]
-        self._units: dict[Module, Unit] = {}
+        self.units: dict[Module, Unit] = {}
         self._symbols: dict[Module, dict[str, list[str]]] = {}
         self._functions: dict[str, Function] = {}
         self._trees: dict[Function, str] = {}
         modules = list(map(self._compile, units))
-        self._given, self._others = [self._units[module] for module in modules], others
+        self._given, self._others = [self.units[module] for module in modules], others
         self.program = Program(modules, lambda: list(map(self._compile, others)))
 
     def _source(self, unit: Unit, ending: str = "") -> tuple[str, list[str], dict[str, str]]:
@@ -163,7 +163,7 @@ class CBuild(Build):
         while True:
             try:
                 module = self._clang.compile(*self._source(unit, probe))
-                self._units[module] = unit
+                self.units[module] = unit
                 return module
             except CompileError as error:
                 first_error = first_error or error
@@ -220,7 +220,7 @@ class CBuild(Build):
         for module in modules:
             symbol = name
             if not module.function(name) and name.isidentifier():
-                text = self._source(self._units[module], f"{name}\n")
+                text = self._source(self.units[module], f"{name}\n")
                 symbol = self._clang.run(text[0], ["-E", "-P", *text[1]], text[2]).split()[-1]
             if module.function(symbol):
                 found = self.program.definition(symbol, module)
@@ -240,7 +240,7 @@ class CBuild(Build):
         """Refuse a function that was run, if another compiler may run it otherwise."""
         for function in machine.entered:
             if function not in self._trees:
-                text, flags, files = self._source(self._units[function.module])
+                text, flags, files = self._source(self.units[function.module])
                 dump = ["-fsyntax-only", "-Xclang", "-ast-dump=json"]
                 dump += ["-Xclang", f"-ast-dump-filter={function.name}"]
                 self._trees[function] = self._clang.run(text, [*dump, *flags], files)
@@ -280,7 +280,7 @@ class CBuild(Build):
         """Return the compiler, the target, and each unit with its flags."""
         first = self.program.modules[0]
         by_flags: dict[str, list[str]] = {}
-        for unit in self._units.values():
+        for unit in self.units.values():
             words = [f"-I{self.shown(k[2:])}" if k[:2] == "-I" else k for k in unit.flags.words()]
             words += [f"-include {self.shown(str(header))}" for header in unit.headers]
             by_flags.setdefault(" ".join(words) or "no flags", []).append(
@@ -288,8 +288,8 @@ class CBuild(Build):
             )
         units = "; ".join(f"{', '.join(names)} with {flags}" for flags, names in by_flags.items())
         found = [f"the build is that of {producer(first)} for {first.target}: {units}"]
-        if any(unit.words for unit in self._units.values()):
+        if any(unit.words for unit in self.units.values()):
             found.append("the types and prototypes are as the library file gives them")
-        if missing := sorted({name for unit in self._units.values() for name in unit.missing}):
+        if missing := sorted({name for unit in self.units.values() for name in unit.missing}):
             found.append(f"what was not found declares only those: {', '.join(missing)}")
         return found
