@@ -25,7 +25,7 @@ from sage.all import QQ, PolynomialRing
 from sage_sidh._support.expression import OPERATORS, Expression, parse
 from sage_sidh.verify.catalogue import CATALOGUE
 from sage_sidh.verify.catalogue.claims import TRANSCRIBED, Binding, Claim, Identity
-from sage_sidh.verify.derive import derive, factored
+from sage_sidh.verify.derive import DERIVATIONS, derive, factored
 from sage_sidh.verify.prover.obligation import grouped
 from sage_sidh.verify.report.assignments import Assignment, Assignments, of_function, of_listing
 from sage_sidh.verify.report.entry import (
@@ -37,6 +37,7 @@ from sage_sidh.verify.report.entry import (
 )
 from sage_sidh.verify.report.terms import SIGNS, Term, from_expression, name_latex, to_latex
 from sage_sidh.verify.specs import Explanation, explain, specification
+from sage_sidh.verify.specs.model import Specification
 
 #: A function that needs more symbols than this is shown as its source.
 _LARGEST_TYPESET = 300
@@ -142,22 +143,27 @@ def _input(name: str, value: Expression, explanation: Explanation) -> Meaning:
     return Meaning(latex, explanation.given.get(value.text, ""))
 
 
-def _symbols(
-    inputs: Collection[Expression], outputs: Iterable[Expression], explanation: Explanation
-) -> list[Meaning]:
-    """Return the meaning of each symbol in the expressions, but for those that are whole inputs."""
-    meanings: dict[str, str] = {}
-    for value in inputs:
-        meanings |= {name: explanation.given[name] for name in value.names}
-    for value in outputs:
-        for name in value.names:
-            if name in explanation.results:
-                meanings[f"{name}*"] = explanation.results[name]
-            else:
-                meanings[name] = explanation.given[name]
-    for value in inputs:
-        meanings.pop(value.text, None)
-    return _merged(Meaning(name_latex(name), prose) for name, prose in meanings.items())
+def _inputs(binding: Binding, formula: Assignments) -> dict[str, Expression]:
+    """Return what the inputs that the formula uses hold, in the order of a function's arguments."""
+    values = {str(register): value for register, value in binding.input_bindings().items()}
+    order = binding.program.inputs if callable(binding.formula) else values
+    renamed, used = _better_names(binding), _free_names(formula.lines)
+    given = {renamed.get(name, name): values[name] for name in order if name in values}
+    return {name: value for name, value in given.items() if name in used}
+
+
+def _underlying(inputs: Collection[Expression], spec: Specification) -> list[str]:
+    """Return the names in the inputs, and the symbols that those are defined from."""
+    names = [name for value in inputs for name in value.names]
+    program = spec.recorder.finish({name: spec.given[name] for name in names})
+    steps = (program.steps[index] for index in program.needed())
+    return list(dict.fromkeys([*names, *(step.value for step in steps if step.op == "input")]))
+
+
+def _meanings(names: Iterable[str], explanation: Explanation) -> list[Meaning]:
+    """Return what given symbols and starred results stand for."""
+    prose = explanation.given | {f"{name}*": text for name, text in explanation.results.items()}
+    return _merged(Meaning(name_latex(name), prose[name]) for name in dict.fromkeys(names))
 
 
 def _shown(binding: Binding) -> ShownFormula:
@@ -166,9 +172,9 @@ def _shown(binding: Binding) -> ShownFormula:
     explanation = explain(binding.spec)
     formula = _assignments(binding, explanation.results)
     outputs = binding.output_bindings()
-    renamed, used = _better_names(binding), _free_names(formula.lines)
-    given = {renamed.get(str(r), str(r)): value for r, value in binding.input_bindings().items()}
-    inputs = {name: value for name, value in given.items() if name in used}
+    inputs = _inputs(binding, formula)
+    symbols = _underlying(inputs.values(), spec)
+    whole_inputs = {value.text for value in inputs.values()}
 
     def starred(name: str) -> str:
         return f"{name}*" if name in explanation.results else name
@@ -179,6 +185,8 @@ def _shown(binding: Binding) -> ShownFormula:
         wanted = [to_latex(from_expression(outputs[register], starred)) for register in registers]
         checks.append(f"{_tuple(got)} = {_tuple(wanted)}")
 
+    results = [starred(name) for value in outputs.values() for name in value.names]
+    others = [name for name in binding.obligation().symbols if name not in symbols + results]
     situation = explanation.statement.split("\n\n")
     if spec.models:
         situation.append(f"The codomain is taken in the model {spec.models[binding.sign]}.")
@@ -193,13 +201,15 @@ def _shown(binding: Binding) -> ShownFormula:
         specification=binding.spec,
         situation=situation,
         inputs=_merged(_input(name, value, explanation) for name, value in inputs.items()),
+        symbols=_meanings((name for name in symbols if name not in whole_inputs), explanation),
         lines=[] if code else [line.latex() for line in formula.lines],
         closed_forms=list(_closed_forms(formula, inputs)),
         is_register_program=len(sizes) > 8 and max(sizes) <= 5,
         code=code,
         checks=checks,
         is_projective=any(group.projective for group in groups),
-        symbols=_symbols(inputs.values(), outputs.values(), explanation),
+        results=_meanings((name for name in results if name not in symbols), explanation),
+        other_symbols=_meanings(others, explanation),
     )
 
 
@@ -216,7 +226,11 @@ def _derivation(name: str, degree: int) -> ShownDerivation:
         ShownStep(step.text, [equation.latex for equation in step.equations])
         for step in derivation.steps
     ]
-    return ShownDerivation(derivation.title, f"sage-sidh derive {name} --degree {degree}", steps)
+    title, command = name.replace("-", " "), f"sage-sidh derive {name}"
+    if len(DERIVATIONS[name].degrees) > 1:
+        title += f", degree {degree}"
+        command += f" --degree {degree}"
+    return ShownDerivation(title=title, method=derivation.method, command=command, steps=steps)
 
 
 def exposition(claim: Claim) -> Exposition:
@@ -227,6 +241,7 @@ def exposition(claim: Claim) -> Exposition:
     shown = shown._replace(formulas=[_shown(binding) for binding in claim.bindings])
     twin = CATALOGUE.get(claim.id.removesuffix(TRANSCRIBED))
     if claim.id.endswith(TRANSCRIBED) and isinstance(twin, Identity):
-        original = min(twin.bindings, key=lambda binding: _distance(binding, claim.bindings[0]))
-        shown = shown._replace(original_id=twin.id, original=_shown(original))
+        for binding in twin.bindings:
+            if _distance(binding, claim.bindings[0]) == 1:
+                return shown._replace(original_id=twin.id, original=_shown(binding))
     return shown

@@ -27,7 +27,9 @@ class ShownFormula(NamedTuple):
     #: The specification's name, and its paragraphs in prose.
     specification: str
     situation: Sequence[str]
+    #: What each input holds, and the symbols of the specification in terms of which it does.
     inputs: Sequence[Meaning]
+    symbols: Sequence[Meaning]
     #: The assignments in LaTeX, and the outputs in terms of the inputs alone where that is short.
     lines: Sequence[str]
     closed_forms: Sequence[str]
@@ -38,8 +40,10 @@ class ShownFormula(NamedTuple):
     #: The equations between the outputs and the specification's results, in LaTeX.
     checks: Sequence[str]
     is_projective: bool
-    #: The specification's symbols that occur in the inputs and in the checks.
-    symbols: Sequence[Meaning]
+    #: The symbols that occur only there.
+    results: Sequence[Meaning]
+    #: The symbols that occur only in the assumptions and the witness.
+    other_symbols: Sequence[Meaning]
 
 
 class ShownStep(NamedTuple):
@@ -53,6 +57,7 @@ class ShownDerivation(NamedTuple):
     """A derivation, with the command that prints it."""
 
     title: str
+    method: str
     command: str
     steps: Sequence[ShownStep]
 

@@ -14,15 +14,17 @@ EXAMPLES::
 
 Against a second formula, the symbols that differ are marked::
 
-    sage: formula("x^2 y", against="x^3 y")
-    Markup('<math><msup><mi>x</mi><mn class="changed">2</mn></msup><mi>y</mi></math>')
+    sage: print(formula("x^2 y", against="x^3 y"))
+    <math><msup><mi>x</mi><mn class="changed">2</mn></msup><mi>y</mi></math>
 """
 
+import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from html import unescape
 from itertools import pairwise
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -30,54 +32,100 @@ from markupsafe import Markup, escape
 
 _INFIX = frozenset("+−=←:·/≡≠≤≥<>↦±")
 _OPENING = frozenset("([{,")
-#: A product with more symbols than this may also be cut between two brackets.
+#: A piece with more symbols than this may also be cut before a bracket, or after a comma or words.
 _LONGEST_PIECE = 14
+
+#: The space around the signs that the converter takes for letters.
+_SPACES = {":": "0.25em", "/": "0"}
+#: Where each child of an element stands: on its line, or below or above it.
+_SCRIPTS = {"msub": ("", "_"), "msup": ("", "^"), "msubsup": ("", "_", "^")}
+
+
+def _is_low_bracket(element: Element) -> bool:
+    """Return whether this is a pair of growing brackets with nothing tall inside."""
+    is_bracket = element.tag == "mrow" and len(element) > 0 and "fence" in element[0].attrib
+    return is_bracket and element.find(".//mfrac") is None
+
+
+def _tidy(element: Element) -> None:
+    """Mend what the converter writes, for the way in which browsers space signs and brackets."""
+    # The converter leaves symbols as character references.
+    element.text = element.text and unescape(element.text)
+    if element.text in _SPACES:
+        element.tag = "mo"
+        element.attrib.update(lspace=_SPACES[element.text], rspace=_SPACES[element.text])
+    children = []
+    for child in element:
+        _tidy(child)
+        if _is_low_bracket(child):
+            child[0].attrib = child[-1].attrib = {"stretchy": "false"}
+            if element.tag == "mrow":
+                children += list(child)
+                continue
+        children.append(child)
+    element[:] = children
+    if element.tag == "mrow":
+        for k, child in enumerate(children):
+            if child.text in ("−", "±") and (k == 0 or children[k - 1].text in _INFIX | _OPENING):
+                child.set("form", "prefix")
+    if element.tag in ("msup", "msubsup") and children[-1].text in ("′", "″", "‴", "⁗"):
+        # The glyph of a prime is raised already.
+        base = Element("msub" if element.tag == "msubsup" else "mrow")
+        base.extend(children[:-1])
+        element.tag, element[:] = "mrow", [base, children[-1]]
 
 
 def _parsed(latex: str) -> Element:
     """Return the row of elements that make up a formula."""
+    if latex.startswith(r"\begin{split}"):
+        # This is one chain of equations, which wraps to the reader's width instead.
+        latex = re.sub(r"\\(begin|end)\{split\}|&|\\\\", " ", latex)
     row = convert_to_element(latex)[0]
-    for element in row.iter():
-        # The converter writes symbols as character references.
-        element.text = element.text and unescape(element.text)
-        if element.text in (":", "/"):
-            element.tag = "mo"
+    _tidy(row)
     return row
 
 
-def _symbols(element: Element, level: str = "") -> Iterator[tuple[Element, str]]:
-    """Yield each symbol in reading order, with a text for the fractions and scripts it is in."""
+class _Symbol(NamedTuple):
+    """A symbol, with the scripts that it is in, such as ``_``, and likewise the fractions."""
+
+    element: Element
+    scripts: str
+    fractions: str
+
+
+def _symbols(element: Element, scripts: str = "", fractions: str = "") -> Iterator[_Symbol]:
+    """Yield the symbols in reading order."""
     if element.text:
-        yield element, level
+        yield _Symbol(element, scripts, fractions)
     for k, child in enumerate(element):
-        yield from _symbols(child, level if element.tag == "mrow" else f"{level} {element.tag}{k}")
+        script = _SCRIPTS[element.tag][k] if element.tag in _SCRIPTS else ""
+        side = str(k) if element.tag == "mfrac" else ""
+        yield from _symbols(child, scripts + script, fractions + side)
 
 
 def _mark_changes(row: Element, other: Element) -> None:
-    """Mark the symbols of ``row`` that ``other`` lacks or, if none differ, has at another level."""
-    ours, theirs = list(_symbols(row)), list(_symbols(other))
-    keys = [[element.text for element, _ in symbols] for symbols in (ours, theirs)]
-    if keys[0] == keys[1]:
-        keys = [[f"{element.text} {at}" for element, at in symbols] for symbols in (ours, theirs)]
-    for change, start, stop, _, _ in SequenceMatcher(None, keys[0], keys[1], False).get_opcodes():
+    """Mark the symbols of ``row`` that ``other`` lacks, or else has outside their fraction."""
+    both = list(_symbols(row)), list(_symbols(other))
+    ours, theirs = ([(s.element.text, s.scripts) for s in symbols] for symbols in both)
+    if ours == theirs:
+        ours, theirs = ([(s.element.text, s.fractions) for s in symbols] for symbols in both)
+    for change, start, stop, _, _ in SequenceMatcher(None, ours, theirs, False).get_opcodes():
         if change != "equal":
-            for element, _ in ours[start:stop]:
-                element.set("class", "changed")
+            for symbol in both[0][start:stop]:
+                symbol.element.set("class", "changed")
 
 
 def _pieces(row: Element) -> list[Element]:
     """Return ``row`` as ``<math>`` elements, between any two of which a line may break."""
     pieces = [Element("math")]
     pieces[0].extend(row[:1])
-    is_sign = True
     for before, element in pairwise(row):
-        is_infix = before.text in _INFIX and not is_sign
-        is_sign = before.text in _INFIX | _OPENING
-        is_long = len(list(_symbols(pieces[-1]))) > _LONGEST_PIECE
-        may_cut = element.text == "(" or before.text == "," or before.tag in ("mtext", "mspace")
+        is_infix = before.text in _INFIX and before.get("form") != "prefix"
         if is_infix:
             # At the end of a piece it would lose the space around it.
             before.set("form", "infix")
+        is_long = len(list(_symbols(pieces[-1]))) > _LONGEST_PIECE
+        may_cut = element.text == "(" or before.text == "," or before.tag in ("mtext", "mspace")
         if is_infix or (is_long and may_cut):
             pieces.append(Element("math"))
         pieces[-1].append(element)
@@ -95,5 +143,13 @@ def formula(latex: str, against: str | None = None) -> Markup:
 
 def prose(text: str) -> Markup:
     """Return text that has its mathematics between dollar signs."""
-    pieces = enumerate(text.split("$"))
-    return Markup("").join(formula(piece) if k % 2 else escape(piece) for k, piece in pieces)
+    first, *others = text.split("$")
+    markup = escape(first)
+    for latex, words in zip(others[::2], others[1::2], strict=True):
+        start, cut, last = formula(latex).rpartition(Markup("<wbr>"))
+        rest = words.lstrip(".,;:)")
+        # A browser would otherwise begin a line with the comma that follows a formula.
+        if punctuation := words.removesuffix(rest):
+            last = Markup('<span class="unbroken">{}{}</span>').format(last, punctuation)
+        markup += start + cut + last + rest
+    return markup

@@ -162,6 +162,10 @@ def test_only_what_differs_is_marked(printed, corrected, marked):
     assert re.findall(r'class="changed"[^>]*>([^<]*)', formula(printed, corrected)) == marked
 
 
+def test_an_index_is_not_taken_for_an_equal_exponent():
+    assert '<mn class="changed">2</mn><mn>2</mn>' in formula("R_2^2", "R_3^2")
+
+
 def test_a_long_formula_can_wrap_but_not_after_a_sign_of_its_own():
     pieces = [re.sub("<.*?>", "", piece) for piece in formula("y = -a + (-b)").split("<wbr>")]
     assert pieces == ["y=", "−a+", "(−b)"]
