@@ -9,7 +9,7 @@ from sphinx.util.docutils import SphinxDirective
 from sage_sidh import audit
 from sage_sidh.cli.main import cli
 from sage_sidh.params.primes.presets import PRESETS
-from sage_sidh.verify.catalogue import SECTIONS
+from sage_sidh.verify.report.outline import outline
 from sage_sidh.verify.specs import overview
 
 
@@ -42,19 +42,30 @@ def commands():
 
 
 def catalogue():
-    results = {result.id: result for result in audit(jobs=1)}
-    for title, claims in SECTIONS.items():
-        yield from heading(title)
-        for claim in claims:
-            result = results[claim.id]
-            costs = [
-                f"Counted {c.counted}, claimed {c.claimed}."
-                for c in result.counts
-                if c.matches is False
-            ]
-            yield f"``{claim.id}``: {result.verdict}"
-            yield f"   {escaped(claim.statement)} {' '.join(costs)} *{escaped(claim.source)}*"
-            yield ""
+    report = audit(jobs=1)
+    for part in outline([result.places for result in report]):
+        if part.kind != "paper":
+            continue
+        yield from heading(part.heading.title)
+        yield from [escaped(part.heading.summary), ""]
+        for group in part.groups:
+            if group.heading.title:
+                yield from [f".. rubric:: {escaped(group.heading.title)}", ""]
+            for item in group.items:
+                yield from claim(report[item.number])
+
+
+def claim(result):
+    sentences = [escaped(result.statement)]
+    if result.correction:
+        printed, corrected, explanation = result.correction
+        sentences.append(escaped(f"Printed: ${printed}$. Corrected: ${corrected}$. {explanation}"))
+    else:
+        differing = [count for count in result.counts if count.matches is False]
+        sentences += [f"Counted {count.counted}, claimed {count.claimed}." for count in differing]
+    yield f"{escaped(result.title)} (``{result.id}``): {result.qualified_verdict}"
+    yield f"   {' '.join(sentences)} *{escaped(result.source)}*"
+    yield ""
 
 
 def specifications():

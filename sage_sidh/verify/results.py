@@ -178,8 +178,8 @@ class Result:
 
     def facts_by_case(self) -> list[ShownCase]:
         r"""
-        Return what the terminal and the page show: the facts of each case, under its label. A claim
-        with fewer than two cases has just its :meth:`facts`, under no label.
+        Return what the terminal and the page show: the facts of each case, under its label if there
+        are several. A result without cases, such as an experiment's, has its :meth:`facts`.
 
         EXAMPLES::
 
@@ -188,8 +188,10 @@ class Result:
             sage: [dict(case.facts)["Cost"] for case in result.facts_by_case()][2]
             ['12M+2S+8a; claimed 12M+2S+8a, the same']
         """
-        if len(self.cases) < 2:
+        if not self.cases:
             return [ShownCase("", self.verdict, self.facts())]
+        if len(self.cases) == 1:
+            return [ShownCase("", self.verdict, case_facts(self.cases[0]))]
         return [ShownCase(c.label, c.finding.verdict, case_facts(c)) for c in self.cases]
 
     def _entry(self) -> Entry:
