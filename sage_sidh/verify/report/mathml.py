@@ -23,7 +23,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from html import unescape
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
@@ -34,6 +34,8 @@ _INFIX = frozenset("+−=←:·/≡≠≤≥<>↦±")
 _OPENING = frozenset("([{,")
 #: A piece with more symbols than this may also be cut before a bracket, or after a comma or words.
 _LONGEST_PIECE = 14
+#: A fraction with more symbols than this above or below its bar does not fit a printed page.
+_WIDEST_FRACTION = 48
 
 #: The space around the signs that the converter takes for letters.
 _SPACES = {":": "0.25em", "/": "0"}
@@ -41,10 +43,11 @@ _SPACES = {":": "0.25em", "/": "0"}
 _SCRIPTS = {"msub": ("", "_"), "msup": ("", "^"), "msubsup": ("", "_", "^")}
 
 
-def _is_low_bracket(element: Element) -> bool:
-    """Return whether this is a pair of growing brackets with nothing tall inside."""
-    is_bracket = element.tag == "mrow" and len(element) > 0 and "fence" in element[0].attrib
-    return is_bracket and element.find(".//mfrac") is None
+def _is_needless_bracket(element: Element) -> bool:
+    """Return whether growing brackets hold nothing tall, or so much that it must wrap."""
+    if element.tag != "mrow" or len(element) == 0 or "fence" not in element[0].attrib:
+        return False
+    return element.find(".//mfrac") is None or len(list(_symbols(element))) > 2 * _LONGEST_PIECE
 
 
 def _tidy(element: Element) -> None:
@@ -57,7 +60,7 @@ def _tidy(element: Element) -> None:
     children = []
     for child in element:
         _tidy(child)
-        if _is_low_bracket(child):
+        if _is_needless_bracket(child):
             child[0].attrib = child[-1].attrib = {"stretchy": "false"}
             if element.tag == "mrow":
                 children += list(child)
@@ -75,6 +78,25 @@ def _tidy(element: Element) -> None:
         element.tag, element[:] = "mrow", [base, children[-1]]
 
 
+def _sign(text: str) -> Element:
+    element = Element("mo", stretchy="false", lspace="0", rspace="0")
+    element.text = text
+    return element
+
+
+def _with_slashes(row: Element) -> Iterator[Element]:
+    """Yield the elements of a row, with each wide fraction as (top)/(bottom), which can wrap."""
+    for element, following in zip_longest(row, row[1:]):
+        # After a slash, a further factor would seem to be part of the divisor.
+        ends_term = following is None or following.text in ("+", "−", "=", ",")
+        widths = (len(list(_symbols(side))) for side in element)
+        if element.tag == "mfrac" and ends_term and max(widths) > _WIDEST_FRACTION:
+            top, bottom = (list(side) if side.tag == "mrow" else [side] for side in element)
+            yield from [_sign("("), *top, _sign(")"), _sign("/"), _sign("("), *bottom, _sign(")")]
+        else:
+            yield element
+
+
 def _parsed(latex: str) -> Element:
     """Return the row of elements that make up a formula."""
     if latex.startswith(r"\begin{split}"):
@@ -82,6 +104,7 @@ def _parsed(latex: str) -> Element:
         latex = re.sub(r"\\(begin|end)\{split\}|&|\\\\", " ", latex)
     row = convert_to_element(latex)[0]
     _tidy(row)
+    row[:] = list(_with_slashes(row))
     return row
 
 

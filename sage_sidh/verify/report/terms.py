@@ -19,9 +19,6 @@ from typing import NamedTuple
 
 from sage_sidh._support.expression import Expression
 
-#: A quotient with more symbols than this is written with a slash, so that it can be wrapped.
-_LARGEST_FRACTION = 22
-
 _GREEK = ("alpha", "beta", "gamma", "delta", "kappa", "mu", "phi", "pi", "psi", "sigma", "tau")
 _SIGNED_CONSTANTS = {"A24plus": "A_{24}^{+}", "A24minus": "A_{24}^{-}"}
 
@@ -145,13 +142,6 @@ def _product(left: Term, right: Term) -> str:
     return f"{first} {second}"
 
 
-def _quotient(top: Term, bottom: Term) -> tuple[str, _Level]:
-    if max(top.size, bottom.size) <= _LARGEST_FRACTION:
-        return rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}", _Level.PRODUCT
-    first = _operand(top, _Level.PRODUCT, may_be_negative=True)
-    return f"{first} / {_operand(bottom, _Level.POWER)}", _Level.SUM
-
-
 def _power(base: Term, exponent: Term) -> str:
     latex = _operand(base, _Level.ATOM)
     if base.op == "name" and re.search("['^]", latex):
@@ -173,7 +163,7 @@ def _written(term: Term) -> tuple[str, _Level]:
         case "mul", (left, right):
             return _product(left, right), _Level.PRODUCT
         case "div", (top, bottom):
-            return _quotient(top, bottom)
+            return rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}", _Level.PRODUCT
         case "pow", (base, exponent):
             return _power(base, exponent), _Level.POWER
         case "neg", (value,):

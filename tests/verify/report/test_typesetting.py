@@ -169,3 +169,9 @@ def test_an_index_is_not_taken_for_an_equal_exponent():
 def test_a_long_formula_can_wrap_but_not_after_a_sign_of_its_own():
     pieces = [re.sub("<.*?>", "", piece) for piece in formula("y = -a + (-b)").split("<wbr>")]
     assert pieces == ["y=", "−a+", "(−b)"]
+
+
+def test_a_wide_fraction_gets_a_slash_unless_a_factor_follows():
+    top = "+".join("x" for _ in range(30))
+    assert re.sub("<.*?>", "", formula(rf"\frac{{{top}}}{{2y}} + 1")) == f"({top})/(2y)+1"
+    assert "<mfrac>" in formula(rf"\frac{{{top}}}{{2y}} z")
