@@ -44,7 +44,7 @@ FORMAT = "sage_sidh certificate index"
 FORMAT_VERSION = 1
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     """What the index says of one certificate."""
 
     sha256: str
@@ -69,22 +69,23 @@ class CertificateFolder:
         """Return the paths that are named like certificates."""
         return sorted(self.path.glob("*.gp"))
 
-    def index(self) -> dict[str, Entry] | None:
+    def index(self) -> dict[str, IndexEntry] | None:
         """Return the entry of each file name, or ``None`` if the folder has no index."""
         if not self.index_path.is_file():
             return None
+        foreign = InputError(f"{self.index_path} is not an index of certificates")
         try:
             stored = json.loads(read_text(self.index_path))
             if stored["format"] != FORMAT:
-                raise KeyError
+                raise foreign
             if stored["format_version"] != FORMAT_VERSION:
                 raise InputError(f"{self.index_path} is from a later version of this package")
-            entries = {name: Entry(**entry) for name, entry in stored["certificates"].items()}
-            # A name with a slash would lead out of the folder.
-            if not all(re.fullmatch(r"[^/\0]+\.gp", name) for name in entries):
-                raise KeyError
+            entries = {name: IndexEntry(**entry) for name, entry in stored["certificates"].items()}
         except (json.JSONDecodeError, RecursionError, KeyError, TypeError, AttributeError):
-            raise InputError(f"{self.index_path} is not an index of certificates") from None
+            raise foreign from None
+        # A name with a slash would lead out of the folder.
+        if not all(re.fullmatch(r"[^/\0]+\.gp", name) for name in entries):
+            raise foreign
         return entries
 
     def paths(self, names: Collection[str]) -> list[Path]:
@@ -94,7 +95,7 @@ class CertificateFolder:
     def require_room(self, names: Collection[str]) -> None:
         """Refuse to go on if these certificates or the index cannot or must not be written."""
         require_writable(self.paths(names))
-        self._entries()
+        self._entries()  # This refuses an index that is not ours.
         if not self.force:
             for name in names:
                 require_replaceable(self.path / name, CERTIFICATE.fits, "a whole certificate")
@@ -111,21 +112,31 @@ class CertificateFolder:
         with self._locked():
             self.require_room(scripts)
             entries = self._entries()
-            earlier = [name for name in entries if source and entries[name].manifest == source]
-            withdrawn = [name for name in {*scripts, *earlier} if name not in fresh]
-            removed = [self.path / name for name in sorted(withdrawn)]
-            removed = [path for path in removed if CERTIFICATE.fits(path) and not path.is_symlink()]
+            outdated = set(scripts)
+            if source:
+                outdated |= {name for name, entry in entries.items() if entry.manifest == source}
+            withdrawn = outdated - set(fresh)
             # Removal comes first, so that a full disk leaves no certificate of a refuted claim.
-            for path in removed:
-                remove_file(path)
-            kept = {name: entry for name, entry in entries.items() if name not in withdrawn}
-            kept |= {name: Entry(digest(script), source) for name, script in fresh.items()}
+            removed = self._remove(withdrawn)
             if fresh or entries:
+                index = {name: entry for name, entry in entries.items() if name not in withdrawn}
+                for name, script in fresh.items():
+                    index[name] = IndexEntry(sha256=digest(script), manifest=source)
                 contents = {self.path / name: script for name, script in fresh.items()}
-                write_files({**contents, self.index_path: _index_text(kept)})
+                write_files({**contents, self.index_path: _index_text(index)})
         return removed
 
-    def _entries(self) -> dict[str, Entry]:
+    def _remove(self, names: Collection[str]) -> list[Path]:
+        """Remove those of the files that are certificates of ours, and return them."""
+        removed = []
+        for name in sorted(names):
+            path = self.path / name
+            if CERTIFICATE.fits(path) and not path.is_symlink():
+                remove_file(path)
+                removed.append(path)
+        return removed
+
+    def _entries(self) -> dict[str, IndexEntry]:
         """Return the index. A folder without one starts with the certificates that it holds."""
         try:
             entries = self.index()
@@ -136,7 +147,7 @@ class CertificateFolder:
         if entries is not None:
             return entries
         ours = filter(CERTIFICATE.fits, self.scripts())
-        return {path.name: Entry(digest(read_text(path))) for path in ours}
+        return {path.name: IndexEntry(digest(read_text(path))) for path in ours}
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -150,7 +161,7 @@ class CertificateFolder:
             os.close(descriptor)
 
 
-def _index_text(entries: Mapping[str, Entry]) -> str:
+def _index_text(entries: Mapping[str, IndexEntry]) -> str:
     listed = {name: entries[name]._asdict() for name in sorted(entries)}
     stored = {"format": FORMAT, "format_version": FORMAT_VERSION, "certificates": listed}
     return json.dumps(stored, indent=1) + "\n"

@@ -1,4 +1,25 @@
-"""Reading users' files within a size limit, and writing ours whole or not at all."""
+r"""
+Reading users' files within a size limit, and writing ours whole or not at all.
+
+A command first calls the ``require_`` functions on its outputs, so that it refuses before the work
+rather than after. Then :func:`write_files` writes a draft beside each target, and only when all the
+drafts are on the disk renames them into place.
+
+EXAMPLES:
+
+If one file cannot be written, the others keep their old contents::
+
+    sage: from pathlib import Path
+    sage: from sage_sidh._support.files import read_text, write_files
+    sage: folder = Path(tmp_dir())
+    sage: write_files({folder / "a.h": "old"})
+    sage: write_files({folder / "a.h": "new", folder: "a folder is no file"})
+    Traceback (most recent call last):
+    ...
+    InputError: cannot write ...: it is a folder
+    sage: {path.name: read_text(path) for path in folder.iterdir()}
+    {'a.h': 'old'}
+"""
 
 import os
 import shutil
@@ -18,15 +39,16 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
     A byte that is not UTF-8 becomes U+FFFD: harmless in a comment, and part of no name or number.
     """
+    too_large = InputError(f"{path} is larger than the limit of {limit} bytes")
     try:
         if path.stat().st_size > limit:
-            raise InputError(f"{path} is larger than the limit of {limit} bytes")
+            raise too_large
         with path.open(encoding="utf-8-sig", errors="replace") as stream:
             text = stream.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(text) > limit:
-        raise InputError(f"{path} is larger than the limit of {limit} bytes")
+    if len(text) > limit:  # A pipe has no size to ask for.
+        raise too_large
     if "\0" in text:
         raise InputError(f"{path} is not UTF-8 text, but UTF-16 or binary; save it as UTF-8")
     return text
@@ -65,9 +87,9 @@ def require_writable(paths: Iterable[Path], folders: Iterable[Path] = ()) -> Non
     refused, because a file is written by putting a new one in its place.
     """
     paths = list(paths)
-    needed = dict.fromkeys([*folders, *(path.parent for path in paths)])
-    taken = set()
-    for folder in needed:
+    # No file may take the place of another, or of a folder on the way to another.
+    taken: set[Path] = set()
+    for folder in dict.fromkeys([*folders, *(path.parent for path in paths)]):
         require_folder(folder)
         real = Path(os.path.realpath(folder))
         taken |= {real, *real.parents}

@@ -1,4 +1,24 @@
-"""Checking stored certificates again, with PARI/GP and none of this package's mathematics."""
+r"""
+Checking stored certificates again, with PARI/GP and none of this package's mathematics.
+
+A certificate is a script that proves one identity, or that one number is prime. Each is compared
+with its folder's index, screened for anything that could reach outside gp, and then run.
+
+EXAMPLES:
+
+The index notices a certificate that has gone::
+
+    sage: from pathlib import Path
+    sage: from sage_sidh import find_primes, recheck
+    sage: from sage_sidh._support.certificate_folder import CertificateFolder
+    sage: folder = CertificateFolder(Path(tmp_dir()))
+    sage: _ = folder.update(dict(q.certificate() for q in find_primes("2^a-1", bits=(80, 130))))
+    sage: recheck(folder.path)
+    3 certificates hold
+    sage: folder.scripts()[0].unlink(); recheck(folder.path)
+    /...gp: missing: there is no such file
+    2 certificates hold; 1 FAILED
+"""
 
 import json
 import os
@@ -6,9 +26,10 @@ import re
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from sage_sidh._support.certificate_folder import INDEX_NAME, CertificateFolder, Entry, digest
+from sage_sidh._support.arguments import as_integer, as_number, as_path, optional, require_function
+from sage_sidh._support.certificate_folder import INDEX_NAME, CertificateFolder, IndexEntry, digest
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.files import read_text
 from sage_sidh._support.generated import CERTIFICATE, without_layout
@@ -28,12 +49,15 @@ _RELEASE_WITHOUT_INDEX = "0.1.0"
 #: A line that does the checking. A script without one would print its last word for nothing.
 _CHECKING_LINE = re.compile(r"^(check\(program\d|require\(.*\bp\b)", re.MULTILINE)
 
+Index = dict[str, IndexEntry]
+Status = Literal["holds", "missing", "unlisted", "changed", "unreadable", "wrong", "undecided"]
 
-class Outcome(NamedTuple):
+
+class FileOutcome(NamedTuple):
     """What became of one file: ``holds``, or the kind of its fault with a ``detail``."""
 
     file: str
-    status: str
+    status: Status
     detail: str = ""
 
 
@@ -52,7 +76,7 @@ class RecheckReport:
         (False, 'unreadable')
     """
 
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[FileOutcome] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
 
     @property
@@ -62,11 +86,13 @@ class RecheckReport:
 
     def __repr__(self) -> str:
         failures = [outcome for outcome in self.outcomes if outcome.status != "holds"]
-        lines = [": ".join(outcome) for outcome in failures]
+        lines = [f"{file}: {status}: {detail}" for file, status, detail in failures]
         lines += [f"not checked: {what}" for what in self.unchecked]
         held = len(self.outcomes) - len(failures)
         summary = "1 certificate holds" if held == 1 else f"{held} certificates hold"
-        return "\n".join([*lines, f"{summary}; {len(failures)} FAILED" if failures else summary])
+        if failures:
+            summary += f"; {len(failures)} FAILED"
+        return "\n".join([*lines, summary])
 
     def to_json(self) -> str:
         r"""
@@ -91,40 +117,74 @@ class RecheckReport:
         return json.dumps(document, indent=2)
 
 
-def _judge(gp: str, seconds: float, index: dict[str, Entry] | None, path: Path) -> Outcome:
-    outcome = partial(Outcome, str(path))
+def _fault_in_text(path: Path, script: str, index: Index | None) -> FileOutcome | None:
+    """Return why a script should not even be run, if there is a reason."""
+    file = str(path)
+    if index is not None:
+        if path.name not in index:
+            detail = "the index does not list it, so it may be out of date"
+            return FileOutcome(file, "unlisted", detail)
+        if digest(script) != index[path.name].sha256:
+            return FileOutcome(file, "changed", "it is not the script that the index lists")
+    if word := foreign_word(script):
+        return FileOutcome(file, "unreadable", f"it has {quote(word)}, which no certificate has")
+    if not _CHECKING_LINE.search(script):
+        return FileOutcome(file, "wrong", "it checks nothing")
+    return None
+
+
+def _outcome_in_gp(path: Path, script: str, gp: str, seconds: float) -> FileOutcome:
+    """Run a script. It holds only if gp both succeeds and prints the script's last word."""
+    file = str(path)
+    ending = run_script(gp, script, seconds)
+    if ending is None:
+        return FileOutcome(file, "undecided", f"the time limit of {seconds:g} s was reached")
+    last_line = without_layout(ending.output).split("\n")[-1]
+    if ending.status == 0 and last_line in ("proved", "prime"):
+        return FileOutcome(file, "holds")
+    return FileOutcome(file, "wrong", f"gp says {quote(last_line.strip(' *'))}")
+
+
+def _judge(path: Path, index: Index | None, gp: str, seconds: float) -> FileOutcome:
+    """Return what becomes of one certificate. It is read once, and that text is what runs."""
+    file = str(path)
     if not os.path.exists(path):
-        return outcome("missing", "there is no such file")
+        return FileOutcome(file, "missing", "there is no such file")
     head = CERTIFICATE.match(path)
     if not head:
-        return outcome("unreadable", "it is truncated, or is no certificate of sage-sidh")
+        return FileOutcome(file, "unreadable", "it is truncated, or is no certificate of sage-sidh")
     if head["format"] not in _KNOWN_FORMATS:
-        return outcome("unreadable", "it is from a later version of this package")
+        return FileOutcome(file, "unreadable", "it is from a later version of this package")
     try:
         script = without_layout(read_text(path, MAX_CERTIFICATE_BYTES))
     except InputError as error:
-        return outcome("unreadable", str(error))
-    if index is not None and path.name not in index:
-        return outcome("unlisted", "the index does not list it, so it may be out of date")
-    if index is not None and digest(script) != index[path.name].sha256:
-        return outcome("changed", "it is not the script that the index lists")
-    if word := foreign_word(script):
-        return outcome("unreadable", f"it has {quote(word)}, which no certificate has")
-    if not _CHECKING_LINE.search(script):
-        return outcome("wrong", "it checks nothing")
-
-    run = run_script(gp, script, seconds)
-    if run is None:
-        return outcome("undecided", f"the time limit of {seconds:g} s was reached")
-    lines = without_layout(run.output).split("\n")
-    if run.status == 0 and lines[-1] in ("proved", "prime"):
-        return outcome("holds")
-    return outcome("wrong", f"gp says {quote(lines[-1].strip(' *'))}")
+        return FileOutcome(file, "unreadable", str(error))
+    return _fault_in_text(path, script, index) or _outcome_in_gp(path, script, gp, seconds)
 
 
 def _is_from_before_the_index(path: Path) -> bool:
     head = CERTIFICATE.match(path)
     return head is None or head["release"] == _RELEASE_WITHOUT_INDEX
+
+
+def _scripts_in(folder: CertificateFolder, index: Index | None) -> list[Path]:
+    """Return the certificates that a folder holds, and those that it should hold."""
+    scripts = set(folder.scripts())
+    if index is not None:
+        scripts |= {folder.path / name for name in index}
+    if not scripts:
+        raise InputError(f"{folder.path} holds no certificate")
+    return sorted(scripts)
+
+
+def _report_no_index(folder: CertificateFolder, report: RecheckReport) -> None:
+    """Say what cannot be checked without an index, and fail if there should have been one."""
+    report.unchecked.append(
+        f"whether a certificate is missing or was exchanged, as there is no {INDEX_NAME}"
+    )
+    if not all(_is_from_before_the_index(script) for script in folder.scripts()):
+        detail = "these certificates are written with an index"
+        report.outcomes.append(FileOutcome(str(folder.index_path), "missing", detail))
 
 
 def recheck(
@@ -155,27 +215,25 @@ def recheck(
         sage: _ = path.write_text(script.replace("2^127", "2^125")); recheck(path).ok
         False
     """
-    if not 0 < time_limit <= MAX_SECONDS:
+    path = as_path(path, "path")
+    seconds = as_number(time_limit, "time_limit")
+    jobs = optional(as_integer, jobs, "jobs")
+    require_function(progress, "progress")
+    if not 0 < seconds <= MAX_SECONDS:
         raise InputError(f"the time limit must be positive, and at most {MAX_SECONDS} seconds")
-    path, report = Path(path), RecheckReport()
     if not os.path.exists(path):
         raise InputError(f"there is no folder or file {path}")
+
+    report = RecheckReport()
     index, scripts = None, [path]
     if path.is_dir():
         folder = CertificateFolder(path)
         index = folder.index()
-        scripts = sorted({*folder.scripts(), *(path / name for name in index or ())})
-        if not scripts:
-            raise InputError(f"{path} holds no certificate")
+        scripts = _scripts_in(folder, index)
         if index is None:
-            report.unchecked.append(
-                f"whether a certificate is missing or was exchanged, as there is no {INDEX_NAME}"
-            )
-            if not all(map(_is_from_before_the_index, scripts)):
-                detail = "these certificates are written with an index"
-                report.outcomes.append(Outcome(str(folder.index_path), "missing", detail))
-    judge = partial(_judge, find_gp(), float(time_limit), index)
-    for done, outcome in enumerate(ordered_map(judge, scripts, jobs), 1):
+            _report_no_index(folder, report)
+    judge = partial(_judge, index=index, gp=find_gp(), seconds=seconds)
+    for done, outcome in enumerate(ordered_map(judge, scripts, jobs), start=1):
         report.outcomes.append(outcome)
         progress("rechecking", done, len(scripts))
     return report
