@@ -1,7 +1,7 @@
 """``sage-sidh primes``."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import click
 
@@ -11,8 +11,12 @@ from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import require_replaceable, require_writable, write_files
 from sage_sidh._support.generated import PLOTS
 from sage_sidh.cli import terminal
-from sage_sidh.cli.terminal import PATH, print_table, progress_bar, span
+from sage_sidh.cli.terminal import INTERRUPTED, PATH, print_table, progress_bar, span
 
+if TYPE_CHECKING:
+    from sage_sidh.params.found import PrimeList
+
+#: Short names for the columns of ``params.found.COLUMNS``.
 _HEADER = (
     "prime",
     "bits",
@@ -25,6 +29,21 @@ _HEADER = (
     "compr.",
     "proof",
 )
+
+
+class _SearchOptions(TypedDict):
+    """The options that go to ``find_primes`` as they are."""
+
+    balance: int | None
+    limit: int | None
+    word: int
+    max_limbs: int | None
+    min_spare_bits: int
+    min_zero_words: int
+    max_key_bytes: int | None
+    checkpoint: Path | None
+    scheduler: str | None
+    jobs: int | None
 
 
 def _require_room(
@@ -41,9 +60,17 @@ def _require_room(
     if plot:
         from sage_sidh.params.plots import picture_format
 
-        kind = PLOTS[picture_format(plot.suffix)]
+        fingerprint = PLOTS[picture_format(plot.suffix)]
         if not force:
-            require_replaceable(plot, kind.fits, "a plot of primes that sage-sidh drew")
+            require_replaceable(plot, fingerprint.fits, "a plot of primes that sage-sidh drew")
+
+
+def _write_plot(found: "PrimeList", path: Path, force: bool) -> None:
+    from sage_sidh.params.plots import picture_format, plot_primes
+
+    # Someone may have put a file there during the search.
+    _require_room(path, folder=None, checkpoint=None, force=force)
+    write_files({path: plot_primes(found, picture_format(path.suffix))})
 
 
 @click.command()
@@ -80,7 +107,7 @@ def primes(
     plot: Path | None,
     certificates: Path | None,
     force: bool,
-    **options: Any,
+    **search_options: Unpack[_SearchOptions],
 ) -> int:
     """Find and prove the primes of a SHAPE, such as '2^a*3^b-1' or 'c*2^f-1'.
 
@@ -94,31 +121,30 @@ def primes(
     if as_json and as_csv:
         raise InputError("choose one of --json and --csv")
     folder = CertificateFolder(certificates, force) if certificates else None
-    _require_room(plot, folder, options["checkpoint"], force)
+    _require_room(plot, folder, search_options["checkpoint"], force)
     spans = {name: span(text) for name, text in assignment_table(ranges, "NAME=LOW:HIGH").items()}
-    status = 0
+    lengths = None if bits is None else span(bits)
+    interrupted = False
     try:
         with progress_bar("searching") as progress:
-            lengths = None if bits is None else span(bits)
-            found = find_primes(shape, lengths, ranges=spans, progress=progress, **options)
+            found = find_primes(shape, lengths, ranges=spans, progress=progress, **search_options)
     except SearchInterrupted as interruption:
-        found, status = interruption.primes, 130
+        found, interrupted = interruption.primes, True
     # The files come first, in case nobody reads the table. If they fail, the table is still shown.
     try:
         if folder:
             folder.update(dict(prime.certificate() for prime in found))
         if plot:
-            from sage_sidh.params.plots import picture_format, plot_primes
-
-            _require_room(plot, folder=None, checkpoint=None, force=force)
-            write_files({plot: plot_primes(found, picture_format(plot.suffix))})
+            _write_plot(found, plot, force)
     finally:
-        if status:
+        if interrupted:
             click.echo("sage-sidh: interrupted, so this list is incomplete", err=True)
-        if as_json or as_csv:
-            click.echo(found.to_json() if as_json else found.to_csv(), nl=False)
+        if as_json:
+            click.echo(found.to_json(), nl=False)
+        elif as_csv:
+            click.echo(found.to_csv(), nl=False)
         elif found:
             print_table(_HEADER, rows(found))
-        elif not status:
+        elif not interrupted:
             click.echo("There is no prime of this shape in the range.")
-    return status
+    return INTERRUPTED if interrupted else 0

@@ -1,4 +1,16 @@
-"""What a search returns: primes with the figures that one chooses by, and their certificates."""
+r"""
+What a search returns: primes with the figures that one chooses by, and their certificates.
+
+EXAMPLES:
+
+A found prime prints as its expression, and otherwise acts as a Sage integer::
+
+    sage: from sage_sidh import find_primes
+    sage: q, = find_primes("2^a*3^b-1", bits=(434, 434), balance=2); q
+    2^216*3^137-1
+    sage: EllipticCurve(GF(q), [1, 0]).order().factor()
+    2^216 * 3^137
+"""
 
 import csv
 import io
@@ -6,36 +18,74 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from math import log2
-from typing import Any, NamedTuple
+from typing import NamedTuple, SupportsIndex, TypedDict, overload
 from zlib import crc32
+
+import gmpy2
 
 from sage_sidh._support.rendering import render, table_html
 from sage_sidh.params.key_sizes import KeySizes
 from sage_sidh.params.primes.primality import Proof, small_factors
+from sage_sidh.params.primes.sage_integer import ActsAsSageInteger
 from sage_sidh.params.search.shape import Shape
 
 CERTIFICATE_FORMAT_VERSION = 1
 
 
 class Footprint(NamedTuple):
-    """What a prime costs to store."""
+    """What a prime costs to store, when every bit of a word is used."""
 
+    #: The words that an element of GF(p) takes.
     limbs: int
+    #: The bits of the top word that are left over, and let additions skip a reduction.
     spare_bits: int
+    #: The low words of `p + 1` that are zero, which Montgomery reduction need not multiply by.
     zero_words: int
+    #: The length of an uncompressed public key.
     key_bytes: int
 
     @classmethod
     def of(cls, p: int, word: int) -> "Footprint":
-        """Return the footprint of `p` in saturated words."""
-        bits, twos = p.bit_length(), ((p + 1) & ~p).bit_length() - 1
-        return cls(-(-bits // word), -bits % word, twos // word, KeySizes(bits, 1, 1, 0).public_key)
+        """Return the footprint of `p` in words of ``word`` bits."""
+        bits = p.bit_length()
+        limbs = (bits + word - 1) // word
+        return cls(
+            limbs=limbs,
+            spare_bits=limbs * word - bits,
+            zero_words=gmpy2.bit_scan1(p + 1) // word,
+            key_bytes=_key_sizes(p).public_key,
+        )
 
 
-@dataclass(frozen=True)
-class FoundPrime:
+def _key_sizes(p: int, order_a: int = 1, order_b: int = 1) -> KeySizes:
+    """Return the sizes of public keys. Only a compressed one depends on the torsions' orders."""
+    return KeySizes(bits=p.bit_length(), order_a=order_a, order_b=order_b, message=0)
+
+
+class PrimeRecord(TypedDict):
+    """One row of the table of primes. The primes that serve as keys are strings, as in JSON."""
+
+    expression: str
+    bits: int
+    values: dict[str, int]
+    torsion: dict[str, int]
+    torsion_bits: dict[str, float]
+    balance: float
+    limbs: int
+    spare_bits: int
+    zero_words: int
+    key_bytes: int
+    compressed_key_bytes: int | None
+    proof: str
+
+
+@dataclass(frozen=True, eq=False)
+class FoundPrime(ActsAsSageInteger):
     r"""
     A proved prime ``p``, and the ``values`` of the shape's unknowns that give it.
+
+    It prints as its expression. Otherwise it acts as the Sage integer `p`: in arithmetic, in
+    comparisons, as a key, and as an argument of Sage's functions. ``p`` is Python's own integer.
 
     EXAMPLES::
 
@@ -43,6 +93,8 @@ class FoundPrime:
         sage: prime, = find_primes("2^a*3^b-1", bits=(434, 434), balance=2)
         sage: prime, prime.values
         (2^216*3^137-1, {'a': 216, 'b': 137})
+        sage: (prime + 1).factor(), prime.nbits(), prime == 2^216 * 3^137 - 1
+        (2^216 * 3^137, 434, True)
     """
 
     shape: Shape
@@ -57,7 +109,7 @@ class FoundPrime:
     def __index__(self) -> int:
         return self.p
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> PrimeRecord:
         r"""
         Return the prime's row of the table. ``torsion`` holds the true exponents in `p + 1`, which
         a cofactor can make larger than ``values``. Key sizes are those of SIKE's formats, for the
@@ -71,25 +123,34 @@ class FoundPrime:
             (14, 330, 197)
         """
         torsion = small_factors(self.p + 1)
+        orders = {q: q**exponent for q, exponent in torsion.items()}
+        two_largest = sorted(orders, key=lambda q: orders[q])[-2:]
+        two_largest.sort()  # Alice has the smaller prime.
+        compressed_key_bytes = None
+        if len(two_largest) == 2:
+            alice, bob = two_largest
+            sizes = _key_sizes(self.p, order_a=orders[alice], order_b=orders[bob])
+            compressed_key_bytes = sizes.compressed_public_key
+        footprint = Footprint.of(self.p, self.word)
+        return PrimeRecord(
+            expression=repr(self),
+            bits=self.p.bit_length(),
+            values=dict(self.values),
+            torsion={str(q): exponent for q, exponent in torsion.items()},
+            torsion_bits={str(q): round(log2(orders[q]), 1) for q in two_largest},
+            balance=round(self._balance(), 2),
+            limbs=footprint.limbs,
+            spare_bits=footprint.spare_bits,
+            zero_words=footprint.zero_words,
+            key_bytes=footprint.key_bytes,
+            compressed_key_bytes=compressed_key_bytes,
+            proof=self.proof.method,
+        )
+
+    def _balance(self) -> float:
+        """Return the gap, in bits, between the largest and the smallest unknown power."""
         sizes = [self.values[name] * log2(base) for name, base in self.shape.powers.items()]
-        largest = sorted(sorted(torsion, key=lambda q: q ** torsion[q])[-2:])
-        orders = [q ** torsion[q] for q in largest]
-        compressed = None
-        if len(orders) == 2:
-            compressed = KeySizes(
-                self.p.bit_length(), orders[0], orders[1], 0
-            ).compressed_public_key
-        return {
-            "expression": repr(self),
-            "bits": self.p.bit_length(),
-            "values": dict(self.values),
-            "torsion": {str(q): e for q, e in torsion.items()},
-            "torsion_bits": {str(q): round(log2(order), 1) for q, order in zip(largest, orders)},
-            "balance": round(max(sizes) - min(sizes), 2) if sizes else 0.0,
-            **Footprint.of(self.p, self.word)._asdict(),
-            "compressed_key_bytes": compressed,
-            "proof": self.proof.method,
-        }
+        return max(sizes) - min(sizes) if sizes else 0.0
 
     def certificate(self) -> tuple[str, str]:
         r"""
@@ -100,11 +161,15 @@ class FoundPrime:
             sage: from sage_sidh import find_primes
             sage: prime = find_primes("2^a*3^b-1", bits=(434, 434), balance=2)[0]
             sage: name, script = prime.certificate()
-            sage: name, "p = 2^216*3^137-1;" in script
-            ('p434-....gp', True)
+            sage: from pathlib import Path
+            sage: from sage_sidh import recheck
+            sage: path = Path(tmp_dir(), name)
+            sage: _ = path.write_text(script); recheck(path)
+            1 certificate holds
         """
         script = render(__package__, "prime.gp", prime=self, version_=CERTIFICATE_FORMAT_VERSION)
-        return f"p{self.p.bit_length()}-{crc32(hex(self.p).encode()):08x}.gp", script
+        checksum = crc32(hex(self.p).encode())
+        return f"p{self.p.bit_length()}-{checksum:08x}.gp", script
 
 
 class PrimeList(list[FoundPrime]):
@@ -116,7 +181,21 @@ class PrimeList(list[FoundPrime]):
         sage: from sage_sidh import find_primes
         sage: find_primes("2^a*3^b-1", limit=4)
         [2^1*3^1-1, 2^2*3^1-1, 2^1*3^2-1, 2^3*3^1-1]
+        sage: _ == [5, 11, 17, 23]
+        True
     """
+
+    @overload
+    def __getitem__(self, position: SupportsIndex) -> FoundPrime: ...
+
+    @overload
+    def __getitem__(self, position: slice) -> "PrimeList": ...
+
+    def __getitem__(self, position: SupportsIndex | slice) -> "FoundPrime | PrimeList":
+        # A slice keeps the ways of printing that a plain list would lose.
+        if isinstance(position, slice):
+            return PrimeList(super().__getitem__(position))
+        return super().__getitem__(position)
 
     def to_json(self) -> str:
         r"""
@@ -161,14 +240,13 @@ COLUMNS = (
 )
 
 
+def _cell(value: object) -> str:
+    if isinstance(value, dict):
+        return "  ".join(f"{q}: {bits}" for q, bits in value.items())
+    return "" if value is None else str(value)
+
+
 def rows(primes: Iterable[FoundPrime]) -> list[list[str]]:
     """Return the cells of the table under ``COLUMNS``."""
-
-    def cell(value: Any) -> str:
-        if isinstance(value, dict):
-            return "  ".join(f"{q}: {bits}" for q, bits in value.items())
-        return "" if value is None else str(value)
-
-    return [
-        [cell(record[column]) for column in COLUMNS] for record in map(FoundPrime.record, primes)
-    ]
+    records: list[Mapping[str, object]] = [prime.record() for prime in primes]
+    return [[_cell(record[column]) for column in COLUMNS] for record in records]

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from typing import Literal
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -47,6 +48,7 @@ def plot_primes(primes: PrimeList, kind: str) -> bytes:
     records = [prime.record() for prime in primes]
     figure = Figure(figsize=(9, 5.5), layout="constrained")
     axes = figure.subplots()
+    height: Literal["balance", "zero_words"]
     if any(record["balance"] for record in records):
         height, height_label = "balance", "gap between the torsions, in bits"
     else:

@@ -12,14 +12,14 @@ EXAMPLES::
     InputError: '2^4*3^4-1' is not prime
 """
 
-import operator
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import prod
 from typing import SupportsIndex
 
 import gmpy2
 
+from sage_sidh._support.arguments import as_integer, wrong_type
 from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import OPERATORS, Expression, parse
 from sage_sidh.params.primes.presets import BY_EXPRESSION, BY_NAME, PRESETS, Preset
@@ -33,7 +33,7 @@ class Prime:
     """A proved prime `p`, with the small prime factors of `p + 1` and their exponents."""
 
     value: int
-    factors: Mapping[int, int]
+    factors: Mapping[int, int] = field(hash=False)
     #: The canonical expression: the same for every way of writing the prime.
     expression: str
 
@@ -61,7 +61,8 @@ def integer_value(expression: Expression) -> int:
     """Return the value of an expression without unknowns, never computing a huge number."""
     shown = quote(expression.text)
 
-    def bounded(bits: int) -> None:
+    def require_small(bits: int) -> None:
+        # Sizes are only estimated here, and a later division may bring one down again.
         if bits > 2 * MAX_PRIME_BITS:
             raise InputError(f"{shown} is larger than the limit of {MAX_PRIME_BITS} bits")
 
@@ -71,7 +72,7 @@ def integer_value(expression: Expression) -> int:
         return term
 
     def multiply(a: int, b: int) -> int:
-        bounded(a.bit_length() + b.bit_length())
+        require_small(a.bit_length() + b.bit_length())
         return a * b
 
     def divide(a: int, b: int) -> int:
@@ -82,39 +83,68 @@ def integer_value(expression: Expression) -> int:
     def power(base: int, exponent: int) -> int:
         if exponent < 0:
             raise InputError(f"{shown} has a negative exponent")
-        bounded(max(1, base.bit_length() - 1) * exponent)
+        require_small(max(1, base.bit_length() - 1) * exponent)
         return base**exponent
 
     return expression.fold(leaf, {**OPERATORS, "*": multiply, "/": divide, "^": power})
 
 
-def read_prime(prime: str | SupportsIndex | Prime) -> Prime:
-    """Return the prime that a name, an expression or an integer stands for, once it is proved."""
-    if isinstance(prime, Prime):
+def _text_of(prime: object) -> str:
+    if isinstance(prime, str):
         return prime
-    text: str = prime if isinstance(prime, str) else gmpy2.mpz(operator.index(prime)).digits(10)
-    preset = BY_NAME.get(text.strip().lower())
-    expression = parse(preset.expression if preset else text)
-    if expression.names == list(expression.terms):
-        raise unknown("preset", expression.text, PRESETS)
+    try:
+        value = as_integer(prime, "prime")
+    except InputError:
+        raise wrong_type(prime, "prime", "an integer, an expression or a preset's name") from None
+    return gmpy2.mpz(value).digits(10)  # Python itself refuses to write thousands of digits.
+
+
+def _is_product_minus_one(expression: Expression) -> bool:
+    # The terms are in postfix order, so "... - 1" ends with 1 and the minus sign.
+    product, ending = expression.terms[:-2], expression.terms[-2:]
+    return ending == (1, "-") and "+" not in product and "-" not in product
+
+
+def _canonical_expression(factors: Mapping[int, int], cofactor: int) -> str:
+    """Return `p` as its small prime powers in increasing order, times the rest, minus one."""
+    powers = [f"{q}^{e}" if e > 1 else str(q) for q, e in factors.items()]
+    if cofactor >= 2**64:
+        powers.append(hex(cofactor))
+    elif cofactor > 1:
+        powers.append(str(cofactor))
+    return "*".join(powers) + "-1"
+
+
+def _proved(expression: Expression) -> Prime:
+    """Return the prime that an expression gives, or say why it will not do."""
     shown, p = quote(expression.text), integer_value(expression)
     if p.bit_length() > MAX_PRIME_BITS:
         raise InputError(f"{shown} is larger than the limit of {MAX_PRIME_BITS} bits")
+    # This quick test only chooses the message for a composite. The proof comes last.
     if p < 2 or not gmpy2.is_prime(p, 1):
         raise InputError(f"{shown} is not prime")
     if p % 4 != 3 or p == 3:
         raise InputError(f"{shown} has the wrong shape: the prime must be 3 mod 4 and at least 7")
     factors = small_factors(p + 1)
     cofactor = (p + 1) // prod(q**e for q, e in factors.items())
-    is_product = expression.terms[-2:] == (1, "-") and not {"+", "-"} & {*expression.terms[:-2]}
-    if cofactor**2 > p and not is_product:
+    if cofactor**2 > p and not _is_product_minus_one(expression):
         raise InputError(
             f"{shown} has the wrong shape: p + 1 must be written as a product, "
             "or be made mostly of small primes"
         )
-    if not prove_prime(p, [term for term in expression.terms if isinstance(term, int)]):
+    if not prove_prime(p, hints=[term for term in expression.terms if isinstance(term, int)]):
         raise InputError(f"{shown} is not prime")
-    powers = [f"{q}^{e}" if e > 1 else str(q) for q, e in factors.items()]
-    if cofactor > 1:
-        powers.append(hex(cofactor) if cofactor >> 64 else str(cofactor))
-    return Prime(p, factors, "*".join(powers) + "-1")
+    return Prime(p, factors, _canonical_expression(factors, cofactor))
+
+
+def read_prime(prime: str | SupportsIndex | Prime) -> Prime:
+    """Return the prime that a name, an expression or an integer stands for, once it is proved."""
+    if isinstance(prime, Prime):
+        return prime
+    text = _text_of(prime)
+    preset = BY_NAME.get(text.strip().lower())
+    expression = parse(preset.expression if preset else text)
+    is_one_name = expression.names == list(expression.terms)
+    if is_one_name:
+        raise unknown("preset", expression.text, PRESETS)
+    return _proved(expression)

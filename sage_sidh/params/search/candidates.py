@@ -1,18 +1,37 @@
 r"""
 The candidates of a search, as a stream of batches that depends on nothing but the search.
 
-EXAMPLES::
+A shape says that `p + 1 = K c q_1^{e_1} \cdots q_n^{e_n}`, with a known constant `K`, known primes
+`q_i`, and unknown exponents `e_i` and cofactor `c`. A shape without a cofactor has `c = 1`. Once
+the exponents are chosen, the candidates form an arithmetic :class:`Progression` in `c`.
+
+The exponents are chosen one after another, by the *size* `e_i \log_2 q_i` of each power. The sizes
+must add up to about the bit length, and with a *balance* they must lie that close to one another.
+This leaves each exponent a short range. Sizes are floating-point numbers, so these ranges are made
+a little too wide, and exact integers then decide.
+
+A checkpoint counts batches. So the order of the candidates, and the places where batches and
+intervals are cut, are part of its format and must not change.
+
+EXAMPLES:
+
+The numbers `c \cdot 3^b - 1` of at most 5 bits, with `c \le 4`::
 
     sage: from sage_sidh.params.search.shape import read_shape
     sage: from sage_sidh.params.search.candidates import Space
-    sage: space = Space(read_shape("c*3^b-1"), (1r, 5r), None, {"c": (1r, 4r)})
-    sage: [(run.exponents, run.first, run.last) for run in space.runs(space.low, space.high)]
-    [((1,), 1, 4), ((2,), 1, 3), ((3,), 1, 1)]
+    sage: space = Space(read_shape("c*3^b-1"), bits=(1r, 5r), balance=None, ranges={"c": (1r, 4r)})
+    sage: for exponents, step, first, last in space.progressions(space.low, space.high):
+    ....:     print(exponents, [c * step - 1 for c in range(first, last + 1)])
+    (1,) [2, 5, 8, 11]
+    (2,) [8, 17, 26]
+    (3,) [26]
+
+The numbers 8 and 26 come up twice. A prime that does so is listed with its least cofactor.
 """
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from itertools import accumulate, islice
+from itertools import islice
 from math import ceil, floor, inf, log2, prod
 from typing import NamedTuple
 
@@ -20,119 +39,188 @@ from sage_sidh._support.errors import InputError, unknown
 from sage_sidh.params.primes.reading import MAX_PRIME_BITS
 from sage_sidh.params.search.shape import Shape
 
-#: Floating-point logarithms only prune, with this much slack. Integers decide.
-_SLACK = 1e-6
+#: The first and the last of a range of integers, both included.
+Span = tuple[int, int]
+Exponents = tuple[int, ...]
 
 MAX_SETS_PER_BIT = 300_000
 
+#: By this much a range of exponents is widened, to make up for rounding.
+_SLACK = 1e-6
+#: An exponent this large is far past the limit on bits, yet still fits in a float.
+_HUGE_EXPONENT = 2**20
 
-class Run(NamedTuple):
-    """The candidates `c * step - 1` for `first <= c <= last`."""
 
-    exponents: tuple[int, ...]
+class Candidate(NamedTuple):
+    """Values for the unknowns of a shape."""
+
+    exponents: Exponents
+    cofactor: int
+
+
+class Progression(NamedTuple):
+    """The numbers ``c * step - 1`` for ``first <= c <= last``, which share their exponents."""
+
+    exponents: Exponents
     step: int
     first: int
     last: int
 
+    @property
+    def length(self) -> int:
+        """The number of candidates, which may be too large for ``len``."""
+        return self.last - self.first + 1
+
+
+Batch = list[Progression]
+
+
+def batch_length(bits: int) -> int:
+    """Return how many numbers of this size are tested in a fraction of a second."""
+    return min(5000, max(8, 3 * 10**12 // bits**3))
+
+
+def _require_sensible(
+    shape: Shape, bits: Span | None, balance: int | None, ranges: Mapping[str, Span]
+) -> None:
+    for name, (first, last) in ranges.items():
+        if name not in shape.unknowns:
+            raise unknown("unknown", name, shape.unknowns)
+        if not 1 <= first <= last:
+            raise InputError(f"the range of {name} must start at 1 or more, and not go down")
+    if bits and not 1 <= bits[0] <= bits[1] <= MAX_PRIME_BITS:
+        raise InputError(f"bit lengths must go up, from 1 to the limit of {MAX_PRIME_BITS}")
+    if balance is not None and not 0 <= balance <= MAX_PRIME_BITS:
+        raise InputError(f"the balance must be between 0 and {MAX_PRIME_BITS}")
+
 
 class Space:
-    """The values of a shape's unknowns that the bit lengths, the balance and the ranges allow."""
+    """
+    The values of a shape's unknowns that the bit lengths, the balance and the ranges allow.
+
+    Everywhere in this class, ``low`` and ``high`` are bounds on `p + 1`, both included.
+    """
 
     def __init__(
-        self,
-        shape: Shape,
-        bits: tuple[int, int] | None,
-        balance: int | None,
-        ranges: Mapping[str, tuple[int, int]],
+        self, shape: Shape, bits: Span | None, balance: int | None, ranges: Mapping[str, Span]
     ) -> None:
-        for name, (first, last) in ranges.items():
-            if name not in shape.unknowns:
-                raise unknown("unknown", name, shape.unknowns)
-            if not 1 <= first <= last:
-                raise InputError(f"the range of {name} must start at 1 or more, and not go down")
-        if bits and not 1 <= bits[0] <= bits[1] <= MAX_PRIME_BITS:
-            raise InputError(f"bit lengths must go up, from 1 to the limit of {MAX_PRIME_BITS}")
-        if balance is not None and not 0 <= balance <= MAX_PRIME_BITS:
-            raise InputError(f"the balance must be between 0 and {MAX_PRIME_BITS}")
+        _require_sensible(shape, bits, balance, ranges)
         self.shape = shape
         self.constant = shape.constant
         self.balance = balance
         self.bases = list(shape.powers.values())
-        self.exponents = [ranges.get(name, (1, MAX_PRIME_BITS)) for name in shape.powers]
-        self.cofactors = (1, 1)
+
+        self.exponent_ranges: list[Span] = []
+        #: The least and the greatest size of each power.
+        self._size_ranges: list[tuple[float, float]] = []
+        for name, base in shape.powers.items():
+            first, last = (
+                min(end, _HUGE_EXPONENT) for end in ranges.get(name, (1, MAX_PRIME_BITS))
+            )
+            self.exponent_ranges.append((first, last))
+            self._size_ranges.append((first * log2(base), last * log2(base)))
+
+        self.least_cofactor, self.greatest_cofactor = 1, 1
+        #: A cofactor that nothing restricts can take up any power of the bases, so the least
+        #: exponents already give every number.
+        self.has_free_cofactor = False
         if shape.cofactor:
-            self.cofactors = ranges.get(shape.cofactor, (1, 2**MAX_PRIME_BITS))
-        #: A free cofactor takes up any power, so the least exponents already give every candidate.
-        self.has_free_cofactor = shape.cofactor not in (None, *ranges) and balance is None
+            cofactors = ranges.get(shape.cofactor, (1, 2**MAX_PRIME_BITS))
+            self.least_cofactor, self.greatest_cofactor = cofactors
+            self.has_free_cofactor = shape.cofactor not in ranges and balance is None
+
         if not bits and set(ranges) == set(shape.unknowns):
-            largest = sum(min(e, 2**20) * log2(q) for q, (_, e) in zip(self.bases, self.exponents))
-            if largest + log2(self.constant * self.cofactors[1]) > MAX_PRIME_BITS:
-                raise InputError(f"the ranges reach past the limit of {MAX_PRIME_BITS} bits")
-        self.exponents = [(min(a, 2**20), min(b, 2**20)) for a, b in self.exponents]
+            self._require_ranges_within_limit()
         shortest, longest = bits or (1, MAX_PRIME_BITS)
-        if self.constant * prod(self.bases) % 2 and not shape.cofactor:
-            longest = min(longest, 2)  # Every candidate is even.
-        #: The least and the greatest value of `p + 1`.
+        if not shape.cofactor and self.constant * prod(self.bases) % 2 == 1:
+            longest = min(longest, 2)  # Every candidate is even, so only 2 can be prime.
         self.low, self.high = 2 ** (shortest - 1) + 1, 2**longest
 
-    def _tuples(self, least: float, most: float, chosen: list[float]) -> Iterator[tuple[int, ...]]:
-        """Yield the exponents after ``chosen`` whose powers have a total size within the bounds."""
+    def _require_ranges_within_limit(self) -> None:
+        powers = sum(greatest for _, greatest in self._size_ranges)
+        if powers + log2(self.constant * self.greatest_cofactor) > MAX_PRIME_BITS:
+            raise InputError(f"the ranges reach past the limit of {MAX_PRIME_BITS} bits")
+
+    def _next_exponents(self, sizes: list[float], least: float, most: float) -> range:
+        """
+        Return the values that the next exponent can take, after powers of these ``sizes``. Its
+        power and the later ones must have a total size between ``least`` and ``most``.
+        """
+        position = len(sizes)
+        later = self._size_ranges[position + 1 :]
         gap = inf if self.balance is None else self.balance
-        k = len(chosen)
-        if k == len(self.bases):
+        # Every power that is still to come must be within the gap of all that are chosen.
+        floor_size = max(sizes, default=0) - gap
+        ceiling_size = min(sizes, default=inf) + gap
+        # This one must supply what the later ones cannot, and leave them what they need.
+        smallest = max(floor_size, least - sum(min(size, ceiling_size) for _, size in later))
+        largest = min(ceiling_size, most - sum(max(size, floor_size) for size, _ in later))
+        if self.balance is not None:
+            # The later ones are also within the gap of this one, which is thus near the average.
+            smallest = max(smallest, (least - len(later) * gap) / (len(later) + 1))
+            largest = min(largest, (most + len(later) * gap) / (len(later) + 1))
+        unit = log2(self.bases[position])
+        first, last = self.exponent_ranges[position]
+        first = max(first, ceil(smallest / unit - _SLACK))
+        last = min(last, floor(largest / unit + _SLACK))
+        return range(first, last + 1)
+
+    def _completions(self, sizes: list[float], least: float, most: float) -> Iterator[Exponents]:
+        """Yield the choices of all remaining exponents. See :meth:`_next_exponents`."""
+        if len(sizes) == len(self.bases):
             yield ()
             return
-        below, above = max(chosen, default=0) - gap, min(chosen, default=inf) + gap
-        later = [(a * log2(q), b * log2(q)) for q, (a, b) in zip(self.bases, self.exponents)][
-            k + 1 :
-        ]
-        count, unit = len(later), log2(self.bases[k])
-        low = max(below, least - sum(min(b, above) for _, b in later))
-        high = min(above, most - sum(max(a, below) for a, _ in later))
-        if self.balance is not None:
-            low = max(low, (least - count * gap) / (count + 1))
-            high = min(high, (most + count * gap) / (count + 1))
-        first, last = self.exponents[k]
-        for e in range(
-            max(first, ceil(low / unit - _SLACK)), min(last, floor(high / unit + _SLACK)) + 1
-        ):
-            for rest in self._tuples(least - e * unit, most - e * unit, [*chosen, e * unit]):
-                yield (e, *rest)
+        unit = log2(self.bases[len(sizes)])
+        for exponent in self._next_exponents(sizes, least, most):
+            size = exponent * unit
+            for rest in self._completions([*sizes, size], least - size, most - size):
+                yield (exponent, *rest)
 
-    def run(self, exponents: tuple[int, ...], low: int, high: int) -> Run | None:
-        """Return the candidates with these exponents and `low <= p + 1 <= high`, if any."""
-        if any(not a <= e <= b for e, (a, b) in zip(exponents, self.exponents)):
-            return None
-        powers = [q**e for q, e in zip(self.bases, exponents)]
+    def _exponent_sets(self, low: int, high: int) -> Iterator[Exponents]:
+        """Yield the exponents of all candidates, in lexicographic order, and perhaps a few more."""
+        if self.has_free_cofactor:
+            return iter([tuple(first for first, _ in self.exponent_ranges)])
+        least = log2(low) - log2(self.constant * self.greatest_cofactor)
+        most = log2(high) - log2(self.constant * self.least_cofactor)
+        return self._completions([], least, most)
+
+    def progression(self, exponents: Exponents, low: int, high: int) -> Progression | None:
+        """Return exactly the candidates that have these exponents, if there are any."""
+        for exponent, (first, last) in zip(exponents, self.exponent_ranges):
+            if not first <= exponent <= last:
+                return None
+        powers = [base**exponent for base, exponent in zip(self.bases, exponents)]
         if self.balance is not None and powers and max(powers) > min(powers) << self.balance:
             return None
         step = self.constant * prod(powers)
-        first, last = max(self.cofactors[0], -(-low // step)), min(self.cofactors[1], high // step)
-        return Run(exponents, step, first, last) if first <= last else None
+        first = max(self.least_cofactor, (low - 1) // step + 1)
+        last = min(self.greatest_cofactor, high // step)
+        return Progression(exponents, step, first, last) if first <= last else None
 
-    def runs(self, low: int, high: int) -> Iterator[Run]:
-        """Yield all candidates with `low <= p + 1 <= high`."""
-        return filter(None, (self.run(e, low, high) for e in self._exponent_sets(low, high)))
+    def progressions(self, low: int, high: int) -> Iterator[Progression]:
+        """Yield all candidates."""
+        for exponents in self._exponent_sets(low, high):
+            if progression := self.progression(exponents, low, high):
+                yield progression
 
-    def _exponent_sets(self, low: int, high: int) -> Iterator[tuple[int, ...]]:
-        if self.has_free_cofactor:
-            return iter([tuple(first for first, _ in self.exponents)])
-        least = log2(low) - log2(self.constant * self.cofactors[1])
-        return self._tuples(least, log2(high) - log2(self.constant * self.cofactors[0]), [])
-
-    def raised(self, exponents: tuple[int, ...], c: int, n: int) -> tuple[tuple[int, ...], int]:
-        """Move one prime of `n = p + 1` from the cofactor to its power, if the search allows."""
-        for k, q in enumerate(self.bases):
-            higher = (*exponents[:k], exponents[k] + 1, *exponents[k + 1 :])
-            if c % q == 0 and self.run(higher, n, n):
-                return higher, c // q
-        return exponents, c
+    def with_smaller_cofactor(self, candidate: Candidate, p: int) -> Candidate | None:
+        """Return another candidate for `p`, with one prime moved from the cofactor to its power."""
+        exponents, cofactor = candidate
+        for k, base in enumerate(self.bases):
+            if cofactor % base == 0:
+                raised = (*exponents[:k], exponents[k] + 1, *exponents[k + 1 :])
+                if self.progression(raised, p + 1, p + 1):
+                    return Candidate(raised, cofactor // base)
+        return None
 
     def count(self, low: int, high: int, enough: int, patience: float = inf) -> int | None:
-        """Count candidates, stopping once past ``enough``. Give up after ``patience`` runs."""
+        """
+        Return the number of candidates, or any number above ``enough`` if there are that many.
+        Give up, and return ``None``, after ``patience`` progressions.
+        """
         total = 0
-        sizes = (run.last - run.first + 1 for run in self.runs(low, high))
-        for seen, total in enumerate(accumulate(sizes)):
+        for seen, progression in enumerate(self.progressions(low, high)):
+            total += progression.length
             if total > enough:
                 break
             if seen > patience:
@@ -140,36 +228,40 @@ class Space:
         return total
 
     def is_crowded(self) -> bool:
-        """Return whether too many sets of exponents have the least size to be put in order."""
-        return any(islice(self._exponent_sets(self.low, 2 * self.low), MAX_SETS_PER_BIT, None))
+        """Return whether even the first bit length has too many sets of exponents to sort them."""
+        sets = self._exponent_sets(self.low, 2 * self.low)
+        return next(islice(sets, MAX_SETS_PER_BIT, None), None) is not None
 
-    def next_interval(self, low: int, size: int) -> int:
-        """Return the end of an interval from ``low`` that has at most about ``size`` values."""
+    def interval_end(self, low: int, length: int) -> int:
+        """Return the largest ``high = low + 2^k`` that gives at most ``length`` candidates."""
+
+        def end(k: int) -> int:
+            return min(self.high, low + 2**k)
 
         def too_many(k: int) -> bool:
-            return (self.count(low, min(self.high, low + 2**k), size) or 0) > size
+            return (self.count(low, end(k), enough=length) or 0) > length
 
-        # Wide intervals are slow to count even in part, so approach from the width that doubles.
-        limit = low.bit_length()
-        while limit < self.high.bit_length() and not too_many(limit):
-            limit += 1 + limit - low.bit_length()
-        return min(
-            self.high, low + 2 ** max(0, bisect_left(range(limit + 1), True, key=too_many) - 1)
-        )
+        # A wide interval is slow to count even in part. So start with one that doubles p, and
+        # widen it by ever larger steps until it has too many. Then bisect.
+        widest, step = low.bit_length(), 1
+        while widest < self.high.bit_length() and not too_many(widest):
+            widest, step = widest + step, 2 * step
+        first_too_wide = bisect_left(range(widest + 1), True, key=too_many)
+        return end(max(0, first_too_wide - 1))
 
-    def batches(self, low: int, high: int) -> Iterator[list[Run]]:
-        """Yield the candidates in batches that each take a fraction of a second to test."""
-        batch: list[Run] = []
+    def batches(self, low: int, high: int) -> Iterator[Batch]:
+        """Yield the candidates in batches, each as long as its first number calls for."""
+        batch: Batch = []
         room = 0
-        for run in self.runs(low, high):
-            while run.first <= run.last:
+        for exponents, step, first, last in self.progressions(low, high):
+            while first <= last:
                 if not batch:
-                    bits = (run.step * run.first).bit_length()
-                    room = min(5000, max(8, 3 * 10**12 // bits**3))
-                taken = min(room, run.last - run.first + 1)
-                batch.append(run._replace(last=run.first + taken - 1))
-                run, room = run._replace(first=run.first + taken), room - taken
-                if not room:
+                    room = batch_length((step * first).bit_length())
+                taken = min(room, last - first + 1)
+                batch.append(Progression(exponents, step, first, first + taken - 1))
+                first += taken
+                room -= taken
+                if room == 0:
                     yield batch
                     batch = []
         if batch:

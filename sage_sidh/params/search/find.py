@@ -1,149 +1,201 @@
-"""Finding and proving all primes of a shape."""
+r"""
+Finding and proving all primes of a shape.
+
+The :mod:`~sage_sidh.params.search.candidates` come in batches, which are tested in parallel. In a
+batch, the :mod:`~sage_sidh.params.search.sieve` discards most numbers, and one Fermat test nearly
+all the others. What is left is proved prime, which is quick because the shape factors `p + 1`. So
+the cost is about one modular exponentiation for each number that has no small factor.
+
+Candidates are listed by their exponents, not by size. To find only the smallest few primes, the
+search therefore covers one interval of sizes after another, until it has enough.
+
+EXAMPLES:
+
+The search agrees with a plain loop in Sage::
+
+    sage: from sage_sidh import find_primes
+    sage: numbers = [2^a * 3^b - 1 for a in range(1, 65) for b in range(1, 65)]
+    sage: plain = sorted(n for n in numbers if 60 <= n.nbits() <= 64 and n.is_prime())
+    sage: find_primes("2^a*3^b-1", bits=(60, 64)) == plain != []
+    True
+    sage: find_primes("2^a*3^b-1", bits=(60, 64), limit=3) == plain[:3]
+    True
+"""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
-from math import inf
-from operator import index
 from pathlib import Path
-from typing import NamedTuple
 
 import gmpy2
 
+from sage_sidh._support.arguments import (
+    as_dict,
+    as_integer,
+    as_path,
+    as_text,
+    optional,
+    require_function,
+)
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.workers import ordered_map
-from sage_sidh.params.found import Footprint, FoundPrime, PrimeList
+from sage_sidh.params.found import FoundPrime, PrimeList
 from sage_sidh.params.primes.primality import prove_prime
-from sage_sidh.params.primes.reading import MAX_PRIME_BITS
-from sage_sidh.params.search.candidates import Run, Space
+from sage_sidh.params.search.candidates import Batch, Candidate, Space
 from sage_sidh.params.search.checkpoint import Checkpoint
-from sage_sidh.params.search.shape import read_shape
+from sage_sidh.params.search.query import Filters, Query, as_span
+from sage_sidh.params.search.shape import Shape, read_shape
 from sage_sidh.params.search.sieve import survivors
 from sage_sidh.params.tables.layout import Layout
 
 MAX_CANDIDATES = 10**12
 
 #: Past this many sets of exponents, the search starts without knowing its length.
-_RUNS_TO_COUNT = 200_000
+_PROGRESSIONS_TO_COUNT = 200_000
+#: With a limit, the candidates in the first interval and in the longest. Checkpoints rely on both.
+_FIRST_INTERVAL = 64
+_LONGEST_INTERVAL = 10**5
 
 
 class SearchInterrupted(KeyboardInterrupt):
     """Ctrl-C during a search. ``primes`` holds what had been found."""
 
     def __init__(self, primes: PrimeList) -> None:
-        super().__init__()
+        super().__init__(primes)
         self.primes = primes
 
-
-class _Filter(NamedTuple):
-    word: int
-    max_limbs: int | None
-    min_spare_bits: int
-    min_zero_words: int
-    max_key_bytes: int | None
-
-    def keeps(self, p: int) -> bool:
-        limbs, spare_bits, zero_words, key_bytes = Footprint.of(p, self.word)
-        return (
-            limbs <= (inf if self.max_limbs is None else self.max_limbs)
-            and spare_bits >= self.min_spare_bits
-            and zero_words >= self.min_zero_words
-            and key_bytes <= (inf if self.max_key_bytes is None else self.max_key_bytes)
-        )
+    def __str__(self) -> str:
+        return f"the search had found {len(self.primes)} primes"
 
 
-def _test(space: Space, wanted: _Filter, batch: list[Run]) -> list[FoundPrime]:
-    labels, numbers = [], []
-    for run in batch:
-        step, cofactors = gmpy2.mpz(run.step), range(run.first, run.last + 1)
-        labels += [(run.exponents, c) for c in cofactors]
-        numbers += [step * c - 1 for c in cofactors]
-    shape, found = space.shape, []
-    hints = [base for base, _ in shape.factors if isinstance(base, int)]
-    for k in survivors(numbers):
-        (exponents, c), p = labels[k], int(numbers[k])
-        while space.has_free_cofactor and (moved := space.raised(exponents, c, p + 1))[1] < c:
-            exponents, c = moved
-        # With a smaller cofactor, the same number comes up elsewhere in the search.
-        if not wanted.keeps(p) or space.raised(exponents, c, p + 1)[1] < c:
+def _values_of(shape: Shape, candidate: Candidate) -> dict[str, int]:
+    """Return a candidate's value for each unknown, in the order in which the shape has them."""
+    values = dict(zip(shape.powers, candidate.exponents))
+    if shape.cofactor:
+        values[shape.cofactor] = candidate.cofactor
+    return {name: values[name] for name in shape.unknowns}
+
+
+def _candidate_of(prime: FoundPrime) -> Candidate:
+    shape = prime.shape
+    exponents = tuple(prime.values[name] for name in shape.powers)
+    return Candidate(exponents, prime.values[shape.cofactor] if shape.cofactor else 1)
+
+
+def _sieved(batch: Batch) -> Iterator[tuple[Candidate, int]]:
+    """Yield the candidates that have no small factor, each with its number."""
+    unknowns, numbers = [], []
+    for exponents, step, first, last in batch:
+        fast_step = gmpy2.mpz(step)
+        for cofactor in range(first, last + 1):
+            unknowns.append((exponents, cofactor))
+            numbers.append(fast_step * cofactor - 1)
+    for position in survivors(numbers):
+        yield Candidate(*unknowns[position]), int(numbers[position])
+
+
+def _primes_in(space: Space, filters: Filters, batch: Batch) -> list[FoundPrime]:
+    """Return the primes of one batch. This is the task of a worker."""
+    shape = space.shape
+    known_factors = [base for base, _ in shape.factors if isinstance(base, int)]
+    found = []
+    for candidate, p in _sieved(batch):
+        if space.has_free_cofactor:
+            # Only the least exponents are searched, so this is the one time that p comes up.
+            while smaller := space.with_smaller_cofactor(candidate, p):
+                candidate = smaller
+        elif space.with_smaller_cofactor(candidate, p):
+            continue  # The search comes to p again, with that cofactor.
+        if not filters.keeps(p):
             continue
-        if proof := prove_prime(p, [*hints, c]):
-            values = {**dict(zip(shape.powers, exponents)), shape.cofactor or "": c}
-            named = {name: values[name] for name in shape.unknowns}
-            found.append(FoundPrime(shape, named, p, proof, wanted.word))
+        if proof := prove_prime(p, hints=[*known_factors, candidate.cofactor]):
+            found.append(FoundPrime(shape, _values_of(shape, candidate), p, proof, filters.word))
     return found
 
 
 class _Search:
-    def __init__(self, space: Space, wanted: _Filter, limit: int | None, state: Checkpoint) -> None:
-        self.space = space
-        self.test = partial(_test, space, wanted)
-        self.limit = limit
-        self.state = state
+    """A search under way. It starts from what its checkpoint holds."""
+
+    def __init__(
+        self,
+        query: Query,
+        *,
+        checkpoint: Path | None,
+        jobs: int | None,
+        scheduler: str | None,
+        progress: Progress,
+    ) -> None:
+        self.space = query.space()
+        self.limit = query.limit
+        self.checkpoint = Checkpoint(checkpoint, query.description())
+        self.jobs = jobs
+        self.scheduler = scheduler
+        self.progress = progress
+        self.primes_in = partial(_primes_in, self.space, query.filters)
         self.primes: dict[int, FoundPrime] = {}
-        self.batches_seen = 0
-        for *exponents, c in state.found:
-            run = space.run(tuple(exponents), space.low, space.high)
-            self.keep(self.test([run._replace(first=c, last=c)] if run else []))
+        #: The batches cut so far, among them those that an earlier run has tested.
+        self.batches_cut = 0
+        for candidate in self.checkpoint.found:
+            self._prove_again(candidate)
 
-    def label(self, prime: FoundPrime) -> list[int]:
-        shape = self.space.shape
-        return [
-            *(prime.values[name] for name in shape.powers),
-            prime.values.get(shape.cofactor or "", 1),
-        ]
+    def _prove_again(self, candidate: Candidate) -> None:
+        exponents, cofactor = candidate
+        if progression := self.space.progression(exponents, self.space.low, self.space.high):
+            self._keep(self.primes_in([progression._replace(first=cofactor, last=cofactor)]))
 
-    def keep(self, found: Iterable[FoundPrime]) -> None:
+    def _keep(self, found: Iterable[FoundPrime]) -> None:
+        """Add primes. Of two ways to write the same one, keep that with the smaller cofactor."""
         for prime in found:
-            rival = self.primes.get(prime.p, prime)
-            self.primes[prime.p] = min(prime, rival, key=lambda one: self.label(one)[-1])
+            earlier = self.primes.get(prime.p)
+            if earlier is None or _candidate_of(prime).cofactor <= _candidate_of(earlier).cofactor:
+                self.primes[prime.p] = prime
 
     def result(self) -> PrimeList:
+        """Return the primes found so far."""
         return PrimeList(self.primes[p] for p in sorted(self.primes)[: self.limit])
 
-    def intervals(self) -> Iterator[tuple[int, int]]:
-        """Yield the whole range, or with a limit, growing pieces of it until enough are found."""
-        low, size = self.space.low, 64
-        while low <= self.space.high and sum(p < low - 1 for p in self.primes) < (self.limit or 1):
-            high = self.space.next_interval(low, size) if self.limit else self.space.high
-            seen = self.batches_seen
-            yield low, high
-            low, size = high + 1, min(2 * size, 10**5) if self.batches_seen > seen else size
+    def run(self) -> None:
+        """Search everything, or with a limit, growing intervals until they hold enough primes."""
+        if self.limit is None:
+            if self.space.low <= self.space.high:
+                self._cover(self.space.low, self.space.high)
+            return
+        low, length = self.space.low, _FIRST_INTERVAL
+        # A checkpoint may hold primes from further on, which do not count yet.
+        while low <= self.space.high and sum(p + 1 < low for p in self.primes) < self.limit:
+            high = self.space.interval_end(low, length)
+            batches_before = self.batches_cut
+            self._cover(low, high)
+            low = high + 1
+            if self.batches_cut > batches_before:
+                length = min(2 * length, _LONGEST_INTERVAL)
 
-    def cover(
-        self, low: int, high: int, jobs: int | None, scheduler: str | None, progress: Progress
-    ) -> None:
-        total = self.space.count(low, high, MAX_CANDIDATES, _RUNS_TO_COUNT)
+    def _cover(self, low: int, high: int) -> None:
+        """Test the candidates with ``low <= p + 1 <= high`` that no earlier run has tested."""
+        total = self.space.count(low, high, enough=MAX_CANDIDATES, patience=_PROGRESSIONS_TO_COUNT)
         if total and total > MAX_CANDIDATES:
             raise InputError(f"the search has more than the limit of {MAX_CANDIDATES} candidates")
-        sizes: deque[int] = deque()
-        done, resumed_at = 0, self.state.done
+        resumed_at = self.checkpoint.batches_done
+        # For each batch that is being tested, the number of candidates up to its end.
+        milestones: deque[int] = deque()
 
-        def new_batches() -> Iterator[list[Run]]:
-            nonlocal done
+        def untested_batches() -> Iterator[Batch]:
+            candidates = 0
             for batch in self.space.batches(low, high):
-                size = sum(run.last - run.first + 1 for run in batch)
-                self.batches_seen += 1
-                if self.batches_seen <= resumed_at:
-                    done += size
-                else:
-                    sizes.append(size)
+                candidates += sum(progression.length for progression in batch)
+                self.batches_cut += 1
+                if self.batches_cut > resumed_at:
+                    milestones.append(candidates)
                     yield batch
 
-        with closing(ordered_map(self.test, new_batches(), jobs, scheduler)) as results:
+        results = ordered_map(self.primes_in, untested_batches(), self.jobs, self.scheduler)
+        with closing(results):
             for found in results:
-                self.keep(found)
-                self.state.advance(list(map(self.label, found)))
-                done += sizes.popleft()
-                progress(f"{len(self.primes)} primes", done, total or 0)
-
-
-def _ends(span: object, what: str) -> tuple[int, int]:
-    if not isinstance(span, tuple | list) or len(span) != 2:
-        raise InputError(f"{what} must be a pair: the first value and the last")
-    return index(span[0]), index(span[1])
+                self._keep(found)
+                self.checkpoint.advance([_candidate_of(prime) for prime in found])
+                self.progress(f"{len(self.primes)} primes", milestones.popleft(), total or 0)
 
 
 def find_primes(
@@ -177,6 +229,7 @@ def find_primes(
       on the columns of the table
     - ``jobs`` -- processes to use (default: all cores); ``scheduler`` -- a Dask address instead
     - ``checkpoint`` -- a file to resume from and to keep up to date
+    - ``progress`` -- a function that is told the task, the candidates done and their total
 
     Ctrl-C raises a ``KeyboardInterrupt`` whose attribute ``primes`` holds what was found.
 
@@ -197,51 +250,33 @@ def find_primes(
         ...
         InputError: the search has no bound: give bit lengths, a limit, or a range for every unknown
     """
-
-    def integer(value: int | None) -> int | None:
-        return None if value is None else index(value)
-
-    parsed, limit, balance = read_shape(shape), integer(limit), integer(balance)
-    spans = {name: _ends(span, f"the range of {name}") for name, span in (ranges or {}).items()}
-    bits = None if bits is None else _ends(bits, "bits")
-    # A filter on size also bounds the search. A key is six elements of GF(p).
-    caps = [] if max_limbs is None else [index(max_limbs * word)]
-    caps += [] if max_key_bytes is None else [index(max_key_bytes) // 6 * 8]
-    if caps and not bits:
-        bits = 1, max(1, min(*caps, MAX_PRIME_BITS))
-    if caps and bits and min(caps) < bits[0]:
-        raise InputError(f"the filters on size allow {min(caps)} bits, fewer than {bits[0]}")
-    space = Space(parsed, bits, balance, spans)
-    if limit is not None and limit < 1:
-        raise InputError("the limit must be at least 1")
-    if not (bits or limit or set(spans) == set(parsed.unknowns)):
-        raise InputError(
-            "the search has no bound: give bit lengths, a limit, or a range for every unknown"
-        )
-    if limit and space.is_crowded():
-        raise InputError(
-            "too many sets of exponents have this size to take them in order; "
-            "give a balance or ranges, or no limit"
-        )
-    if parsed.cofactor and parsed.cofactor not in spans and not limit:
-        raise InputError(f"the cofactor {parsed.cofactor} needs a range, or the search a limit")
-    wanted = _Filter(
-        Layout.choose(3, word).word,
-        integer(max_limbs),
-        index(min_spare_bits),
-        index(min_zero_words),
-        integer(max_key_bytes),
+    require_function(progress, "progress")
+    filters = Filters(
+        word=Layout.choose(3, as_integer(word, "word")).word,
+        max_limbs=optional(as_integer, max_limbs, "max_limbs"),
+        min_spare_bits=as_integer(min_spare_bits, "min_spare_bits"),
+        min_zero_words=as_integer(min_zero_words, "min_zero_words"),
+        max_key_bytes=optional(as_integer, max_key_bytes, "max_key_bytes"),
     )
-    identity = {"shape": parsed.expression({}), "bits": bits, "balance": balance, "ranges": spans}
-    state = Checkpoint(
-        Path(checkpoint) if checkpoint else None, {**identity, "limit": limit, **wanted._asdict()}
+    query = Query(
+        shape=read_shape(as_text(shape, "shape")),
+        bits=filters.bit_lengths(optional(as_span, bits, "bits")),
+        balance=optional(as_integer, balance, "balance"),
+        ranges={} if ranges is None else as_dict(ranges, "ranges", key=as_text, item=as_span),
+        limit=optional(as_integer, limit, "limit"),
+        filters=filters,
     )
-    search = _Search(space, wanted, limit, state)
+    search = _Search(
+        query,
+        checkpoint=optional(as_path, checkpoint, "checkpoint"),
+        jobs=optional(as_integer, jobs, "jobs"),
+        scheduler=optional(as_text, scheduler, "scheduler"),
+        progress=progress,
+    )
     try:
-        for low, high in search.intervals():
-            search.cover(low, high, integer(jobs), scheduler, progress)
+        search.run()
     except KeyboardInterrupt:
         raise SearchInterrupted(search.result()) from None
     finally:
-        state.save()
+        search.checkpoint.save()
     return search.result()

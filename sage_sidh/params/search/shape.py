@@ -10,7 +10,7 @@ EXAMPLES::
     (4, {'i': 3, 'j': 5}, '4*3^2*5^1-1')
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import prod
 from typing import NamedTuple
 
@@ -36,13 +36,18 @@ class Shape(NamedTuple):
     factors: tuple[Factor, ...]
 
     @property
-    def constant(self) -> int:
-        """The product of the known factors."""
-        return prod(
-            base ** (1 if exponent is None else exponent)
+    def known_powers(self) -> list[tuple[int, int]]:
+        """The base and the exponent of each factor that has no unknown."""
+        return [
+            (base, 1 if exponent is None else exponent)
             for base, exponent in self.factors
             if isinstance(base, int) and not isinstance(exponent, str)
-        )
+        ]
+
+    @property
+    def constant(self) -> int:
+        """The product of the known factors."""
+        return prod(base**exponent for base, exponent in self.known_powers)
 
     @property
     def powers(self) -> dict[str, int]:
@@ -61,38 +66,55 @@ class Shape(NamedTuple):
 
     def expression(self, values: Mapping[str, int]) -> str:
         """Return the shape as text, with the unknowns that have ``values`` replaced."""
-        texts = (
-            "^".join(str(values.get(str(part), part)) for part in factor if part is not None)
-            for factor in self.factors
-        )
+
+        def written(part: int | str) -> str:
+            return str(values.get(part, part) if isinstance(part, str) else part)
+
+        texts = [
+            written(base) if exponent is None else f"{written(base)}^{written(exponent)}"
+            for base, exponent in self.factors
+        ]
         return "*".join(texts) + "-1"
 
 
-def read_shape(text: str) -> Shape:
-    """Return the shape written in ``text``."""
-    expression = parse(text)
-    shown = quote(expression.text)
+def _not_a_shape(text: str) -> InputError:
+    return InputError(f"{quote(text)} is no shape: write a product minus one, such as 2^a*3^b-1")
 
-    def refuse(*_: object) -> tuple[Factor, ...]:
-        raise InputError(f"{shown} is no shape: write a product minus one, such as 2^a*3^b-1")
 
-    def power(base: tuple[Factor, ...], exponent: tuple[Factor, ...]) -> tuple[Factor, ...]:
-        (low, low_power), (high, high_power) = base[0], exponent[0]
-        if base[1:] or exponent[1:] or (low_power, high_power) != (None, None):
-            refuse()
-        if isinstance(low, str):
-            raise InputError(f"{shown} has a power of the unknown {low}")
-        if isinstance(high, int):
-            integer_value(Expression(expression.text, (low, high, "^")))
-        elif low.bit_length() > 64 or not gmpy2.is_prime(low):
-            raise InputError(f"{shown} has the exponent {high} on a base that is no small prime")
-        return (Factor(low, high),)
+def _power(text: str, base: list[Factor], exponent: list[Factor]) -> Factor:
+    """Return one power in the shape ``text``. Each side of it must be one number or one name."""
+    for side in (base, exponent):
+        if len(side) > 1 or side[0].exponent is not None:
+            raise _not_a_shape(text)
+    q, e = base[0].base, exponent[0].base
+    if isinstance(q, str):
+        raise InputError(f"{quote(text)} has a power of the unknown {q}")
+    if isinstance(e, int):
+        integer_value(Expression(text, (q, e, "^")))  # This refuses a power that is too large.
+    elif q.bit_length() > 64 or not gmpy2.is_prime(q):
+        raise InputError(f"{quote(text)} has the exponent {e} on a base that is no small prime")
+    return Factor(q, e)
 
-    if expression.terms[-2:] != (1, "-"):
-        refuse()
-    operators = dict.fromkeys(OPERATORS, refuse) | {"*": OPERATORS["+"], "^": power}
-    product = Expression(expression.text, expression.terms[:-2])
-    shape = Shape(product.fold(lambda term: (Factor(term),), operators))
+
+def _factors(product: Expression) -> list[Factor]:
+    """Return the factors of an expression that may only multiply and take powers."""
+
+    def refuse(*_: list[Factor]) -> list[Factor]:
+        raise _not_a_shape(product.text)
+
+    def multiply(left: list[Factor], right: list[Factor]) -> list[Factor]:
+        return left + right
+
+    def power(base: list[Factor], exponent: list[Factor]) -> list[Factor]:
+        return [_power(product.text, base, exponent)]
+
+    operators: dict[str, Callable[..., list[Factor]]] = dict.fromkeys(OPERATORS, refuse)
+    operators.update({"*": multiply, "^": power})
+    return product.fold(lambda term: [Factor(term)], operators)
+
+
+def _require_searchable(shape: Shape, text: str) -> None:
+    shown = quote(text)
     unknowns, bases = shape.unknowns, list(shape.powers.values())
     if len(set(unknowns)) < len(unknowns) or len(set(bases)) < len(bases):
         raise InputError(f"{shown} uses an unknown twice, or one base for two exponents")
@@ -100,11 +122,18 @@ def read_shape(text: str) -> Shape:
         raise InputError(f"{shown} has more than one unknown cofactor")
     if len(unknowns) > MAX_UNKNOWNS:
         raise InputError(f"{shown} has more than the limit of {MAX_UNKNOWNS} unknowns")
-    known_bits = sum(
-        (base.bit_length() - 1) * (exponent or 1)
-        for base, exponent in shape.factors
-        if isinstance(base, int) and not isinstance(exponent, str)
-    )
+    # The size is estimated first, so that a huge constant is never computed.
+    known_bits = sum((base.bit_length() - 1) * exponent for base, exponent in shape.known_powers)
     if known_bits > MAX_PRIME_BITS or shape.constant == 0:
         raise InputError(f"{shown} has a constant that is zero or above {MAX_PRIME_BITS} bits")
+
+
+def read_shape(text: str) -> Shape:
+    """Return the shape written in ``text``."""
+    expression = parse(text)
+    # The terms are in postfix order, so "... - 1" ends with 1 and the minus sign.
+    if expression.terms[-2:] != (1, "-"):
+        raise _not_a_shape(expression.text)
+    shape = Shape(tuple(_factors(Expression(expression.text, expression.terms[:-2]))))
+    _require_searchable(shape, expression.text)
     return shape
