@@ -65,9 +65,6 @@ class ActsAsSageInteger(ABC):
     # Sage's rings look for these names when they are given a foreign object, as in ZZ(q).
     _integer_ = _mpfr_ = _symbolic_ = _convert
 
-    # Sage's gcd takes any foreign object for one of PARI's, and asks it for this.
-    sage = _convert
-
     def _rational_(self) -> SageObject:
         return self._sage_() / 1
 
@@ -77,6 +74,8 @@ class ActsAsSageInteger(ABC):
         # Pickling and notebooks look for many private names, and must not be given Sage's.
         if name.startswith("_"):
             raise AttributeError(missing)
+        if name == "sage":  # Sage's gcd takes a foreign object for one of PARI's, and calls this.
+            return self._sage_
         try:
             return getattr(self._sage_(), name)
         except AttributeError:

@@ -51,7 +51,7 @@ _SLACK = 1e-6
 _HUGE_EXPONENT = 2**20
 
 
-class Candidate(NamedTuple):
+class PrimeCandidate(NamedTuple):
     """Values for the unknowns of a shape."""
 
     exponents: Exponents
@@ -203,14 +203,14 @@ class Space:
             if progression := self.progression(exponents, low, high):
                 yield progression
 
-    def with_smaller_cofactor(self, candidate: Candidate, p: int) -> Candidate | None:
+    def with_smaller_cofactor(self, candidate: PrimeCandidate, p: int) -> PrimeCandidate | None:
         """Return another candidate for `p`, with one prime moved from the cofactor to its power."""
         exponents, cofactor = candidate
         for k, base in enumerate(self.bases):
             if cofactor % base == 0:
                 raised = (*exponents[:k], exponents[k] + 1, *exponents[k + 1 :])
                 if self.progression(raised, p + 1, p + 1):
-                    return Candidate(raised, cofactor // base)
+                    return PrimeCandidate(raised, cofactor // base)
         return None
 
     def count(self, low: int, high: int, enough: int, patience: float = inf) -> int | None:

@@ -14,7 +14,7 @@ from time import monotonic
 
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import read_text, require_writable, write_files
-from sage_sidh.params.search.candidates import Candidate
+from sage_sidh.params.search.candidates import PrimeCandidate
 
 FORMAT = "sage_sidh search checkpoint"
 #: Batches are counted by position, so a change to how they are cut needs a new version.
@@ -36,7 +36,7 @@ class Checkpoint:
         self._search = json.loads(json.dumps(search))
         self.batches_done = 0
         #: The candidates in those batches that are prime.
-        self.found: list[Candidate] = []
+        self.found: list[PrimeCandidate] = []
         if path:
             require_writable([path])
             if path.exists():
@@ -58,9 +58,9 @@ class Checkpoint:
         except (json.JSONDecodeError, RecursionError, KeyError, TypeError):
             raise foreign from None
         self.batches_done = stored["done"]
-        self.found = [Candidate(tuple(row[:-1]), cofactor=row[-1]) for row in stored["found"]]
+        self.found = [PrimeCandidate(tuple(row[:-1]), cofactor=row[-1]) for row in stored["found"]]
 
-    def advance(self, found: Iterable[Candidate]) -> None:
+    def advance(self, found: Iterable[PrimeCandidate]) -> None:
         """Record one more batch, and the primes in it."""
         self.found += found
         self.batches_done += 1

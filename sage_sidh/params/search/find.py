@@ -43,7 +43,7 @@ from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.workers import ordered_map
 from sage_sidh.params.found import FoundPrime, PrimeList
 from sage_sidh.params.primes.primality import prove_prime
-from sage_sidh.params.search.candidates import Batch, Candidate, Space
+from sage_sidh.params.search.candidates import Batch, PrimeCandidate, Space
 from sage_sidh.params.search.checkpoint import Checkpoint
 from sage_sidh.params.search.query import Filters, Query, as_span
 from sage_sidh.params.search.shape import Shape, read_shape
@@ -70,7 +70,7 @@ class SearchInterrupted(KeyboardInterrupt):
         return f"the search had found {len(self.primes)} primes"
 
 
-def _values_of(shape: Shape, candidate: Candidate) -> dict[str, int]:
+def _values_of(shape: Shape, candidate: PrimeCandidate) -> dict[str, int]:
     """Return a candidate's value for each unknown, in the order in which the shape has them."""
     values = dict(zip(shape.powers, candidate.exponents))
     if shape.cofactor:
@@ -78,13 +78,13 @@ def _values_of(shape: Shape, candidate: Candidate) -> dict[str, int]:
     return {name: values[name] for name in shape.unknowns}
 
 
-def _candidate_of(prime: FoundPrime) -> Candidate:
+def _candidate_of(prime: FoundPrime) -> PrimeCandidate:
     shape = prime.shape
     exponents = tuple(prime.values[name] for name in shape.powers)
-    return Candidate(exponents, prime.values[shape.cofactor] if shape.cofactor else 1)
+    return PrimeCandidate(exponents, prime.values[shape.cofactor] if shape.cofactor else 1)
 
 
-def _sieved(batch: Batch) -> Iterator[tuple[Candidate, int]]:
+def _sieved(batch: Batch) -> Iterator[tuple[PrimeCandidate, int]]:
     """Yield the candidates that have no small factor, each with its number."""
     unknowns, numbers = [], []
     for exponents, step, first, last in batch:
@@ -93,7 +93,7 @@ def _sieved(batch: Batch) -> Iterator[tuple[Candidate, int]]:
             unknowns.append((exponents, cofactor))
             numbers.append(fast_step * cofactor - 1)
     for position in survivors(numbers):
-        yield Candidate(*unknowns[position]), int(numbers[position])
+        yield PrimeCandidate(*unknowns[position]), int(numbers[position])
 
 
 def _primes_in(space: Space, filters: Filters, batch: Batch) -> list[FoundPrime]:
@@ -140,7 +140,7 @@ class _Search:
         for candidate in self.checkpoint.found:
             self._prove_again(candidate)
 
-    def _prove_again(self, candidate: Candidate) -> None:
+    def _prove_again(self, candidate: PrimeCandidate) -> None:
         exponents, cofactor = candidate
         if progression := self.space.progression(exponents, self.space.low, self.space.high):
             self._keep(self.primes_in([progression._replace(first=cofactor, last=cofactor)]))
