@@ -27,7 +27,6 @@ from typing import Any, NamedTuple
 
 import sage
 
-import sage_sidh
 from sage_sidh._support.errors import InputError
 
 MAX_INSTRUCTIONS = 5_000_000
@@ -42,7 +41,8 @@ def _is_library(filename: str) -> bool:
     if filename.startswith("<frozen "):
         return True
     path, standard = Path(filename), Path(sysconfig.get_path("stdlib"))
-    homes = [Path(home) for package in (sage, sage_sidh) for home in package.__path__]
+    this_package = Path(__file__).parents[2]
+    homes = [this_package, *map(Path, sage.__path__)]
     if any(map(path.is_relative_to, homes)):
         return True
     return path.is_relative_to(standard) and not {"site-packages", "dist-packages"} & {*path.parts}
