@@ -6,7 +6,7 @@ import sys
 from copy import deepcopy
 
 import pytest
-from sage.all import GF, ZZ, Integer
+from sage.all import GF, QQ, ZZ, Integer
 from support import run
 
 from sage_sidh import InputError, Parameters, check, generate
@@ -76,6 +76,10 @@ def test_values_survive_a_pickle_after_they_were_used(tmp_path):
 @pytest.mark.parametrize(
     ("name", "call"),
     [
+        ("prime", lambda: Parameters(431.0)),
+        ("prime", lambda: Parameters(None)),
+        ("prime", lambda: generate([431])),
+        ("prime", lambda: check("p7.h", QQ(71) / 2)),
         ("windows", lambda: Parameters(431, [2, 3])),
         ("windows", lambda: Parameters(431, {"2": 3})),
         ("windows", lambda: Parameters(431, {2: 2.5})),
