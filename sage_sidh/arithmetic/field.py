@@ -2,14 +2,25 @@ r"""
 Fast arithmetic in `\mathbb{F}_p(i)`, by compiled formulas.
 
 An element of `\mathbb{F}_p` is an integer in `[0, p)`, and one of `\mathbb{F}_{p^2}` is the pair of
-its real and imaginary parts.
+its real and imaginary parts. The integers are gmpy2's, so nothing here needs Sage.
+
+A :class:`Field` has little arithmetic of its own. Its :meth:`~Field.compile` turns any function of
+:mod:`sage_sidh.formulas` into one on such pairs, so the code that is proved is the code that runs.
+What it adds are the operations that branch, such as square roots.
 
 EXAMPLES::
 
-    sage: from sage_sidh.arithmetic.field import Field
-    sage: F = Field(431)
-    sage: F.even_root(F.element(3, 4)) == (2, 1), F.is_square(F.element(2, 3))
-    (True, False)
+    sage: from sage_sidh.arithmetic.field import ONE, Field
+    sage: from sage_sidh.examples import E, i
+    sage: from sage_sidh.formulas.montgomery import j_invariant
+    sage: field = Field(431)
+    sage: as_sage = lambda z: int(z[0]) + int(z[1]) * i
+    sage: as_sage(field.compile(j_invariant)(field.element(6), ONE)) == E.j_invariant()
+    True
+    sage: as_sage(field.root(field.element(3, 4)))^2 == 3 + 4*i
+    True
+    sage: field.is_square(field.element(2, 3)), (2 + 3*i).is_square()
+    (False, False)
 """
 
 import operator
@@ -24,7 +35,8 @@ from sage_sidh.formulas.cyclotomic import cyclotomic_cube, cyclotomic_square
 from sage_sidh.formulas.field import conjugate
 from sage_sidh.program.compiler import compile_formula
 
-Element: TypeAlias = tuple[Any, Any]
+#: The real and the imaginary part.
+Element: TypeAlias = tuple[int, int]
 #: A function of :mod:`sage_sidh.formulas`. Each has its own arguments, which may lie in any ring.
 Formula: TypeAlias = Callable[..., Any]
 #: A formula that has been compiled to work on the elements of one :class:`Field`.
@@ -38,7 +50,7 @@ class Field:
     r"""The field `\mathbb{F}_p(i)`, for a prime `p \equiv 3 \pmod 4`."""
 
     def __init__(self, p: int) -> None:
-        self.p = gmpy2.mpz(p)
+        self.p: int = gmpy2.mpz(p)
         self._compiled: dict[tuple[object, ...], Compiled] = {}
 
     def __reduce__(self) -> tuple[type["Field"], tuple[int]]:
@@ -96,7 +108,7 @@ class Field:
         """Return whether `z` is a square. Zero is one."""
         return z == ZERO or self.is_residue(self.compile(roots.norm)(z))
 
-    def principal_root(self, a: int) -> Any:
+    def principal_root(self, a: int) -> int:
         """Return `a^{(p+1)/4}`: a root of `a` if it has one, and otherwise of `-a`."""
         return gmpy2.powmod(a, (self.p + 1) // 4, self.p)
 
@@ -106,20 +118,24 @@ class Field:
         if b == 0:
             alpha = self.principal_root(a)
             return self.element(alpha) if self.is_residue(a) else self.element(0, alpha)
-        t = self.compile(roots.part_square)(a, self.principal_root(self.compile(roots.norm)(z)))
+        # The square of one part of the root is t or -t, whichever is a residue.
+        root_of_norm = self.principal_root(self.compile(roots.norm)(z))
+        t = self.compile(roots.part_square)(a, root_of_norm)
         formula = roots.root_if_residue if self.is_residue(t) else roots.root_if_nonresidue
         return self.compile(formula)(b, self.principal_root(t))
 
     def with_even_sign(self, z: Element) -> Element:
         """Return whichever of `z` and `-z` has an even first non-zero part."""
-        return self.neg(z) if (z[0] or z[1]) % 2 else z
+        real, imaginary = z
+        first = real if real != 0 else imaginary
+        return self.neg(z) if first % 2 else z
 
     def even_root(self, z: Element) -> Element:
         """Return the root of a square whose first non-zero part is even."""
         return self.with_even_sign(self.root(z))
 
     def unitary_power(self, z: Element, n: int) -> Element:
-        """Return `z^n` for `z` of norm 1 and a positive `n`."""
+        """Return `z^n` for a positive `n`, and `z` of norm 1, where squares and cubes are cheap."""
         square, cube = self.compile(cyclotomic_square), self.compile(cyclotomic_cube)
         rest, cubings = gmpy2.remove(n, 3)
         for _ in range(cubings):

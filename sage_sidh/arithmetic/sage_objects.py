@@ -13,9 +13,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import gmpy2
-from sage.all import GF, ZZ, EllipticCurve, proof
+import sage.all
+from sage.all import GF, QQ, ZZ, EllipticCurve, proof
+from sage.rings.finite_rings.finite_field_base import FiniteField
+from sage.rings.finite_rings.integer_mod_ring import IntegerModRing_generic
 
-from sage_sidh._support.errors import InputError
+from sage_sidh._support.arguments import wrong_type
 from sage_sidh.arithmetic.field import ONE, Element, Field
 from sage_sidh.arithmetic.lifting import lift_pair
 from sage_sidh.arithmetic.weierstrass import Point
@@ -24,6 +27,11 @@ from sage_sidh.arithmetic.weierstrass import Point
 def already_proved() -> Any:
     """Return a context in which Sage does not prove again that `p` is prime."""
     return proof.WithProof("arithmetic", False)
+
+
+def is_gaussian(ring: Any) -> bool:
+    r"""Return whether a ring is `\mathbb{F}_p(i)` for some `p`, with `i` as its generator."""
+    return isinstance(ring, FiniteField) and ring.degree() == 2 and ring.gen() ** 2 == -1
 
 
 class SageField:
@@ -41,15 +49,21 @@ class SageField:
         """Return a pair as an element of the field."""
         return self.field(int(z[0])) + self.field(int(z[1])) * self.i
 
-    def pair(self, z: Any) -> Element:
-        """Return the parts of an element of this field, of a copy of it, or of its prime field."""
-        parent = getattr(z, "parent", lambda: ZZ)()
-        if parent.characteristic() == 0 or parent.order() == self.field.characteristic():
+    def pair(self, z: Any, name: str = "an element") -> Element:
+        """
+        Return the parts of an element of this field, of a copy of it, or of its prime field, or of
+        a rational number. An error calls it ``name``.
+        """
+        parent = sage.all.parent(z)
+        if parent in (int, gmpy2.mpz, ZZ, QQ) or self._is_prime_field(parent):
             z = self.field(z)
-        elif parent.order() != self.field.order() or parent.gen() ** 2 != -1:
-            raise InputError("elements must lie in GF(p^2) with the modulus x^2 + 1")
+        elif not is_gaussian(parent) or parent.characteristic() != self.p:
+            raise wrong_type(z, name, "in GF(p^2) with the modulus x^2 + 1")
         real, imaginary = z.polynomial().padded_list(2)
         return gmpy2.mpz(int(real)), gmpy2.mpz(int(imaginary))
+
+    def _is_prime_field(self, parent: Any) -> bool:
+        return isinstance(parent, IntegerModRing_generic) and parent.order() == self.p
 
     def weierstrass(self, coefficients: list[Any]) -> Any:
         """Return the curve with the given `a`-invariants."""
@@ -62,10 +76,11 @@ class SageField:
 
     def pairing_invariants(self, ell: int) -> tuple[Element, ...]:
         r"""Return the `a`-invariants of the curve of the Miller lines of order `\ell^e`."""
-        return tuple((a % self.p, 0) for a in ((0, 0, 0, -11, 14) if ell == 2 else (0, 0, 0, 1, 0)))
+        invariants = (0, 0, 0, -11, 14) if ell == 2 else (0, 0, 0, 1, 0)
+        return tuple((a % self.p, 0) for a in invariants)
 
     def pairing_curve(self, ell: int) -> Any:
-        """Return that curve."""
+        r"""Return the curve of the Miller lines of order `\ell^e`."""
         return self.weierstrass(list(map(self.element, self.pairing_invariants(ell))))
 
     def point(self, curve: Any, point: Point) -> Any:

@@ -1,22 +1,32 @@
 r"""
 The affine group law on the fixed curves, by compiled formulas.
 
+Each sum costs an inversion, so this serves for tables that are computed once, where the slopes of
+the lines are wanted too.
+
 EXAMPLES::
 
     sage: from sage_sidh.arithmetic.field import Field
     sage: from sage_sidh.arithmetic.weierstrass import AffineCurve
-    sage: E0 = AffineCurve(Field(431), 0, 1, real=True)
-    sage: E0.multiply((2r, 21r), 54), E0.multiply((2r, 21r), 108)
-    ((mpz(0), mpz(0)), None)
+    sage: from sage_sidh.examples import T
+    sage: E0 = AffineCurve(Field(431), a2=0, a4=1, real=True)
+    sage: point = int(T.x()), int(T.y())
+    sage: T.curve()(*map(int, E0.multiply(point, 25))) == 25 * T
+    True
+    sage: E0.multiply(point, T.order()) is None
+    True
 """
 
-from typing import Any, TypeAlias
+from typing import TypeAlias, TypeVar
 
-from sage_sidh.arithmetic.field import ZERO, Field
+from sage_sidh.arithmetic.field import ZERO, Element, Field
 from sage_sidh.formulas.affine import chord, tangent
 
 #: Two coordinates. Where the point at infinity can occur it is ``None``.
-Point: TypeAlias = tuple[Any, Any]
+Point: TypeAlias = tuple[Element, Element]
+
+#: A point, or one over the prime field, whose coordinates are plain integers.
+AffinePoint = TypeVar("AffinePoint", Point, tuple[int, int])
 
 
 class AffineCurve:
@@ -28,17 +38,22 @@ class AffineCurve:
         self.chord = field.compile(chord, real=real, a2=a2)
         self._zero = 0 if real else ZERO
 
-    def add(self, P: Point | None, Q: Point | None) -> Point | None:
+    def add(self, P: AffinePoint | None, Q: AffinePoint | None) -> AffinePoint | None:
         """Return `P + Q`."""
-        if P is None or Q is None:
-            return P or Q
-        if P[0] != Q[0]:
-            return self.chord(*P, *Q)[:2]
-        return self.tangent(*P)[:2] if P[1] == Q[1] != self._zero else None
+        if P is None:
+            return Q
+        if Q is None:
+            return P
+        (xP, yP), (xQ, yQ) = P, Q
+        if xP != xQ:
+            return self.chord(xP, yP, xQ, yQ)[:2]
+        if yP != yQ or yP == self._zero:
+            return None
+        return self.tangent(xP, yP)[:2]
 
-    def multiply(self, P: Point, n: int) -> Point | None:
+    def multiply(self, P: AffinePoint | None, n: int) -> AffinePoint | None:
         """Return `[n]P` for a positive `n`."""
-        total: Point | None = P
+        total = P
         for bit in bin(n)[3:]:
             total = self.add(total, total)
             if bit == "1":

@@ -24,7 +24,7 @@ A 2-isogeny of the toy curve, against its rational function::
 """
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sage_sidh.arithmetic.field import ONE, ZERO, Compiled, Element, Field, Formula
@@ -113,6 +113,12 @@ def quotient_with_slope(X: Fp2, Z: Fp2, dX: Fp2, dZ: Fp2) -> Pair:
     return value, (dX - value * dZ) * inverse
 
 
+# Every step of a walk asks for its formula, and this cache answers faster than the field's own.
+@lru_cache(maxsize=128)
+def _compiled(field: Field, formula: Formula, constants: int) -> Compiled:
+    return field.compile(_image, of=formula, constants=constants)
+
+
 class Stage(NamedTuple):
     """One map of the `x`-line: ``formula(X, Z, *constants)`` is the image of `(X : Z)`."""
 
@@ -121,7 +127,7 @@ class Stage(NamedTuple):
 
     def compiled(self, field: Field) -> Compiled:
         """Return the formula as a function on the field's elements."""
-        return field.compile(_image, of=self.formula, constants=len(self.constants))
+        return _compiled(field, self.formula, len(self.constants))
 
 
 class XMap:

@@ -1,5 +1,6 @@
 """``sage-sidh kat``."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from sage_sidh.cli import terminal
 from sage_sidh.cli.terminal import PATH, progress_bar
 
 if TYPE_CHECKING:
-    from sage_sidh.protocol.kat import KnownAnswers
+    from sage_sidh.protocol.kat import KnownAnswers, Verification
 
 _SAME_RECORDS = "a part of these records"
 
@@ -29,6 +30,20 @@ def _require_same_start(out: Path, answers: "KnownAnswers", count: int) -> None:
         return old.count("\ncount = ") <= count and first.startswith(old[: len(first)])
 
     require_replaceable(out, may_be_the_same, _SAME_RECORDS)
+
+
+def _report(name: str, result: "Verification", file: Path, as_json: bool) -> int:
+    """Print the result of verifying a file, and return the exit status."""
+    agreeing, difference = result
+    if as_json:
+        where = difference._asdict() if difference else None
+        document = {"scheme": name, "agreeing": agreeing, "difference": where}
+        click.echo(json.dumps(document, indent=2))
+    elif difference:
+        click.echo(f"{file}: {difference}")
+    else:
+        click.echo(f"{file}: all {agreeing} records agree with {name}")
+    return 1 if difference else 0
 
 
 @click.command()
@@ -59,20 +74,18 @@ def kat(
     SCHEME is a prime with an optional _compressed: SIKEp434, SIKEp434_compressed,
     '2^273*3^172-1_compressed'.
     """
-    import json
-
     from sage_sidh.protocol.kat import KnownAnswers
 
-    if (verify and (out or dump is not None)) or (as_json and not verify and dump is None):
-        raise InputError(
-            "--verify goes with neither --out nor --dump, and --json needs --verify or --dump"
-        )
+    if verify and (out or dump is not None):
+        raise InputError("--verify goes with neither --out nor --dump")
+    if as_json and not verify and dump is None:
+        raise InputError("--json needs --verify or --dump")
     if out:
         require_writable([out])
     with progress_bar("preparing") as progress:
         answers = KnownAnswers(scheme, message_bytes, jobs, progress)
         if verify:
-            agreeing, difference = answers.verify(read_text(verify), count)
+            result = answers.verify(read_text(verify), count)
         elif dump is not None:
             text = json.dumps(answers.intermediate_values(dump), indent=1) + "\n"
         else:
@@ -81,14 +94,7 @@ def kat(
                 _require_same_start(out, answers, count)
             text = answers.text(count)
     if verify:
-        document = {
-            "scheme": answers.name,
-            "agreeing": agreeing,
-            "difference": difference and difference._asdict(),
-        }
-        plain = f"{verify}: {difference or f'all {agreeing} records agree with {answers.name}'}"
-        click.echo(json.dumps(document, indent=2) if as_json else plain)
-        return 1 if difference else 0
+        return _report(answers.name, result, verify, as_json)
     if not out:
         click.echo(text, nl=False)
         return 0

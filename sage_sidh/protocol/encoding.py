@@ -33,7 +33,10 @@ def encode_elements(elements: Iterable[Element], width: int) -> bytes:
 
 
 class ByteReader:
-    """Takes the fields of a byte string in turn, refusing any that is out of range."""
+    """
+    Takes the fields of a key or ciphertext in turn, refusing any that is out of range. The
+    ``data`` must have the given ``length``, and an error calls it ``what``.
+    """
 
     def __init__(self, data: bytes, length: int, what: str) -> None:
         if len(data) != length:
@@ -46,13 +49,14 @@ class ByteReader:
         return taken
 
     def scalar(self, width: int, modulus: int, what: str = "a scalar") -> int:
-        """Return the next integer."""
+        """Return the next integer, which must be less than ``modulus``."""
         value = int.from_bytes(self.raw(width), "little")
         if value >= modulus:
             raise MalformedError(f"{what} is not reduced")
         return value
 
     def element(self, width: int, field: Field) -> Element:
-        """Return the next field element."""
-        real, imaginary = (self.scalar(width // 2, field.p, "a field element") for _ in range(2))
+        """Return the next field element, whose two parts take ``width`` bytes together."""
+        real = self.scalar(width // 2, field.p, "a field element")
+        imaginary = self.scalar(width // 2, field.p, "a field element")
         return gmpy2.mpz(real), gmpy2.mpz(imaginary)

@@ -1,6 +1,10 @@
 r"""
 NIST's known-answer files: writing them, verifying them, and opening up one record.
 
+A file is a list of records. Each has a seed for NIST's generator, and what key generation and
+encapsulation make from it: the public key ``pk``, the secret key ``sk``, the ciphertext ``ct`` and
+the shared secret ``ss``. Two implementations agree if they make the same file.
+
 EXAMPLES::
 
     sage: from sage_sidh.protocol.kat import KnownAnswers
@@ -10,12 +14,14 @@ EXAMPLES::
     <BLANKLINE>
     count = 0
     seed = 061550234D158C5EC95595FE04EF7A25767F2E24CC2BC479D09D86DC9ABCFDE7056A8C266F9EF97ED085...
+    sage: answers.verify(answers.text(1r).replace("ss = ", "ss = 00")).difference.detail
+    '17 bytes, where SIKEp434_compressed has 16'
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.progress import Progress, silent
@@ -23,6 +29,7 @@ from sage_sidh._support.workers import ordered_map
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.protocol.encoding import MalformedError
 from sage_sidh.protocol.schemes.drbg import DRBG, SEED_BYTES
+from sage_sidh.protocol.schemes.scheme import Note, Value
 from sage_sidh.protocol.schemes.sike import SIKE, CompressedSIKE
 
 FIELDS = ("seed", "pk", "sk", "ct", "ss")
@@ -41,16 +48,39 @@ class Difference(NamedTuple):
         return f"line {self.line}: record {self.record} differs in {self.field}: {self.detail}"
 
 
+class Verification(NamedTuple):
+    """How many records of a file agree with the model before the first difference, if any."""
+
+    agreeing: int
+    difference: Difference | None
+
+
+class _StoredField(NamedTuple):
+    line: int
+    value: bytes
+
+
 class _Record(NamedTuple):
+    """A record of a user's file, with its fields by name."""
+
     number: int
-    #: The line and the bytes of each field.
-    fields: dict[str, tuple[int, bytes]]
+    fields: dict[str, _StoredField]
+
+
+class _Variant(NamedTuple):
+    """All that a worker process needs to build the scheme."""
+
+    prime: str
+    compressed: bool
+    message_bytes: int
 
 
 def _read(text: str) -> list[_Record]:
+    """Return the records of an ``.rsp`` file. Comments, spaces and case do not matter."""
     records: list[_Record] = []
     for number, line in enumerate(text.split("\n"), 1):
-        name, _, value = "".join(line.partition("#")[0].split()).lower().partition("=")
+        without_comment, _, _ = line.partition("#")
+        name, _, value = "".join(without_comment.split()).lower().partition("=")
         if name == "count" and re.fullmatch("[0-9]{1,9}", value):
             records.append(_Record(int(value), {}))
         elif name in FIELDS and records and name not in records[-1].fields:
@@ -58,7 +88,7 @@ def _read(text: str) -> list[_Record]:
                 raise InputError(
                     f"line {number}: {name} is not a whole number of hexadecimal bytes"
                 )
-            records[-1].fields[name] = number, bytes.fromhex(value)
+            records[-1].fields[name] = _StoredField(number, bytes.fromhex(value))
         elif name or value:
             raise InputError(f"line {number}: {quote(line.strip())} does not belong in a record")
     if not 1 <= len(records) <= MAX_RECORDS:
@@ -70,17 +100,19 @@ def _read(text: str) -> list[_Record]:
 
 
 def _seeds(count: int) -> list[bytes]:
+    """Return the seeds of the first records, which are the same for every scheme."""
     if not 1 <= count <= MAX_RECORDS:
         raise InputError(f"there may be 1 to {MAX_RECORDS} records, numbered from 0")
     generator = DRBG(bytes(range(SEED_BYTES)))
     return [generator(SEED_BYTES) for _ in range(count)]
 
 
-def _new_scheme(expression: str, compressed: bool, message_bytes: int) -> SIKE | CompressedSIKE:
-    parameters = Parameters(expression, message_bytes=message_bytes)
-    return CompressedSIKE(parameters) if compressed else SIKE(parameters)
+def _new_scheme(variant: _Variant) -> SIKE | CompressedSIKE:
+    parameters = Parameters(variant.prime, message_bytes=variant.message_bytes)
+    return CompressedSIKE(parameters) if variant.compressed else SIKE(parameters)
 
 
+#: A process builds each scheme's tables once.
 _scheme = cache(_new_scheme)
 
 
@@ -101,16 +133,24 @@ def _phases(sike: SIKE | CompressedSIKE, seed: bytes) -> Iterator[dict[str, byte
         ) from None
 
 
-def _answer(key: tuple[str, bool, int], seed: bytes) -> dict[str, bytes]:
-    return {name: value for phase in _phases(_scheme(*key), seed) for name, value in phase.items()}
+def _answer(variant: _Variant, seed: bytes) -> dict[str, bytes]:
+    """Return the fields of one record by name."""
+    fields: dict[str, bytes] = {}
+    for added in _phases(_scheme(variant), seed):
+        fields |= added
+    return fields
 
 
-def _plain(value: Any) -> Any:
+def _as_json(value: Value) -> object:
+    """Return a value as a dump writes it: in hexadecimal, and an element by its two parts."""
+    if isinstance(value, bytes):
+        return value.hex().upper()
     if isinstance(value, tuple):
-        return {"re": _plain(value[0]), "im": _plain(value[1])}
-    if isinstance(value, list):
-        return list(map(_plain, value))
-    return value.hex().upper() if isinstance(value, bytes) else hex(value)
+        real, imaginary = value
+        return {"re": _as_json(real), "im": _as_json(imaginary)}
+    if isinstance(value, Sequence):
+        return [_as_json(item) for item in value]
+    return hex(value)
 
 
 class KnownAnswers:
@@ -123,18 +163,21 @@ class KnownAnswers:
         jobs: int | None = None,
         progress: Progress = silent,
     ) -> None:
-        prime, compressed = re.subn(r"(?i)[_\s-]*compressed\s*$", "", name)
+        prime = re.sub(r"(?i)[_\s-]*compressed\s*$", "", name)
+        compressed = prime != name
         parameters = Parameters(prime, message_bytes=message_bytes)
-        self.name = f"SIKEp{parameters.prime.bits}" + "_compressed" * compressed
-        self._key = parameters.prime.expression, bool(compressed), parameters.message_bytes
+        self.name = f"SIKEp{parameters.prime.bits}"
+        if compressed:
+            self.name += "_compressed"
+        self._variant = _Variant(parameters.prime.expression, compressed, parameters.message_bytes)
         self._jobs = jobs
         self._progress = progress
-        _scheme(*self._key)
+        # A prime that does not suit the scheme is refused now, and not inside a worker.
+        _scheme(self._variant)
 
     def _answers(self, seeds: Sequence[bytes]) -> Iterator[dict[str, bytes]]:
-        for done, answer in enumerate(
-            ordered_map(partial(_answer, self._key), seeds, self._jobs), 1
-        ):
+        answers = ordered_map(partial(_answer, self._variant), seeds, self._jobs)
+        for done, answer in enumerate(answers, 1):
             self._progress(self.name, done, len(seeds))
             yield answer
 
@@ -142,38 +185,49 @@ class KnownAnswers:
         """Return the ``.rsp`` file with the first ``count`` records."""
         lines = [f"# {self.name}", ""]
         for number, answer in enumerate(self._answers(_seeds(count))):
-            lines += [f"count = {number}", *(f"{k} = {_plain(answer[k])}" for k in FIELDS), ""]
+            lines.append(f"count = {number}")
+            lines += [f"{name} = {answer[name].hex().upper()}" for name in FIELDS]
+            lines.append("")
         return "\n".join(lines) + "\n"
 
-    def verify(self, text: str, count: int | None = None) -> tuple[int, Difference | None]:
-        """Recompute records from their seeds. Return how many agree, and the first difference."""
+    def _first_difference(self, record: _Record, answer: dict[str, bytes]) -> Difference | None:
+        for name in FIELDS:
+            line, theirs = record.fields[name]
+            ours = answer[name]
+            if theirs == ours:
+                continue
+            if len(theirs) != len(ours):
+                detail = f"{len(theirs)} bytes, where {self.name} has {len(ours)}"
+            else:
+                k = next(k for k in range(len(ours)) if theirs[k] != ours[k])
+                detail = f"byte {k} is {theirs[k]:02X}, and should be {ours[k]:02X}"
+            return Difference(record=record.number, field=name, line=line, detail=detail)
+        return None
+
+    def verify(self, text: str, count: int | None = None) -> Verification:
+        """Recompute the records of a file from their seeds: all, or the first ``count``."""
         records = _read(text)
         if count is not None and not 1 <= count <= len(records):
             raise InputError(f"the file has {len(records)} records, so {count} cannot be verified")
         records = records[:count]
-        answers = self._answers([record.fields["seed"][1] for record in records])
+        answers = self._answers([record.fields["seed"].value for record in records])
         for done, (record, answer) in enumerate(zip(records, answers)):
-            for name in FIELDS:
-                (line, theirs), ours = record.fields[name], answer[name]
-                if len(theirs) != len(ours):
-                    detail = f"{len(theirs)} bytes, where {self.name} has {len(ours)}"
-                elif theirs != ours:
-                    k = next(k for k in range(len(ours)) if theirs[k] != ours[k])
-                    detail = f"byte {k} is {theirs[k]:02X}, and should be {ours[k]:02X}"
-                else:
-                    continue
-                return done, Difference(record.number, name, line, detail)
-        return len(records), None
+            difference = self._first_difference(record, answer)
+            if difference:
+                return Verification(agreeing=done, difference=difference)
+        return Verification(agreeing=len(records), difference=None)
 
-    def intermediate_values(self, number: int) -> dict[str, Any]:
-        """Return one record with what each phase computes on the way, in order."""
+    def intermediate_values(self, number: int) -> dict[str, object]:
+        """Return a JSON document of one record, with what each phase computes on the way."""
         seed = _seeds(number + 1)[-1]
-        sike = _new_scheme(*self._key)
-        log = sike.exchange.log = []
-        fields: dict[str, Any] = {}
+        # The shared scheme remembers its last key, and would skip those steps.
+        sike = _new_scheme(self._variant)
+        log: list[Note] = []
+        sike.exchange.log = log
+        fields: dict[str, object] = {}
         phases = {}
         for phase, added in zip(("keypair", "encapsulate", "decapsulate"), _phases(sike, seed)):
-            fields |= {name: _plain(value) for name, value in added.items()}
-            phases[phase] = [{"name": name, "value": _plain(value)} for name, value in log]
+            fields |= {name: _as_json(value) for name, value in added.items()}
+            phases[phase] = [{"name": note.name, "value": _as_json(note.value)} for note in log]
             log.clear()
         return {"format_version": 1, "scheme": self.name, "count": number, **fields, **phases}

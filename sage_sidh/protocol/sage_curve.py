@@ -22,7 +22,7 @@ from sage_sidh._support.arguments import as_instance
 from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.field import ONE, Element, Field
 from sage_sidh.arithmetic.kummer import INFINITY, KummerLine, XPoint
-from sage_sidh.arithmetic.sage_objects import SageField, already_proved
+from sage_sidh.arithmetic.sage_objects import SageField, already_proved, is_gaussian
 from sage_sidh.arithmetic.weierstrass import Point
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.torsion.prime_power import Torsion
@@ -38,19 +38,13 @@ def as_point(value: object, name: str) -> Any:
     return as_instance(value, name, EllipticCurvePoint, "a point of an elliptic curve")
 
 
-def _is_gaussian(base: Any) -> bool:
-    r"""Return whether a ring is `\mathbb{F}_p(i)`, with `i` as its generator."""
-    is_finite_field = base in sage.all.FiniteFields()
-    return is_finite_field and base.degree() == 2 and base.gen() ** 2 == -1
-
-
 class SageCurve:
     r"""Sage's ``curve``, which must be `y^2 = x^3 + ax^2 + x` over `\mathbb{F}_p(i)`."""
 
     def __init__(self, curve: Any) -> None:
         self.curve: Any = as_instance(curve, "curve", EllipticCurve_generic, "an elliptic curve")
         a1, a, a3, a4, a6 = curve.a_invariants()
-        if (a1, a3, a4, a6) != (0, 0, 1, 0) or not _is_gaussian(curve.base_ring()):
+        if (a1, a3, a4, a6) != (0, 0, 1, 0) or not is_gaussian(curve.base_ring()):
             raise InputError(
                 "the curve must be y^2 = x^3 + a*x^2 + x over GF(p^2) with the modulus x^2 + 1"
             )

@@ -1,23 +1,45 @@
-"""The steps of key compression, each usable on its own with Sage's curves and points."""
+r"""
+The steps of key compression, each usable on its own with Sage's curves and points.
+
+Both parties can derive a basis `R, S` of the torsion from the curve alone, so a point
+`P = [a]R + [b]S` can be sent as `a` and `b`. Pairings turn these two into exponents, since
+`e(R, P) = e(R, S)^b` and `e(S, P) = e(R, S)^{-a}`, and discrete logarithms then find them.
+
+EXAMPLES::
+
+    sage: from sage_sidh.examples import E
+    sage: from sage_sidh.protocol import compress, five_pairings, torsion_basis
+    sage: R, S = torsion_basis(E, 3)
+    sage: P, Q = 5 * R + 7 * S, R - S
+    sage: base, with_R, _, with_S, _ = five_pairings(R, S, P, Q)
+    sage: with_R == base^7, with_S == base^-5
+    (True, True)
+    sage: compress(P, Q).scalars
+    (5, 7, 1, 26)
+"""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from sage_sidh._support.arguments import as_instance, as_integer, as_list
 from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.lifting import lift_pair
+from sage_sidh.arithmetic.sage_objects import is_gaussian
 from sage_sidh.formulas.roots import norm
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.compression import pairings
 from sage_sidh.protocol.compression.logarithms import TableLogs
 from sage_sidh.protocol.compression.public_bases import PublicBases
-from sage_sidh.protocol.sage_curve import SageCurve
+from sage_sidh.protocol.sage_curve import SageCurve, as_point
 
 _table_logs = lru_cache(maxsize=8)(TableLogs)
 
 
 def _with_tables(parameters: Parameters, ell: int) -> Torsion:
-    torsion = parameters.torsion(ell)
+    """Return the torsion for a user's prime ``ell``, which must have pairing tables."""
+    as_instance(parameters, "parameters", Parameters, "a Parameters object")
+    torsion = parameters.torsion(as_integer(ell, "ell"))
     if torsion.why_no_tables:
         raise InputError(f"there are no tables for {ell}: {torsion.why_no_tables}")
     return torsion
@@ -37,8 +59,9 @@ def torsion_basis(curve: Any, ell: int) -> tuple[Any, Any]:
         16
     """
     view = SageCurve(curve)
-    torsion, bases, a = _with_tables(view.parameters, ell), PublicBases(view.parameters), view.a
-    if ell == 2:
+    torsion = _with_tables(view.parameters, ell)
+    bases, a = PublicBases(view.parameters), view.a
+    if torsion.ell == 2:
         points = bases.entangled(a).points
     else:
         first, second = bases.by_cofactor(a, torsion.ell)
@@ -63,13 +86,14 @@ def five_pairings(R1: Any, R2: Any, P: Any, Q: Any) -> tuple[Any, ...]:
         sage: five_pairings(R, S, R + S, R - S)[3] == S.tate_pairing(R + S, 27, 2)
         True
     """
-    view = SageCurve.of(R1, R2, P, Q)
+    view = SageCurve.of(as_point(R1, "R1"), as_point(R2, "R2"), as_point(P, "P"), as_point(Q, "Q"))
     torsion = _full_torsion(view, R1, R2, P, Q)
     values = pairings.five_pairings(torsion, view.a, *map(view.affine, (R1, R2, P, Q)))
     return tuple(map(view.element, values))
 
 
 def _full_torsion(view: SageCurve, *points: Any) -> Torsion:
+    """Return the torsion whose full order all ``points`` must have."""
     torsion = view.torsion_of(*points)
     ell, exponent = torsion.ell, torsion.exponent
     if not all(view.line.has_order(view.abscissa(P), ell, exponent) for P in points):
@@ -92,10 +116,15 @@ def table_pairings(parameters: Parameters, ell: int, U: Any) -> tuple[Any, ...]:
         True
     """
     torsion, sage = _with_tables(parameters, ell), parameters._sage
-    if tuple(map(sage.pair, U.curve().a_invariants())) != sage.pairing_invariants(ell):
+    curve = as_point(U, "U").curve()
+    invariants = tuple(sage.pair(a, "each coefficient of U's curve") for a in curve.a_invariants())
+    if invariants != sage.pairing_invariants(torsion.ell):
         raise InputError("the point must lie on the curve of the pairing basis")
-    values = torsion.lines.pairings((sage.pair(U[0]), sage.pair(U[1]))) if U else [(1, 0)] * 2
-    return tuple(U.curve().base_ring()(list(map(int, value))) for value in values)
+    field = curve.base_ring() if is_gaussian(curve.base_ring()) else sage.field
+    if U.is_zero():
+        return field(1), field(1)
+    values = torsion.lines.pairings((sage.pair(U.x()), sage.pair(U.y())))
+    return tuple(field(list(map(int, value))) for value in values)
 
 
 def discrete_log(parameters: Parameters, ell: int, h: Any) -> Any:
@@ -112,7 +141,7 @@ def discrete_log(parameters: Parameters, ell: int, h: Any) -> Any:
         123456789
     """
     torsion, sage = _with_tables(parameters, ell), parameters._sage
-    element = sage.pair(h)
+    element = sage.pair(h, "h")
     if torsion.field.compile(norm)(element) != 1:
         raise InputError("the element is not a power of the base")
     return sage.integer(_table_logs(torsion)(element))
@@ -121,6 +150,7 @@ def discrete_log(parameters: Parameters, ell: int, h: Any) -> Any:
 class Compressed(NamedTuple):
     r"""
     Two points as their curve, their prime and their four coordinates in :func:`torsion_basis`.
+    It compares, hashes and pickles by those three fields.
 
     EXAMPLES::
 
@@ -147,14 +177,17 @@ def compress(P: Any, Q: Any) -> Compressed:
     EXAMPLES::
 
         sage: from sage_sidh.examples import P, Q
-        sage: from sage_sidh.protocol import compress
-        sage: compress(27 * P, 27 * Q).ell
-        2
+        sage: from sage_sidh.protocol import compress, torsion_basis
+        sage: a0, b0, a1, b1 = compress(27 * P, 27 * Q).scalars
+        sage: R, S = torsion_basis(P.curve(), 2)
+        sage: (a0 * R + b0 * S, a1 * R + b1 * S) == (27 * P, 27 * Q)
+        True
     """
-    view = SageCurve.of(P, Q)
+    view = SageCurve.of(as_point(P, "P"), as_point(Q, "Q"))
     torsion = _full_torsion(view, P, Q)
-    points = map(view.affine, (*torsion_basis(view.curve, torsion.ell), P, Q))
-    return Compressed(view.curve, torsion.ell, pairings.coordinates(torsion, view.a, *points))
+    R, S = torsion_basis(view.curve, torsion.ell)
+    scalars = pairings.coordinates(torsion, view.a, *map(view.affine, (R, S, P, Q)))
+    return Compressed(curve=view.curve, ell=torsion.ell, scalars=scalars)
 
 
 def decompress(compressed: Compressed) -> tuple[Any, Any]:
@@ -168,5 +201,10 @@ def decompress(compressed: Compressed) -> tuple[Any, Any]:
         sage: decompress(compress(16 * P, 16 * Q)) == (16 * P, 16 * Q)
         True
     """
-    (R, S), (a0, b0, a1, b1) = torsion_basis(compressed.curve, compressed.ell), compressed.scalars
+    as_instance(compressed, "compressed", Compressed, "a result of compress")
+    scalars = as_list(compressed.scalars, "compressed.scalars", as_integer)
+    if len(scalars) != 4:
+        raise InputError(f"compressed.scalars must be four integers, not {len(scalars)}")
+    a0, b0, a1, b1 = scalars
+    R, S = torsion_basis(compressed.curve, compressed.ell)
     return a0 * R + b0 * S, a1 * R + b1 * S

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
 from sage_sidh.arithmetic.kummer import KummerLine, XPoint
-from sage_sidh.formulas.montgomery import a_from_three_x, curve_value
+from sage_sidh.arithmetic.lifting import is_on_curve
+from sage_sidh.formulas.montgomery import a_from_three_x
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.encoding import MalformedError
 
@@ -31,13 +32,15 @@ def below(line: KummerLine, point: XPoint, ell: int, exponent: int, what: str) -
 def checked_points(
     torsion: Torsion, triple: Sequence[Element]
 ) -> tuple[KummerLine, XPoint, XPoint]:
-    r"""Return the curve of a triple of full order, and its multiples of order `\ell`."""
+    r"""
+    Check that `x(P), x(Q), x(P - Q)` describe points of the torsion's full order. Return their
+    curve, and the multiples of `P` and `Q` that have order `\ell`.
+    """
     field = torsion.field
     require(ZERO not in triple, "an abscissa is zero")
     a = field.compile(a_from_three_x)(*triple)
     line = checked_line(field, a)
-    on_curve = all(field.is_square(field.compile(curve_value)(x, a)) for x in triple)
-    require(on_curve, "a point is not on the curve")
+    require(all(is_on_curve(field, a, x) for x in triple), "a point is not on the curve")
     P, Q = (below(line, (x, ONE), torsion.ell, torsion.exponent, "a point") for x in triple[:2])
     return line, P, Q
 
@@ -46,5 +49,7 @@ def checked_basis(torsion: Torsion, triple: Sequence[Element]) -> KummerLine:
     """Return the curve of a triple that must be a basis of the torsion."""
     line, P, Q = checked_points(torsion, triple)
     require(not line.spans(P, Q, torsion.ell), "the points are dependent")
-    require(torsion.ell != 2 or Q[0] == ZERO, "the second point does not lie above (0, 0)")
+    if torsion.ell == 2:
+        # Then no kernel P + [k]Q contains (0, 0), where the formulas of even degree fail.
+        require(Q[0] == ZERO, "the second point does not lie above (0, 0)")
     return line

@@ -1,6 +1,15 @@
 r"""
 Discrete logarithms among the `\ell^e`-th roots of unity of norm 1.
 
+Both classes use the method of Pohlig and Hellman. If `h = g^n`, then `h^{\ell^{e-w}}` depends only
+on the lowest `w` digits of `n` in base `\ell`, and a small table gives those. Dividing `h` by the
+power of `g` that they stand for makes them zero, and the next `w` digits are found in the same way.
+The number `w` is called the window.
+
+Done plainly, that takes about `e^2/2w` powers. :class:`TableLogs` keeps some of them for later
+digits, along an optimal strategy, and reads all powers of its one fixed `g` from tables.
+:class:`NestedLogs` takes any `g`: it finds a wide window by the same method with a narrower one.
+
 EXAMPLES::
 
     sage: from sage_sidh import Parameters
@@ -13,10 +22,10 @@ EXAMPLES::
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sage_sidh._support.errors import InputError
-from sage_sidh.arithmetic.field import ONE, Compiled, Element, Field
+from sage_sidh.arithmetic.field import ONE, Element, Field
 from sage_sidh.formulas.cyclotomic import cyclotomic_cube, cyclotomic_square
 from sage_sidh.params.torsion.logarithm_tables import log_rows
 from sage_sidh.params.torsion.prime_power import Torsion
@@ -24,56 +33,65 @@ from sage_sidh.params.torsion.prime_power import Torsion
 _OUTSIDE = "the element is not a power of the base"
 
 
-def _ell_power(field: Field, ell: int) -> Compiled:
-    if ell <= 3:
-        return field.compile(cyclotomic_square if ell == 2 else cyclotomic_cube)
+def _ell_power(field: Field, ell: int) -> Callable[[Element], Element]:
+    r"""Return the function `z \mapsto z^\ell` for elements of norm 1."""
+    if ell == 2:
+        return field.compile(cyclotomic_square)
+    if ell == 3:
+        return field.compile(cyclotomic_cube)
     return lambda z: field.unitary_power(z, ell)
+
+
+class _DigitTable:
+    """The factors that remove each signed digit from an element, and the last digit's values."""
+
+    def __init__(self, torsion: Torsion, shifted: bool) -> None:
+        field, window = torsion.field, torsion.window
+        positive = log_rows(field, torsion.pairing, window, window.signed_digits, shifted)
+        #: A row is indexed by the digit. A negative one counts from the end, and its factor is the
+        #: inverse, which is the conjugate.
+        self.rows = [[ONE, *row, *map(field.conjugate, reversed(row))] for row in positive]
+        largest = len(window.signed_digits)
+        self.digit_of = {self.rows[-1][-digit]: digit for digit in range(-largest, largest + 1)}
 
 
 class TableLogs:
     """Logarithms to the torsion's pairing, from its signed tables and path ([NR2019]_, §6.2)."""
 
     def __init__(self, torsion: Torsion) -> None:
-        field, window = torsion.field, torsion.window
         self.torsion = torsion
-        self.path = window.strategy.path()
-        self.power = _ell_power(field, torsion.ell)
+        self._path = torsion.window.strategy.path()
+        self._power = _ell_power(torsion.field, torsion.ell)
+        # If the window does not divide e, the first descent is shorter than the others. Elements
+        # that have been raised are then out of step with the first table, and need their own.
+        self._table = _DigitTable(torsion, shifted=False)
+        divides = torsion.window.divides
+        self._raised_table = self._table if divides else _DigitTable(torsion, shifted=True)
 
-        def by_digit(shifted: bool) -> list[list[Element]]:
-            rows = log_rows(field, torsion.pairing, window, window.signed_digits, shifted)
-            return [[ONE, *row, *map(field.conjugate, reversed(row))] for row in rows]
-
-        #: Indexed by signed digit. The second table serves elements that have been raised.
-        self.tables = [by_digit(False)]
-        self.tables.append(self.tables[0] if window.divides else by_digit(True))
-        half = len(window.signed_digits)
-        self.digit_of = [{rows[-1][-d]: d for d in range(-half, half + 1)} for rows in self.tables]
+    def _solve(self, r: Element, level: int, count: int, digits: list[int]) -> None:
+        """Append the next ``count`` digits, from an element that is ``level`` windows down."""
+        mul, power, width = self.torsion.field.mul, self._power, self.torsion.window.width
+        table = self._raised_table if level else self._table
+        shortfall = 0 if level else -self.torsion.exponent % width
+        while count > 1:
+            first, known = self._path[count], len(digits)
+            raised = r
+            for _ in range(width * (count - first) - shortfall):
+                raised = power(raised)
+            self._solve(raised, level + count - first, first, digits)
+            for k in range(known, known + first):
+                if digits[k]:
+                    r = mul(r, table.rows[level + k][digits[k]])
+            count -= first
+        if r not in table.digit_of:
+            raise InputError(_OUTSIDE)
+        digits.append(table.digit_of[r])
 
     def __call__(self, h: Element) -> int:
-        torsion, power, path = self.torsion, self.power, self.path
-        mul, w = torsion.field.mul, torsion.window.width
-        shortfall = -torsion.exponent % w
+        torsion = self.torsion
         digits: list[int] = []
-
-        def solve(r: Element, level: int, count: int) -> None:
-            rows = self.tables[level > 0]
-            while count > 1:
-                first, known = path[count], len(digits)
-                raised = r
-                for _ in range(w * (count - first) - (0 if level else shortfall)):
-                    raised = power(raised)
-                solve(raised, level + count - first, first)
-                for k in range(known, known + first):
-                    if digits[k]:
-                        r = mul(r, rows[level + k][digits[k]])
-                count -= first
-            digits.append(self.digit_of[level > 0][r])
-
-        try:
-            solve(h, 0, torsion.window.rows)
-        except KeyError:
-            raise InputError(_OUTSIDE) from None
-        base, total = torsion.ell**w, 0
+        self._solve(h, 0, torsion.window.rows, digits)
+        base, total = torsion.ell**torsion.window.width, 0
         for digit in reversed(digits):
             total = total * base + digit
         return total % torsion.order
@@ -108,13 +126,15 @@ class NestedLogs:
         for _ in range(exponent - 1):
             self.inverses.append(self._raised(self.inverses[-1], 1))
         root, value = field.conjugate(self.inverses[-1]), ONE
-        self.digit_of = {}
+        self.digit_of: dict[Element, int] = {}
         for digit in range(ell):
-            self.digit_of[value], value = digit, field.mul(value, root)
+            self.digit_of[value] = digit
+            value = field.mul(value, root)
         if value != ONE or root == ONE:
             raise InputError(f"the base does not have order {ell}^{exponent}")
 
     def _raised(self, z: Element, times: int) -> Element:
+        r"""Return `z` raised to the `\ell` a number of times."""
         self.counts["L"] += times
         for _ in range(times):
             z = self.power(z)
@@ -125,13 +145,16 @@ class NestedLogs:
         square, base = self.field.compile(cyclotomic_square), self.inverses[k]
         power = base
         for bit in bin(digit)[3:]:
-            power = self.field.mul(square(power), base) if bit == "1" else square(power)
+            power = square(power)
+            if bit == "1":
+                power = self.field.mul(power, base)
         self.counts["S"] += digit.bit_length() - 1
         self.counts["M"] += digit.bit_count()
         self.used.add(k)
         return self.field.mul(r, power)
 
     def _solve(self, r: Element, length: int, depth: int) -> int:
+        """Return the logarithm of ``length`` digits of `r`, by the window at ``depth``."""
         if length == 1:
             if r not in self.digit_of:
                 raise InputError(_OUTSIDE)

@@ -1,6 +1,25 @@
 r"""
 Finding the scalars of a compressed key on the starting curve, through the dual isogeny
 ([NR2019]_, §4.3 and §5.1).
+
+A public key needs the images `\phi(P), \phi(Q)` of a fixed basis in terms of a basis `R_0, R_1` of
+the public curve. Pairings on that curve can use no tables, because it is new each time. But
+`e(\phi(P), R) = e(P, \hat\phi(R))`, and on the right the first argument is fixed. So `R_0` and
+`R_1` are pulled back by the dual and written in terms of `P` and `Q`, and that matrix is inverted.
+
+EXAMPLES:
+
+The scalars are those of the inverse matrix, up to a common unit::
+
+    sage: from sage_sidh import Parameters
+    sage: from sage_sidh.protocol.compression.pullback import Decomposer
+    sage: from sage_sidh.protocol.sage_curve import SageCurve
+    sage: parameters = Parameters(431); P, Q = parameters.pairing_basis(3)
+    sage: U0, U1 = 2 * P + 3 * Q, 7 * P + 4 * Q
+    sage: decomposer, curve = Decomposer(parameters.torsion(3)), SageCurve.of(P)
+    sage: a0, b0, a1, b1 = decomposer.scalars(decomposer.pairings(*map(curve.affine, (U0, U1))))
+    sage: any((a0*U0 + b0*U1, a1*U0 + b1*U1) == (t * P, t * Q) for t in range(1, 27) if t % 3)
+    True
 """
 
 from collections.abc import Callable, Sequence
@@ -10,7 +29,7 @@ from sage_sidh.arithmetic.kummer import XPoint
 from sage_sidh.arithmetic.lifting import lift
 from sage_sidh.arithmetic.weierstrass import Point
 from sage_sidh.formulas.precomputed import last_tripling_step
-from sage_sidh.formulas.scalars import reverse_decomposition
+from sage_sidh.formulas.scalars import determinant, reverse_decomposition
 from sage_sidh.params.torsion.miller_lines import reduced
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.compression.logarithms import TableLogs
@@ -27,7 +46,8 @@ def pairing_test(
     field = three.field
     root = field.unitary_power(three.pairing, three.order // 3)
     digit = {ONE: 0, root: 1, field.conjugate(root): 2}
-    kept: list[list[int]] = []
+    # The logarithms of an accepted point's two pairings are its coordinates modulo 3.
+    kept: list[tuple[int, int]] = []
 
     def extends(x: Element) -> bool:
         point = pull_back((x, ONE))
@@ -36,9 +56,9 @@ def pairing_test(
         U = lift(field, ZERO, point)
         values = field.compile(last_tripling_step)(ONE, ONE, *U, *three.lines.last)
         a, b = (digit[reduced(field, value, (field.p + 1) // 3)] for value in values)
-        if not ((kept[0][0] * b - kept[0][1] * a) % 3 if kept else a or b):
+        if (a, b) == (0, 0) or (kept and determinant(*kept[0], a, b) % 3 == 0):
             return False
-        kept.append([a, b])
+        kept.append((a, b))
         return True
 
     return extends

@@ -1,6 +1,6 @@
 """SIDH with isogenies of any odd degree, on curves that are carried by a point of order 2."""
 
-from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.arguments import as_bytes, as_flag
 from sage_sidh.arithmetic.field import ONE, ZERO, Element
 from sage_sidh.arithmetic.kummer import KummerLine, XPoint
 from sage_sidh.formulas.montgomery import a_from_alpha
@@ -31,18 +31,24 @@ class CostelloHisilSIDH(SIDH):
     """
 
     def __init__(self, prime: PrimeLike, optimal: bool = True) -> None:
-        require_flags(optimal=optimal)
+        self.optimal = as_flag(optimal, "optimal")
         super().__init__(prime)
-        self.optimal = optimal
+
+    def _arguments(self) -> tuple[object, ...]:
+        return self.parameters, self.optimal
+
+    def __repr__(self) -> str:
+        text = super().__repr__()
+        return text if self.optimal else f"{text}, by the simple loop"
 
     def _walk(
         self, torsion: Torsion, line: KummerLine, alpha: XPoint, triple: list[Element], secret: int
     ) -> IsogenyChain:
+        """Return the secret isogeny from a curve with a point ``alpha`` of order 2."""
         chain = IsogenyChain(line, None if torsion.ell == 2 else alpha)
         kernel = self._kernel(torsion, line, triple, secret)
-        chain.extend(
-            kernel, torsion.ell, torsion.exponent, torsion.strategy if self.optimal else None
-        )
+        strategy = torsion.strategy if self.optimal else None
+        chain.extend(kernel, torsion.ell, torsion.exponent, strategy)
         return chain
 
     def public_key(self, side: Side, secret: int) -> bytes:
@@ -56,7 +62,7 @@ class CostelloHisilSIDH(SIDH):
             sage: key[108:] == SIDH("p426").public_key("B", 7)
             True
         """
-        own, other = self._sides(side)
+        own, other = self._own(side), self._other(side)
         line = starting_line(self.field)
         chain = self._walk(own, line, two_torsion(line), list(own.plain_basis_x), secret)
         alpha = self.field.div(*(chain.alpha or two_torsion(chain.codomain)))
@@ -74,14 +80,12 @@ class CostelloHisilSIDH(SIDH):
             sage: alice == sidh.shared_secret("B", 22, sidh.public_key("A", 11))
             True
         """
-        own, _ = self._sides(side)
+        own = self._own(side)
         field, width = self.field, self.sizes.element
-        reader = ByteReader(public_key, 4 * width, "the public key")
+        reader = ByteReader(as_bytes(public_key, "public_key"), 4 * width, "the public key")
         alpha, *triple = (reader.element(width, field) for _ in range(4))
         line = checked_basis(own, triple)
-        require(
-            alpha != ZERO
-            and field.div(*field.compile(a_from_alpha)(alpha, ONE)) == line.coefficient(),
-            "alpha is not a point of order 2 on the curve of the basis",
-        )
-        return self._shared(self._walk(own, line, (alpha, ONE), triple, secret))
+        fault = "alpha is not a point of order 2 on the curve of the basis"
+        require(alpha != ZERO, fault)
+        require(field.div(*field.compile(a_from_alpha)(alpha, ONE)) == line.coefficient(), fault)
+        return self._shared(self._walk(own, line, (alpha, ONE), triple, secret), width)

@@ -12,58 +12,74 @@ EXAMPLES::
     sage: parameters = Parameters("2^15*3^8-1"); P, Q = parameters.basis(3)
     sage: multiples = FixedBasis(parameters.torsion(3)).multiples(1000r); list(multiples)
     [0, 6]
-    sage: multiples[6][0], (3^6 * (P + 1000 * Q)).x()
-    ((mpz(194626090), mpz(173274536)), 173274536*i + 194626090)
+    sage: x, _ = multiples[6]
+    sage: parameters.field()(list(map(int, x))) == (3^6 * (P + 1000 * Q)).x()
+    True
 """
 
-from functools import reduce
-from itertools import accumulate
-from typing import Any
-
-from sage_sidh.arithmetic.field import ONE
+from sage_sidh.arithmetic.field import ONE, Field
 from sage_sidh.arithmetic.kummer import XPoint
 from sage_sidh.arithmetic.lifting import lift_pair
-from sage_sidh.arithmetic.weierstrass import AffineCurve
+from sage_sidh.arithmetic.weierstrass import AffineCurve, Point
 from sage_sidh.params.torsion.prime_power import Torsion
 
 #: The base is at most 27. For 2 it is a power of 4, since a chain takes two doublings at a time.
 _DIGIT_WIDTHS = {2: 4, 3: 3, 5: 2}
 
 
+def _negative(field: Field, point: Point | None) -> Point | None:
+    if point is None:
+        return None
+    x, y = point
+    return x, field.neg(y)
+
+
 class FixedBasis:
-    """The basis of uncompressed keys, with the multiples that signed digits call for."""
+    """The basis `P, Q` of uncompressed keys, with the multiples that signed digits call for."""
 
     def __init__(self, torsion: Torsion) -> None:
         field = torsion.field
-        self._curve = curve = AffineCurve(field, 6, 1)
+        self._curve = curve = AffineCurve(field, a2=6, a4=1)
         self._width = _DIGIT_WIDTHS.get(torsion.ell, 1)
         self._base = base = torsion.ell**self._width
-        basis = [(x, ONE) for x in torsion.plain_basis_x]
-        P: Any
-        Q: Any
-        P, Q = lift_pair(field, field.element(6), basis)
-        self._starts, self._rows = [], []
+        #: ``_starts[j]`` is `[B^j]P`.
+        self._starts: list[Point | None] = []
+        #: ``_rows[j][d]`` is `[d B^j]Q`. A negative digit `d` counts from the end.
+        self._rows: list[list[Point | None]] = []
+        P: Point | None
+        Q: Point | None
+        P, Q = lift_pair(field, field.element(6), [(x, ONE) for x in torsion.plain_basis_x])
         for _ in range(0, torsion.exponent, self._width):
-            row = [None, *accumulate([Q] * (base // 2), curve.add)]
+            row: list[Point | None] = [None]
+            for _ in range(base // 2):
+                row.append(curve.add(row[-1], Q))
             self._starts.append(P)
-            # A negative digit counts from the end.
-            self._rows.append(row + [R and (R[0], field.neg(R[1])) for R in row[:0:-1]])
+            self._rows.append(row + [_negative(field, R) for R in reversed(row[1:])])
             P = curve.multiply(P, base)
+            # The base is twice the largest digit, plus 1 if it is odd.
             Q = curve.add(curve.add(row[-1], row[-1]), row[base % 2])
+
+    def _signed_digits(self, secret: int) -> list[int]:
+        """Return the digits of a secret from the lowest, each at most half the base in size."""
+        digits, half = [], self._base // 2
+        for _ in self._rows:
+            secret, shifted = divmod(secret + half, self._base)
+            digits.append(shifted - half)
+        return digits
 
     def multiples(self, secret: int) -> dict[int, XPoint]:
         r"""
         Return `[\ell^s](P + [k]Q)` by increasing `s`, from 0. Each has about half the exponent of
         the one before, which balances the additions here against the chain's multiplications.
         """
-        digits, half = [], self._base // 2
-        for _ in self._rows:
-            secret, shifted = divmod(secret + half, self._base)
-            digits.append(shifted - half)
+        digits = self._signed_digits(secret)
         multiples = {}
         for halvings in range(len(digits).bit_length()):
-            skipped = len(digits) - (len(digits) >> halvings)
-            terms = (row[digit] for row, digit in zip(self._rows[skipped:], digits))
-            x, _ = reduce(self._curve.add, terms, self._starts[skipped])
-            multiples[skipped * self._width] = x, ONE
+            # Multiplying by a power of the base shifts the digits up, and the top ones drop out.
+            shift = len(digits) - (len(digits) >> halvings)
+            total = self._starts[shift]
+            for row, digit in zip(self._rows[shift:], digits):
+                total = self._curve.add(total, row[digit])
+            assert total is not None, "P + [k]Q has full order"
+            multiples[shift * self._width] = total[0], ONE
         return multiples

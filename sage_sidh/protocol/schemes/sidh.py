@@ -2,6 +2,7 @@
 
 import os
 
+from sage_sidh._support.arguments import as_bytes
 from sage_sidh.arithmetic.kummer import KummerLine, XPoint
 from sage_sidh.params.torsion.bases import starting_line
 from sage_sidh.params.torsion.prime_power import Torsion
@@ -9,7 +10,7 @@ from sage_sidh.protocol.encoding import ByteReader, encode_elements
 from sage_sidh.protocol.isogenies.chains import IsogenyChain
 from sage_sidh.protocol.isogenies.three_chain import ThreeChain, three_strategy
 from sage_sidh.protocol.schemes.fixed_basis import FixedBasis
-from sage_sidh.protocol.schemes.scheme import PrimeLike, Random, Scheme, Side
+from sage_sidh.protocol.schemes.scheme import PrimeLike, Random, Scheme, Side, draw_integer
 from sage_sidh.protocol.validation import checked_basis
 
 
@@ -34,8 +35,12 @@ class SIDH(Scheme):
     def _isogeny(
         self, torsion: Torsion, line: KummerLine, multiples: dict[int, XPoint]
     ) -> IsogenyChain:
-        chain = ThreeChain(line) if torsion.ell == 3 else IsogenyChain(line)
-        strategy = three_strategy(torsion.exponent) if torsion.ell == 3 else torsion.strategy
+        r"""Return the secret isogeny, given some multiples `[\ell^s]K` of its kernel generator."""
+        chain: IsogenyChain
+        if torsion.ell == 3:
+            chain, strategy = ThreeChain(line), three_strategy(torsion.exponent)
+        else:
+            chain, strategy = IsogenyChain(line), torsion.strategy
         chain.extend_from(multiples, torsion.ell, torsion.exponent, strategy)
         self._note_chain(chain, multiples[0])
         return chain
@@ -50,21 +55,25 @@ class SIDH(Scheme):
             sage: SIDH(431).secret("B", lambda n: b"\xff" * n)
             15
         """
-        bits = self._sides(side)[0].order.bit_length() - 1
+        bits = self._own(side).order.bit_length() - 1
         width = self.sizes.scalar_a if side == "A" else self.sizes.secret_b
-        return int.from_bytes(random(width), "little") % 2**bits
+        return draw_integer(random, width) % 2**bits
 
     def public_key(self, side: Side, secret: int) -> bytes:
         r"""
-        Return the public key of a secret.
+        Return the public key of a secret: the abscissas of the images of `P`, `Q` and `P - Q`.
 
         EXAMPLES::
 
-            sage: from sage_sidh.protocol import SIDH
-            sage: len(SIDH("p751").public_key("A", 5))
-            564
+            sage: from sage_sidh.protocol import SIDH, isogeny_chain
+            sage: sidh = SIDH(431)
+            sage: (PA, QA), (PB, QB) = sidh.parameters.basis(2), sidh.parameters.basis(3)
+            sage: key = sidh.public_key("A", 5)
+            sage: parts = [int.from_bytes(key[k : k + 2], "little") for k in (0, 2)]
+            sage: sidh.parameters.field()(parts) == isogeny_chain(PA + 5 * QA)(PB).x()
+            True
         """
-        own, other = self._sides(side)
+        own, other = self._own(side), self._other(side)
         secret = self._secret(own, secret)
         if side not in self._bases:
             self._bases[side] = FixedBasis(own)
@@ -86,9 +95,12 @@ class SIDH(Scheme):
             sage: alice == sidh.shared_secret("B", b, sidh.public_key("A", a))
             True
         """
-        own, _ = self._sides(side)
-        reader = ByteReader(public_key, self.sizes.public_key, "the public key")
+        own = self._own(side)
+        reader = ByteReader(
+            as_bytes(public_key, "public_key"), self.sizes.public_key, "the public key"
+        )
         triple = [reader.element(self.sizes.element, self.field) for _ in range(3)]
         line = checked_basis(own, triple)
         self._note("received_a", line.coefficient)
-        return self._shared(self._isogeny(own, line, {0: self._kernel(own, line, triple, secret)}))
+        kernel = self._kernel(own, line, triple, secret)
+        return self._shared(self._isogeny(own, line, {0: kernel}), self.sizes.element)

@@ -1,13 +1,23 @@
-"""SIDH with the compression of Costello, Jao, Longa, Naehrig, Renes and Urbanik."""
+"""
+SIDH with the compression of Costello, Jao, Longa, Naehrig, Renes and Urbanik.
+
+This is the older method, and uses no tables. The sender makes a plain key, finds a basis of the
+public curve, and gets the scalars from five pairings on that curve. The receiver repeats the search
+for the basis, so a compressed key holds only three scalars, a flag and the curve.
+
+The search avoids multiplying candidates only to learn their order. It uses *descent*: a point is
+a double only if its abscissa is a square, and a triple only if the tangent at a point of order 3
+has a cube as its value there. A point that is not has the full order ([CJLNRU2017]_, §3).
+"""
 
 import os
 from collections.abc import Iterator
 from functools import cache
-from operator import index
 
+from sage_sidh._support.arguments import as_bytes, as_integer
 from sage_sidh.arithmetic.field import ONE, ZERO, Element
 from sage_sidh.arithmetic.kummer import KummerLine, XPoint
-from sage_sidh.arithmetic.lifting import lift, lift_pair
+from sage_sidh.arithmetic.lifting import is_on_curve, lift, lift_pair
 from sage_sidh.arithmetic.strategies import Strategy
 from sage_sidh.arithmetic.weierstrass import Point
 from sage_sidh.formulas.affine import chord, line_value, tangent
@@ -19,13 +29,19 @@ from sage_sidh.protocol.compression.public_bases import PublicBases
 from sage_sidh.protocol.compression.scalars import expand, folded_kernel, normalise, require_basis
 from sage_sidh.protocol.encoding import ByteReader, MalformedError, encode_elements, encode_integers
 from sage_sidh.protocol.isogenies.chains import IsogenyChain, origin_step
-from sage_sidh.protocol.schemes.scheme import PrimeLike, Random, Scheme, Side
+from sage_sidh.protocol.schemes.scheme import PrimeLike, Random, Scheme, Side, draw_integer
 from sage_sidh.protocol.validation import below, checked_basis, checked_points, require
 
 _SEARCH_LIMIT = 256
 
 
+def _whole_words(bits: int) -> int:
+    """Return the bytes of the 64-bit words that hold so many bits."""
+    return 8 * ((bits + 63) // 64)
+
+
 def _counters() -> Iterator[int]:
+    """Yield the counters of a search, and refuse the curve if they run out."""
     yield from range(1, _SEARCH_LIMIT)
     raise MalformedError("the search for a basis finds nothing")
 
@@ -48,16 +64,18 @@ class SIDH2017(Scheme):
     def __init__(self, prime: PrimeLike) -> None:
         super().__init__(prime)
         self._require_sike_shape()
-        self._element = 16 * -(-self.sizes.bits // 64)
-        # The top bit of the last scalar is the flag.
-        self._scalar = 8 * (max(self.sizes.order_a - 1, self.sizes.order_b).bit_length() // 64 + 1)
+        self._element_bytes = 2 * _whole_words(self.sizes.bits)
+        # A scalar has one bit to spare, since the top bit of the last one is the flag.
+        scalar_bits = max(self.sizes.order_a - 1, self.sizes.order_b).bit_length()
+        self._scalar_bytes = _whole_words(scalar_bits + 1)
+        self._flag = 2 ** (8 * self._scalar_bytes - 1)
         self._bases = PublicBases(self.parameters)
         self._fixed_basis = cache(self._distortion_basis)
 
     def _distortion_basis(self, torsion: Torsion) -> Triple:
-        return abscissas(
-            self.field, 0, *odd_pairing_basis(self.field, torsion.ell, torsion.exponent)
-        )
+        r"""Return the fixed basis `P, \psi(P)` of a torsion of the starting curve."""
+        P, Q = odd_pairing_basis(self.field, torsion.ell, torsion.exponent)
+        return abscissas(self.field, 0, P, Q)
 
     def secret(self, side: Side, random: Random = os.urandom) -> int:
         r"""
@@ -69,16 +87,17 @@ class SIDH2017(Scheme):
             sage: SIDH2017("p751").secret("B", bytes)
             3
         """
-        own = self._sides(side)[0]
+        own = self._own(side)
         count = own.order // own.ell
         bits = (count - 1).bit_length()
         for _ in range(_SEARCH_LIMIT):
-            drawn = int.from_bytes(random(-(-bits // 8)), "little") % 2**bits
+            drawn = draw_integer(random, (bits + 7) // 8) % 2**bits
             if drawn <= count - 2:
                 return own.ell * (drawn + 1)
         raise MalformedError("the random source gives no secret in range")
 
     def _walk(self, torsion: Torsion, line: KummerLine, kernel: XPoint) -> IsogenyChain:
+        """Return the isogeny with a kernel of the torsion's full order."""
         if torsion.ell == 3:
             return IsogenyChain.along(torsion, line, kernel)
         rest = torsion.exponent - 2
@@ -99,59 +118,68 @@ class SIDH2017(Scheme):
             sage: len(SIDH2017("p751").public_key("A", 2))
             576
         """
-        own, other = self._sides(side)
+        own, other = self._own(side), self._other(side)
+        secret = as_integer(secret, "secret")
         require(secret % own.ell == 0, f"the secret is not a multiple of {own.ell}")
         line = KummerLine.from_coefficient(self.field, ZERO)
         chain = self._walk(own, line, self._kernel(own, line, self._fixed_basis(own), secret))
-        return encode_elements(chain.images(self._fixed_basis(other)), self._element)
+        return encode_elements(chain.images(self._fixed_basis(other)), self._element_bytes)
 
-    def _point(self, a: Element, point: XPoint, exchanged: bool) -> Point:
-        """Return the affine point with SIKE's root, or with that root's two cases exchanged."""
+    def _point(self, torsion: Torsion, a: Element, point: XPoint) -> Point:
+        """Return a basis point with the sign that the 2017 library gives it."""
         field = self.field
         x, y = lift(field, a, (field.div(*point), ONE))
-        if exchanged:
-            part = -y[1] if field.is_square(y) else y[0]
-            y = y if field.is_residue(part) else field.neg(y)
-        return x, y
+        if torsion.ell == 3:
+            return x, y
+        # For 2 the library's square root has its two cases exchanged, which may change the sign.
+        real, imaginary = y
+        part = -imaginary if field.is_square(y) else real
+        return x, y if field.is_residue(part) else field.neg(y)
 
     def _two_power_points(self, line: KummerLine, a: Element) -> Iterator[XPoint]:
         """Yield points of full order: by 2-descent, those with a non-square abscissa (§3.2)."""
         for k in _counters():
             x = self.field.mul(self.field.element(k), self._bases.non_square)
-            if x != ZERO and self._bases.is_on_curve(a, x):
+            if x != ZERO and is_on_curve(self.field, a, x):
                 yield line.multiply((x, ONE), self.torsions["A"].cofactor)
+
+    def _triplings(self, line: KummerLine, x: Element) -> list[XPoint]:
+        """Return the 3-power part of a point and its repeated triples, as long as not zero."""
+        three = self.torsions["B"]
+        point, multiples = line.multiply((x, ONE), three.cofactor), []
+        while point[1] != ZERO:
+            multiples.append(point)
+            require(len(multiples) <= three.exponent, "p + 1 does not kill a point of the curve")
+            point = line.times_power(point, 3, 1)
+        return multiples
 
     def _three_power_points(self, line: KummerLine, a: Element) -> Iterator[XPoint]:
         """Yield points of full order: those where a 3-torsion tangent is no cube (§3.3)."""
         field, three = self.field, self.torsions["B"]
-        tangent_line = None
-        for r in _counters():
-            x = self._bases.candidate(a, r, r).x
-            if tangent_line:
-                value = field.compile(line_value)(*lift(field, a, (x, ONE)), *tangent_line)
-                if reduced(field, value, (field.p + 1) // 3) != ONE:
-                    yield line.multiply((x, ONE), three.cofactor)
-                continue
-            multiples = [line.multiply((x, ONE), three.cofactor)]
-            while multiples[-1][1] != ZERO and len(multiples) <= three.exponent:
-                multiples.append(line.times_power(multiples[-1], 3, 1))
-            require(multiples.pop()[1] == ZERO, "p + 1 does not kill a point of the curve")
-            if multiples:
-                tangent_line = field.compile(tangent, a4=1)(*lift(field, a, multiples[-1]), a)[2:]
-            if len(multiples) == three.exponent:
-                yield multiples[0]
+        candidates = (self._bases.candidate(a, r, r).x for r in _counters())
+        # The first candidate that leads to a point of order 3 is judged by its triples.
+        multiples = next(filter(None, (self._triplings(line, x) for x in candidates)))
+        if len(multiples) == three.exponent:
+            yield multiples[0]
+        _, _, slope, intercept = field.compile(tangent, a4=1)(*lift(field, a, multiples[-1]), a)
+        for x in candidates:
+            value = field.compile(line_value)(*lift(field, a, (x, ONE)), slope, intercept)
+            if reduced(field, value, (field.p + 1) // 3) != ONE:
+                yield line.multiply((x, ONE), three.cofactor)
 
     def _basis(self, torsion: Torsion, a: Element) -> tuple[Point, Point]:
+        """Return the first point of full order, and the first that is independent of it."""
         line, ell = self._bases.line(a), torsion.ell
-        points = (self._two_power_points if ell == 2 else self._three_power_points)(line, a)
+        search = self._two_power_points if ell == 2 else self._three_power_points
+        points = search(line, a)
 
-        def low(point: XPoint) -> XPoint:
+        def of_prime_order(point: XPoint) -> XPoint:
             return below(line, point, ell, torsion.exponent, "a basis point")
 
         R0 = next(points)
-        T0 = low(R0)
-        R1 = next(point for point in points if not line.equal(low(point), T0))
-        return self._point(a, R0, ell == 2), self._point(a, R1, ell == 2)
+        T0 = of_prime_order(R0)
+        R1 = next(point for point in points if not line.equal(of_prime_order(point), T0))
+        return self._point(torsion, a, R0), self._point(torsion, a, R1)
 
     def compress(self, side: Side, public_key: bytes) -> bytes:
         r"""
@@ -164,17 +192,24 @@ class SIDH2017(Scheme):
             sage: len(sidh.compress("A", sidh.public_key("A", 2)))
             336
         """
-        torsion = self._sides(side)[1]
-        reader = ByteReader(public_key, 3 * self._element, "the public key")
-        triple = [reader.element(self._element, self.field) for _ in range(3)]
+        torsion = self._other(side)
+        reader = ByteReader(
+            as_bytes(public_key, "public_key"), 3 * self._element_bytes, "the public key"
+        )
+        triple = [reader.element(self._element_bytes, self.field) for _ in range(3)]
         # Both points of the 2-power "basis" lie above (0, 0), so they are dependent.
-        line = checked_basis(torsion, triple) if side == "A" else checked_points(torsion, triple)[0]
+        if side == "B":
+            line, _, _ = checked_points(torsion, triple)
+        else:
+            line = checked_basis(torsion, triple)
         a = line.coefficient()
         images = lift_pair(self.field, a, [(x, ONE) for x in triple])
         scalars = coordinates(torsion, a, *self._basis(torsion, a), *images)
         flag, three = normalise(scalars, torsion.ell, torsion.order)
-        three[2] += flag << 8 * self._scalar - 1
-        return encode_integers(three, self._scalar) + encode_elements([a], self._element)
+        three[2] += flag * self._flag
+        return encode_integers(three, self._scalar_bytes) + encode_elements(
+            [a], self._element_bytes
+        )
 
     def shared_secret(self, side: Side, secret: int, compressed_key: bytes) -> bytes:
         r"""
@@ -189,17 +224,21 @@ class SIDH2017(Scheme):
             sage: sidh.shared_secret("A", 6, B) == sidh.shared_secret("B", 6, A)
             True
         """
-        own, field, width = self._sides(side)[0], self.field, self._scalar
-        reader = ByteReader(compressed_key, 3 * width + self._element, "the compressed key")
+        own, field, width = self._own(side), self.field, self._scalar_bytes
+        reader = ByteReader(
+            as_bytes(compressed_key, "compressed_key"),
+            3 * width + self._element_bytes,
+            "the compressed key",
+        )
         three = [reader.scalar(width, own.order) for _ in range(2)]
-        flag, last = divmod(reader.scalar(width, 256**width), 256**width // 2)
+        flag, last = divmod(reader.scalar(width, 2 * self._flag), self._flag)
         require(last < own.order, "a scalar is not reduced")
-        a = reader.element(self._element, field)
+        a = reader.element(self._element_bytes, field)
         scalars = expand(flag, [*three, last], own.ell)
         if side == "B":
             require_basis(scalars, own.ell)
-        R0, (x1, y1) = self._basis(own, a)
-        difference = field.compile(chord)(*R0, x1, field.neg(y1), a)[0]
-        line, basis = self._bases.line(a), [(x, ONE) for x in (R0[0], x1, difference)]
-        kernel, _ = folded_kernel(own, line, basis, scalars, index(secret))
-        return self._shared(self._walk(own, line, kernel), self._element)
+        (x0, y0), (x1, y1) = self._basis(own, a)
+        difference, _, _, _ = field.compile(chord)(x0, y0, x1, field.neg(y1), a)
+        line, basis = self._bases.line(a), [(x, ONE) for x in (x0, x1, difference)]
+        kernel, _ = folded_kernel(own, line, basis, scalars, as_integer(secret, "secret"))
+        return self._shared(self._walk(own, line, kernel), self._element_bytes)

@@ -1,35 +1,62 @@
-"""The key encapsulation SIKE, plain and compressed."""
+"""
+The key encapsulation SIKE, plain and compressed.
+
+One party, the holder, publishes a key of the exchange. The sender draws a message, hashes it to
+get a secret of its own, and sends its own key together with the message, masked by a hash of the
+shared `j`-invariant. The holder unmasks the message, derives the sender's secret again, and checks
+that it gives the key that was sent. If not, the holder uses a stored random string in place of the
+message, so that the sender cannot tell. The result is a hash of the message and the ciphertext.
+"""
 
 import os
 from abc import ABC, abstractmethod
 from functools import lru_cache
 from hashlib import shake_256
+from typing import NamedTuple
 
-from sage_sidh._support.arguments import require_flags
+from sage_sidh._support.arguments import as_bytes, as_flag
 from sage_sidh.arithmetic.field import ONE
 from sage_sidh.protocol.encoding import ByteReader, MalformedError, encode_elements, encode_integers
 from sage_sidh.protocol.schemes.compressed import CompressedSIDH
-from sage_sidh.protocol.schemes.scheme import PrimeLike, Random, Side
+from sage_sidh.protocol.schemes.scheme import OnParameters, PrimeLike, Random, Side, draw
 from sage_sidh.protocol.schemes.sidh import SIDH
 from sage_sidh.protocol.validation import require
 
+_NOT_HONEST = "the ciphertext is not the encryption of its message"
 
-class _KEM(ABC):
+
+class _Lengths(NamedTuple):
+    """Lengths in bytes. A secret key is the first four parts, in this order."""
+
+    #: A message, and so also the string that replaces a rejected one.
+    message: int
+    scalar: int
+    public_key: int
+    #: What else the holder keeps, to check a ciphertext with.
+    appendix: int
+    ciphertext: int
+
+
+class _SecretKey(NamedTuple):
+    rejection: bytes
+    secret: int
+    #: The public key and the appendix.
+    derived: bytes
+
+
+class _KEM(OnParameters, ABC):
     """The Fujisaki-Okamoto transform of [PDJ2020]_, Algorithm 6.1."""
 
     #: Which side holds the long-term key, and which sends.
     _holder: Side
     _sender: Side
 
-    def __init__(self, exchange: SIDH | CompressedSIDH, lengths: tuple[int, int, int, int]) -> None:
+    def __init__(self, exchange: SIDH | CompressedSIDH, lengths: _Lengths) -> None:
         self.exchange = exchange
-        self._message = exchange.sizes.message
-        self._scalar, self._public, self._appendix, self._ciphertext = lengths
+        self.parameters = exchange.parameters
+        self._lengths = lengths
         # Validating a secret key repeats its generation, which has often only just happened.
         self._derived = lru_cache(maxsize=1)(self._derive)
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__} on {self.exchange.parameters.prime!r}"
 
     @abstractmethod
     def _derive(self, secret: int) -> bytes:
@@ -40,16 +67,17 @@ class _KEM(ABC):
         """Return the part of the ciphertext that depends on the sender's secret alone."""
 
     @abstractmethod
-    def _open(self, secret: int, derived: bytes, sent: bytes, masked: bytes) -> bytes:
+    def _open(self, key: _SecretKey, sent: bytes, masked: bytes) -> bytes:
         """Return the message of an honest ciphertext, or raise the fault."""
 
     def _hash(self, data: bytes) -> bytes:
-        return shake_256(data).digest(self._message)
+        return shake_256(data).digest(self._lengths.message)
 
     def _mask(self, message: bytes, shared: bytes) -> bytes:
         return bytes(a ^ b for a, b in zip(message, self._hash(shared)))
 
     def _ephemeral(self, message: bytes, public_key: bytes) -> int:
+        """Return the sender's secret, which the message and the holder's key determine."""
         self.exchange._note("message", lambda: message)
         return self.exchange.secret(self._sender, shake_256(message + public_key).digest)
 
@@ -63,12 +91,11 @@ class _KEM(ABC):
             sage: [len(key) for key in SIKE("p434").keypair()]
             [330, 374]
         """
-        rejection = random(self._message)
+        rejection = draw(random, self._lengths.message)
         secret = self.exchange.secret(self._holder, random)
         derived = self._derived(secret)
-        return derived[: self._public], rejection + encode_integers(
-            [secret], self._scalar
-        ) + derived
+        scalar = encode_integers([secret], self._lengths.scalar)
+        return derived[: self._lengths.public_key], rejection + scalar + derived
 
     def encapsulate(self, public_key: bytes, random: Random = os.urandom) -> tuple[bytes, bytes]:
         r"""
@@ -81,7 +108,8 @@ class _KEM(ABC):
             sage: [len(part) for part in sike.encapsulate(sike.keypair()[0])]
             [236, 16]
         """
-        message = random(self._message)
+        public_key = as_bytes(public_key, "public_key")
+        message = draw(random, self._lengths.message)
         secret = self._ephemeral(message, public_key)
         shared = self.exchange.shared_secret(self._sender, secret, public_key)
         ciphertext = self._send(secret) + self._mask(message, shared)
@@ -104,25 +132,30 @@ class _KEM(ABC):
             ...
             MalformedError: the ciphertext is not the encryption of its message
         """
-        require_flags(explain=explain)
-        tail = self._public + self._appendix
-        key = ByteReader(secret_key, self._message + self._scalar + tail, "the secret key")
-        rejection = key.raw(self._message)
-        bits = self.exchange.torsions[self._holder].order.bit_length() - 1
-        secret, derived = key.scalar(self._scalar, 2**bits, "the secret scalar"), key.raw(tail)
-        require(derived == self._derived(secret), "the secret key's parts do not belong together")
-        received = ByteReader(ciphertext, self._ciphertext, "the ciphertext")
-        sent, masked = received.raw(self._ciphertext - self._message), received.raw(self._message)
+        explain, ciphertext = as_flag(explain, "explain"), as_bytes(ciphertext, "ciphertext")
+        key, lengths = self._read_secret_key(as_bytes(secret_key, "secret_key")), self._lengths
+        reader = ByteReader(ciphertext, lengths.ciphertext, "the ciphertext")
+        sent = reader.raw(lengths.ciphertext - lengths.message)
+        masked = reader.raw(lengths.message)
         try:
-            message = self._open(secret, derived, sent, masked)
+            message = self._open(key, sent, masked)
         except MalformedError:
             if explain:
                 raise
-            message = rejection
+            message = key.rejection
         return self._hash(message + ciphertext)
 
-
-_NOT_HONEST = "the ciphertext is not the encryption of its message"
+    def _read_secret_key(self, data: bytes) -> _SecretKey:
+        """Return the parts of a secret key, which must belong together."""
+        lengths = self._lengths
+        tail = lengths.public_key + lengths.appendix
+        reader = ByteReader(data, lengths.message + lengths.scalar + tail, "the secret key")
+        bits = self.exchange.torsions[self._holder].order.bit_length() - 1
+        rejection = reader.raw(lengths.message)
+        secret = reader.scalar(lengths.scalar, 2**bits, "the secret scalar")
+        derived = reader.raw(tail)
+        require(derived == self._derived(secret), "the secret key's parts do not belong together")
+        return _SecretKey(rejection, secret, derived)
 
 
 class SIKE(_KEM):
@@ -141,8 +174,14 @@ class SIKE(_KEM):
     def __init__(self, prime: PrimeLike) -> None:
         exchange = SIDH(prime)
         sizes = exchange.sizes
-        ciphertext = sizes.public_key + sizes.message
-        super().__init__(exchange, (sizes.secret_b, sizes.public_key, 0, ciphertext))
+        lengths = _Lengths(
+            message=sizes.message,
+            scalar=sizes.secret_b,
+            public_key=sizes.public_key,
+            appendix=0,
+            ciphertext=sizes.public_key + sizes.message,
+        )
+        super().__init__(exchange, lengths)
 
     def _derive(self, secret: int) -> bytes:
         return self.exchange.public_key("B", secret)
@@ -150,9 +189,9 @@ class SIKE(_KEM):
     def _send(self, secret: int) -> bytes:
         return self.exchange.public_key("A", secret)
 
-    def _open(self, secret: int, derived: bytes, sent: bytes, masked: bytes) -> bytes:
-        message = self._mask(masked, self.exchange.shared_secret("B", secret, sent))
-        require(self._send(self._ephemeral(message, derived)) == sent, _NOT_HONEST)
+    def _open(self, key: _SecretKey, sent: bytes, masked: bytes) -> bytes:
+        message = self._mask(masked, self.exchange.shared_secret("B", key.secret, sent))
+        require(self._send(self._ephemeral(message, key.derived)) == sent, _NOT_HONEST)
         return message
 
 
@@ -179,30 +218,43 @@ class CompressedSIKE(_KEM):
     def __init__(self, prime: PrimeLike) -> None:
         exchange = CompressedSIDH(prime)
         sizes = exchange.sizes
-        lengths = sizes.compressed_public_key, sizes.element, sizes.compressed_ciphertext
-        super().__init__(exchange, (sizes.scalar_a, *lengths))
+        lengths = _Lengths(
+            message=sizes.message,
+            scalar=sizes.scalar_a,
+            public_key=sizes.compressed_public_key,
+            appendix=sizes.element,
+            ciphertext=sizes.compressed_ciphertext,
+        )
+        super().__init__(exchange, lengths)
 
     def _derive(self, secret: int) -> bytes:
         exchange = self.exchange
         chain, kernel = exchange._start("A", secret)
-        abscissa = encode_elements([exchange.field.div(*kernel)], self._appendix)
+        abscissa = encode_elements([exchange.field.div(*kernel)], self._lengths.appendix)
         return exchange._compress_a(chain) + abscissa
 
     def _send(self, secret: int) -> bytes:
-        exchange = self.exchange
-        scalars, a, basis = exchange._decompose_b(exchange._start("B", secret)[0])
-        return exchange._encode(scalars, self._scalar, a, (basis.square, basis.counter))
+        chain, _ = self.exchange._start("B", secret)
+        scalars, a, basis = self.exchange._decompose_b(chain)
+        tail = basis.square, basis.counter
+        return self.exchange._encode(scalars, self._lengths.scalar, a, tail)
 
-    def _open(self, secret: int, derived: bytes, sent: bytes, masked: bytes) -> bytes:
-        exchange, width = self.exchange, self._appendix
-        reader = ByteReader(sent + derived[-width:], len(sent) + width, "the ciphertext")
-        scalars = [reader.scalar(self._scalar, exchange.torsions["A"].order) for _ in range(4)]
-        a = reader.element(width, exchange.field)
-        basis = exchange._entangled(a, *reader.raw(2))
-        shared, kernel, t = exchange._receive("A", secret, a, basis, scalars)
-        message = self._mask(masked, shared)
-        chain, _ = exchange._start("B", self._ephemeral(message, derived[:-width]))
+    def _open(self, key: _SecretKey, sent: bytes, masked: bytes) -> bytes:
+        exchange, lengths, field = self.exchange, self._lengths, self.exchange.field
+        reader = ByteReader(sent, len(sent), "the ciphertext")
+        scalars = [reader.scalar(lengths.scalar, exchange.torsions["A"].order) for _ in range(4)]
+        a = reader.element(exchange.sizes.element, field)
+        square, counter = reader.raw(2)
+        basis = exchange._entangled(a, square, counter)
+        received = exchange._receive("A", key.secret, a, basis, scalars)
+        message = self._mask(masked, received.shared)
+
+        # An honest sender's isogeny takes our first kernel to the one that the scalars gave.
+        stored = ByteReader(key.derived, len(key.derived), "the secret key")
+        public_key = stored.raw(lengths.public_key)
+        first_kernel = stored.element(lengths.appendix, field), ONE
+        chain, _ = exchange._start("B", self._ephemeral(message, public_key))
         line = exchange._bases.line(a)
-        image = chain((reader.element(width, exchange.field), ONE))
-        require(line.equal(line.multiply(image, t), kernel), _NOT_HONEST)
+        image = line.multiply(chain(first_kernel), received.unit)
+        require(line.equal(image, received.kernel), _NOT_HONEST)
         return message
