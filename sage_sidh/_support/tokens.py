@@ -79,6 +79,8 @@ _SIZE = r"\\(?:left|right|[bB]igg?[lr]?)[ ]*"
 def _pattern(latex: bool) -> re.Pattern[str]:
     """In LaTeX a subscript without braces is one character long; in code it is part of a name."""
     underscore = r"\\_" if latex else r"_(?!\{)"
+    # Outside LaTeX, a backslash alone is GP's integer division.
+    thin_space = r"\\[,;:!\ ]" if latex else r"\\[,;:!]"
     word = rf"(?:{_LETTER}|{underscore})(?:{_ALPHANUMERIC}|{underscore})*+"
     greek = "|".join(map(re.escape, _GREEK))
     subscript = rf"""
@@ -88,7 +90,7 @@ def _pattern(latex: bool) -> re.Pattern[str]:
     exponent = rf"[{_SUPERSCRIPTS}]++ | \^\{{-?[0-9]++\}}" + (r" | \^[0-9]" if latex else "")
     return re.compile(
         rf"""
-        (?P<space> (?:[^\S\n\r\v\f\x1c-\x1e\x85\u2028\u2029] | \\[,;:!\ ] | \{{\}})++ )
+        (?P<space> (?:[^\S\n\r\v\f\x1c-\x1e\x85\u2028\u2029] | {thin_space} | \{{\}})++ )
         | (?P<name>
             (?: (?P<word>{word}) | (?P<greek>{greek})(?![A-Za-z])
               | {_FONT}\{{(?P<styled>{_LETTER}\w*+)\}}

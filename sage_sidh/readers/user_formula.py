@@ -6,9 +6,9 @@ returned values, by position, and the arguments that it writes to; never its loc
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError
@@ -19,10 +19,12 @@ SKIPPED = "_"
 
 
 class PointerArgument(NamedTuple):
-    """Memory of a C caller, which could be the same as another argument of the same ``kind``."""
+    """A caller's memory, which could be the same as another argument of the same ``kind``."""
 
     name: str
-    kind: Any
+    kind: Hashable
+    #: The functions that it is passed to. Only arguments of one function are tried together.
+    functions: set[str]
     #: Its integers and pointers that were given or written. Branches were decided by them.
     scalars: set[str]
     #: The arguments that ``restrict`` or ``memcpy`` forbids it to be.
@@ -53,7 +55,7 @@ class UserFormula:
     #: The primitives whose meaning came from a library file. Only C and Rust have one.
     trusted: list[str] | None = None
 
-    def watch_members(self) -> None:
+    def watch_members(self, also_written: Iterable[Register] = ()) -> None:
         """
         Watch what the formula writes beside an input, in the same struct or array. The user has not
         named that member, but the caller may well need it. One that lies nearer to an output than
@@ -63,7 +65,7 @@ class UserFormula:
         around_inputs = {name for register in shared for name in _enclosing(register)}
         around_outputs = {name for register in self.outputs for name in _enclosing(register)}
         named = [*self.inputs, *self.outputs]
-        for target in dict.fromkeys(step.target for step in self.listing):
+        for target in dict.fromkeys([*(step.target for step in self.listing), *also_written]):
             around = [k for k in _enclosing(target) if k in around_inputs or k in around_outputs]
             if (
                 around
@@ -76,6 +78,11 @@ class UserFormula:
 def _enclosing(register: Register) -> list[str]:
     """Return the names of all that a register lies in, outermost first, and its own."""
     return [register.name[: match.start()] for match in re.finditer(r"[.\[]|->|$", register.name)]
+
+
+def variable_of(register: Register) -> str:
+    """Return the variable that a register such as ``P[0]`` or ``E.a`` lies in, or its own name."""
+    return _enclosing(register)[0]
 
 
 def overlap(first: Register, second: Register) -> bool:

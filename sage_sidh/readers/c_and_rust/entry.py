@@ -233,7 +233,9 @@ def _run(
     written = [step.target.name for step in machine.listing[steps_before:]]
     written += machine.written_scalars[scalars_before:]
     watched = {
-        name: any(overlap(_extent(frames[-1].memory[name]), cell) for cell in written)
+        f"{frames[-1].name}.{name}": any(
+            overlap(_extent(frames[-1].memory[name]), cell) for cell in written
+        )
         for name in handed
     }
     for place, (name, value) in integers.items():
@@ -251,12 +253,13 @@ def _run(
     if handed:
         listed = ", ".join(f"{name} = {source}" for name, source in handed.items())
         formula.assumptions.append(f"{frames[1].name} is handed {listed}")
-    formula.watch_members()
+    given = {place.name for place in integers}
+    formula.watch_members(Register(name) for name in machine.written_scalars if name not in given)
     return formula
 
 
 def _pointers(reader: Reader, frames: list[_Frame]) -> dict[str, PointerArgument]:
-    found, machine = {}, reader.machine
+    found, machine = dict[str, PointerArgument](), reader.machine
     written = list(map(split_name, machine.written_scalars))
     pairs = [(*split_name(a), *split_name(b)) for a, b in machine.apart]
     forbidden = [{a, b} for a, path, b, other in pairs if overlap(path, other)]
@@ -266,6 +269,7 @@ def _pointers(reader: Reader, frames: list[_Frame]) -> dict[str, PointerArgument
                 root, _ = split_name(place.name)
                 scalars = {path for variable, path in written if variable == root}
                 apart = {other for pair in forbidden if root in pair for other in pair}
-                kind = frame.name, place.type, bool(place.within)
-                found[root] = PointerArgument(name, kind, scalars, apart)
+                kind = place.type, bool(place.within)
+                found.setdefault(root, PointerArgument(name, kind, set(), scalars, apart))
+                found[root].functions.add(frame.tag)
     return found

@@ -50,7 +50,11 @@ def _values_in(result: Any) -> list[Any]:
     """Return the values that a function has returned, in order."""
     if result is None:
         return []
-    return list(result.values()) if isinstance(result, dict) else flatten(result)
+    members = list(result.values()) if isinstance(result, dict) else result
+    is_sequence = isinstance(members, tuple | list)
+    if is_sequence and any(isinstance(one, tuple) and len(one) == 1 for one in members):
+        raise InputError("a returned value is a tuple of one element; is there a stray comma?")
+    return members if isinstance(result, dict) else flatten(result)
 
 
 class PythonCall:

@@ -6,6 +6,7 @@ refusal to branch, ask for an argument's type, or rely on ``x += y`` changing ``
 names too. So the trace is accepted only if it stands up to more calls:
 
 - on placeholders that ``+=`` changes in place, where it must give the same values;
+- on one placeholder for all its inputs, where it must run the same instructions;
 - on Sage's own elements, at several random points of a field that the function cannot have been
   written for, where it must give the same values and run the very same instructions. The field is
   finite, unless the function has a constant such as ``1/4`` and so needs `\mathbb{Q}(i)`.
@@ -73,10 +74,12 @@ def _kinds(call: PythonCall) -> dict[str, Kind]:
     }
 
 
-def _trace(call: PythonCall, placeholder: type[Placeholder]) -> _Trace:
+def _trace(call: PythonCall, placeholder: type[Placeholder], all_one: bool = False) -> _Trace:
     """Return what the function does to placeholders, unless it does more than arithmetic."""
     recorder = WatchingRecorder(placeholder)
     inputs = {name: recorder.input(name, kind) for name, kind in _kinds(call).items()}
+    if all_one and inputs:
+        inputs = dict.fromkeys(inputs, next(iter(inputs.values())))
     try:
         with ExecutionPath() as path:
             seen = call(inputs)
@@ -163,6 +166,7 @@ def _cross_checked(call: PythonCall, trace: _Trace) -> list[str]:
     """Refuse a trace that further calls contradict, and return what they leave to be assumed."""
     mutable = _trace(call, MutablePlaceholder)
     _same_way(trace, mutable.path, "on its second call")
+    _same_way(trace, _trace(call, Placeholder, all_one=True).path, "if two inputs are one object")
     both = Program(trace.program.steps + mutable.program.steps, ())
     (q,) = unforeseeable_primes(both, 1)
     algebra = _gaussian_rationals(trace.program) if trace.has_fractions else field_algebra(q, True)
@@ -177,6 +181,8 @@ def _cross_checked(call: PythonCall, trace: _Trace) -> list[str]:
     assumed = ["the function does the same on every call and in every field"]
     if not all(ran):
         assumed.append("copy() returns an equal element; Sage's have none, so they were not tried")
+    if trace.has_fractions:
+        assumed.append("the field accepts fractions such as 1/4; Sage's finite fields do not")
     if mutable.changed:
         assumed.append(
             f"field elements are immutable, as Sage's are; if not, the caller's "

@@ -14,6 +14,7 @@ A text passes through these modules in turn:
 - ``statements`` joins and splits the lines into assignments;
 - ``names`` decides which register each name denotes;
 - ``reader`` emits the instructions, and ``binding`` finds the user's names among their registers.
+  It asks ``source_code`` for the stricter rules of a text that is a program.
 
 EXAMPLES::
 

@@ -20,7 +20,6 @@ EXAMPLES::
     InputError: the caller does not see U, ...
 """
 
-import re
 from collections.abc import Sequence
 
 from sage_sidh._support.assignments import Assignment
@@ -28,51 +27,48 @@ from sage_sidh._support.errors import InputError, unknown
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.text.names import register_name
 from sage_sidh.readers.text.reader import TextProgram, read_statements
-from sage_sidh.readers.user_formula import UserFormula, by_position, by_register, unseen_by_caller
-
-#: In these languages ^ is an exclusive or, and 1/4 is no fraction.
-_MACHINE_ARITHMETIC = (".py", ".pyx", ".cc", ".cpp", ".cxx", ".hpp", ".go", ".java", ".js", ".ts")
-
-
-def _variable(register: Register) -> str:
-    """Return the name that a register such as ``P[0]`` or ``E.a`` is a member of, or its own."""
-    return re.split(r"\[|\.|->", register.name)[0]
-
-
-def _refuse_machine_arithmetic(program: TextProgram) -> None:
-    """Refuse what a programming language would not read as field arithmetic."""
-    for statement in program.statements:
-        if any(token.text == "^" for token in statement.tokens):
-            raise InputError(
-                f"line {statement.line}: in this file's language ^ is an exclusive or; write ** "
-                "for a power, or name the file .sage or .txt"
-            )
-    constants: set[Register] = set()
-    for step in program.listing:
-        if not all(isinstance(source, int) or source in constants for source in step.sources):
-            constants.discard(step.target)
-        elif step.op == "div":
-            raise InputError(
-                f"{step.origin}: in this file's language a quotient of integers is no fraction; "
-                "divide a field element"
-            )
-        else:
-            constants.add(step.target)
+from sage_sidh.readers.text.source_code import check_as_source_code
+from sage_sidh.readers.user_formula import (
+    PointerArgument,
+    UserFormula,
+    by_position,
+    by_register,
+    unseen_by_caller,
+    variable_of,
+)
 
 
-def _local_inputs(program: TextProgram, given: Sequence[Register]) -> set[Register]:
-    """Return the inputs of a function whose changes the caller does not see."""
-    wrapper, written = program.wrapper, {step.target for step in program.listing}
-    local = {
+def _is_member(register: Register) -> bool:
+    """Return whether a register lies in a larger object, as ``P[0]`` and ``E.a`` do."""
+    return register.name != variable_of(register) and variable_of(register) != "return"
+
+
+def _seen_by_caller(program: TextProgram, given: Sequence[Register]) -> list[Register]:
+    """Return the registers of a function that its caller sees afterwards."""
+    wrapper = program.wrapper
+    arguments = set(map(variable_of, given))
+    if wrapper:
+        if outer := arguments - set(wrapper.parameters):
+            raise InputError(f"the input {min(outer)} is no parameter of the function")
+        arguments = set(wrapper.parameters) if wrapper.shares_members else set()
+    return [
         register
-        for register in given
-        if register.name == _variable(register) or (wrapper and not wrapper.shares_members)
-    }
-    for register in given:
-        is_outer = wrapper is not None and _variable(register) not in wrapper.parameters
-        if is_outer and register in local & written:
-            raise InputError(f"the input {register} is assigned to, but is no parameter")
-    return local
+        for register in dict.fromkeys([*program.listing.registers(), *given])
+        if variable_of(register) == "return"
+        or (_is_member(register) and variable_of(register) in arguments)
+    ]
+
+
+def _shared_objects(formula: UserFormula) -> dict[str, PointerArgument]:
+    """Return the objects that the caller owns. Any two that have members alike could be one."""
+    named = [k for k in (*formula.inputs, *formula.outputs) if k not in formula.private_inputs]
+    objects = {}
+    for register in filter(_is_member, named):
+        name = variable_of(register)
+        # Entries such as P[0] and fields such as P.x cannot belong to one object.
+        notation = register.name[len(name)]
+        objects[name] = PointerArgument(name, notation, functions={""}, scalars=set(), apart=set())
+    return objects if len(objects) > 1 else {}
 
 
 def read_text_formula(
@@ -83,30 +79,27 @@ def read_text_formula(
     does in a mixed formula.
     """
     program = read_statements(text, [item.name for item in inputs])
-    if name.lower().endswith(_MACHINE_ARITHMETIC):
-        _refuse_machine_arithmetic(program)
+    check_as_source_code(program, name)
     registers = program.listing.registers()
-    returned = [register.name for register in registers if register.name.startswith("return.")]
+    returned = [register.name for register in registers if variable_of(register) == "return"]
     given = by_register((Register(register_name(item.name)), item) for item in inputs)
     results = by_register(
         (Register(register_name(item.name)), item) for item in by_position(outputs, returned)
     )
+    formula = UserFormula(name, program.listing, given, results)
 
-    local = set()
     if returned or program.wrapper:
-        local = _local_inputs(program, list(given))
-        visible = returned + [register.name for register in given if register not in local]
+        visible = _seen_by_caller(program, list(given))
+        formula.private_inputs = set(given) - set(visible)
         for register in results:
-            if register.name not in visible:
-                raise unseen_by_caller(register.name, visible)
+            if register not in visible:
+                raise unseen_by_caller(register.name, [other.name for other in visible])
     for register in results:
         if register not in registers and register not in given:
             raise unknown("output register", register.name, sorted(map(str, registers)))
 
-    formula = UserFormula(name, program.listing, given, results, private_inputs=local)
     if any(statement.sign in ("+=", "-=", "*=", "/=") for statement in program.statements):
         formula.assumptions.append("x += y gives x a new value, and changes no other name for x")
-    if len({_variable(register) for register in given if register.name != _variable(register)}) > 1:
-        formula.assumptions.append("no two arguments are the same object")
+    formula.pointers = _shared_objects(formula)
     formula.watch_members()
     return formula

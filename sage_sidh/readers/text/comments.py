@@ -46,7 +46,7 @@ _LIKE_A_ROW = re.compile(
 )
 _DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w++\s++\S++\s*+$")
 
-_NEXT_ROW = re.compile(r"\\\\\s*+\S|\\(?:State|STATE)\b")
+_NEXT_ROW = re.compile(r"\\[\\;]\s*+\S|\\(?:State|STATE)\b")
 _SECOND_COLUMN = re.compile(r"\S\s++[0-9]++[:.]\s*+[^\s=←]++\s*+(?:←|:?=)|\S\s\s++\S++\s*+←")
 _EQUATION = re.compile(r"[\w']++\s*+(?:=(?!=)|←)")
 _TWO_BACKSLASHES = "\\\\"
@@ -85,7 +85,7 @@ def _fits_as_operator(mark: str, rest: str, start: int, place: Place, source: So
     if mark == "#":
         return place is Place.OPERATOR and bool(rest.strip())
     if mark == _TWO_BACKSLASHES:
-        return place is Place.OPERAND and bool(rest.strip())
+        return place in (Place.OPERAND, Place.OPERATOR) and bool(rest.strip())
     return mark == "//" and place is Place.OPERAND
 
 

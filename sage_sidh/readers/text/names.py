@@ -62,8 +62,9 @@ class Names:
         self._containers: set[str] = set()
 
     def is_used(self, token: Token) -> bool:
-        """Return whether a name's register has been read or written so far."""
-        return _register(token.text) in self._first_use
+        """Return whether a name's register is an input, or has been read or written so far."""
+        name = _register(token.text)
+        return name in self.inputs or name in self._first_use
 
     def register(self, token: Token) -> str:
         """Return the register of a name, unless an earlier name makes that doubtful."""

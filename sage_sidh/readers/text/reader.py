@@ -21,6 +21,7 @@ class TextProgram(NamedTuple):
     listing: Listing
     statements: list[Statement]
     wrapper: Wrapper | None
+    source: Source
 
 
 def _emit(listing: Listing, statement: Statement, names: Names, *, has_mixed_signs: bool) -> None:
@@ -69,7 +70,7 @@ def read_statements(text: str, inputs: Iterable[str]) -> TextProgram:
         except InputError as error:
             raise InputError(f"line {statement.line}: {error}") from None
         has_returned = statement.sign == "return"
-    return TextProgram(listing, program, wrapper)
+    return TextProgram(listing, program, wrapper, source)
 
 
 def read_text_program(text: str, inputs: Iterable[str] = ()) -> Listing:

@@ -48,6 +48,7 @@ _HEADING = re.compile(
 _HIDES_A_STATEMENT = re.compile(
     r"←|:=|<-|\\(?:gets|leftarrow|State|STATE)|/\*|;[^;=]*+=|\\\\\s*+\S"
     rf"|^\\\w++{_ARGUMENT}.*="  # A command's argument has ended.
+    r"|\s[0-9]++[:.]\s[^=]*+="  # A numbered line has begun.
 )
 _ROW_SPACING = re.compile(r"\*?(?:\[-?[0-9.]++(?:pt|mm|cm|em|ex)\])?")
 

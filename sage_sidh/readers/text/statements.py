@@ -56,7 +56,7 @@ class _Numbering:
             return tokens
         number, previous = int(first.text), self.last
         self.last = number
-        if previous is not None and 1 < number <= previous:
+        if previous is not None and number <= previous:
             fault = f"line number {number} comes after {previous}; put the lines in their order"
             raise self.source.error(first.start, fault)
         if rest[0].text in (":", "."):

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from sage_sidh._support.errors import InputError
 from sage_sidh.readers.text.names import register_name
 from sage_sidh.readers.text.scanner import BRACKETS, Line
 from sage_sidh.readers.text.source import Source
@@ -28,7 +29,10 @@ def _words(line: Line) -> str:
 
 def _parameters(header: re.Match[str]) -> list[str]:
     declarations = filter(str.strip, header["parameters"].split(","))
-    return [register_name(declaration.split()[0]) for declaration in declarations]
+    names = [register_name(declaration.split()[0]) for declaration in declarations]
+    if len(set(names)) < len(names):
+        raise InputError("two parameters are spellings of one name, as X1 and X_1 are")
+    return names
 
 
 def unwrapped(lines: list[Line], source: Source) -> tuple[Wrapper | None, list[Line]]:

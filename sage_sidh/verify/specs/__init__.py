@@ -114,8 +114,8 @@ def _request(name: str) -> _Request:
     key = key.lower()
     if key == "free":
         symbols = [symbol.strip() for symbol in argument.split(",")]
-        if not all(map(str.isidentifier, symbols)) or len(set(symbols)) < len(symbols):
-            raise InputError("free needs a list of different names, as in free:x,y")
+        if not all(map(str.isidentifier, symbols)) or len({"i", *symbols}) <= len(symbols):
+            raise InputError("free needs a list of different names other than i, as in free:x,y")
         return _Request(_FREE, (symbols,))
     if key not in FAMILIES:
         raise unknown("specification", name, FAMILIES)

@@ -1,5 +1,5 @@
 r"""
-Which outputs of a C function may be the same memory as its inputs.
+Which outputs of a function may be the same memory as its inputs.
 
 A function is proved with every argument in memory of its own. But callers write ``xDBL(P, P)``, and
 a function that stores part of its result before it has read all of its input is then wrong. So the
@@ -15,8 +15,7 @@ from typing import Literal
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.program.listing import Listing, Register
-from sage_sidh.readers.c_and_rust.machine import split_name
-from sage_sidh.readers.user_formula import PointerArgument
+from sage_sidh.readers.user_formula import PointerArgument, variable_of
 from sage_sidh.verify.prover.decision import decide
 from sage_sidh.verify.prover.finding import Finding, Verdict
 from sage_sidh.verify.prover.limits import Deadline
@@ -34,20 +33,20 @@ Placement = dict[str, str]
 _Outcome = Literal["right", "wrong", "undecided"]
 
 
-def _root(register: Register) -> str:
-    """Return the argument that a register lies in."""
-    return split_name(register.name)[0]
+def _could_be_one(first: PointerArgument, second: PointerArgument) -> bool:
+    """Return whether a caller could pass the same memory for two arguments."""
+    return first.kind == second.kind and bool(first.functions & second.functions)
 
 
 def _choices(formula: BoundFormula, pointers: Pointers) -> dict[str, list[str | None]]:
     """Return where each write-only argument could be: on its own, or on an input."""
-    written = {_root(step.target) for step in formula.listing}
-    given = {_root(register) for register in formula.inputs}
+    written = {variable_of(step.target) for step in formula.listing}
+    given = {variable_of(register) for register in formula.inputs}
     # An input that is used as scratch space counts too, but no caller puts two results in one
     # place.
-    inputs = [root for root in pointers if root in given - set(map(_root, formula.outputs))]
+    inputs = [root for root in pointers if root in given - set(map(variable_of, formula.outputs))]
     return {
-        root: [None, *(other for other in inputs if pointers[other].kind == pointers[root].kind)]
+        root: [None, *(other for other in inputs if _could_be_one(pointers[root], pointers[other]))]
         for root in pointers
         if root in written - given
     }
@@ -65,7 +64,7 @@ def _overlaid(formula: BoundFormula, placement: Placement) -> BoundFormula:
     """Return the formula as it runs when the arguments are so placed."""
 
     def moved(register: Register) -> Register:
-        root = _root(register)
+        root = variable_of(register)
         return register._replace(name=placement.get(root, root) + register.name.removeprefix(root))
 
     listing = Listing()
@@ -76,7 +75,7 @@ def _overlaid(formula: BoundFormula, placement: Placement) -> BoundFormula:
         formula,
         listing=listing,
         outputs={moved(register): value for register, value in formula.outputs.items()},
-        preserved=tuple(k for k in formula.preserved if _root(k) not in placement.values()),
+        preserved=tuple(k for k in formula.preserved if variable_of(k) not in placement.values()),
     )
 
 

@@ -100,6 +100,8 @@ def never_ends(X, Z, a):
         pytest.param(never_ends, "limit", marks=pytest.mark.exhaustive),
         (lambda X, Z, a: (X ^ 2, Z), "exclusive or"),
         (lambda X, Z, a: (X * (1 / 4), Z), "float"),
+        (lambda X, Z, a: ((X,), Z), "stray comma"),
+        (lambda X, Z, a: (X, Z) if Z is a else doubled(X, Z, (a + 2) / 4), "one object"),
         (lambda X, Z, a: X[0], r"P\[0\]=X"),
         (lambda X, Z, a: undefined, "NameError"),  # noqa: F821
     ],

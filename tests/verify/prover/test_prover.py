@@ -77,7 +77,10 @@ def test_a_slip_in_the_symbolic_prover_does_no_harm(spec, monkeypatch):
 def random_tree(dice, leaves, depth):
     if not depth:
         return dice.choice(leaves)
-    op = dice.choice(["add", "sub", "mul", "div", "conj", "conj", "times_i", "re", "im"])
+    op = dice.choice(["add", "sub", "mul", "div", "conj", "conj", "times_i", "re", "im", "cancel"])
+    if op == "cancel":
+        inverse = "div", dice.choice(leaves), dice.choice(leaves)
+        return "sub", ("add", random_tree(dice, leaves, depth - 1), inverse), inverse
     if op == "div":
         return op, random_tree(dice, leaves, depth - 1), dice.choice(leaves)
     arity = 2 if op in ("add", "sub", "mul") else 1
@@ -135,3 +138,16 @@ def test_a_formula_may_exclude_both_fixed_characteristics():
     factor = LARGE_PRIMES[0] * LARGE_PRIMES[1]
     finding = prove(f"U = {factor}*X; V = {factor}*Z", "xmul:1", "X, Z", "U=X, V=Z").finding
     assert (finding.verdict, finding.excluded_characteristics) == ("proved", [2, factor])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "m = 1/Z; U = ((X + m) + (X - m))/2; V = Z",
+        "n = X/(X + Z); m = X/(X - Z); U = n*(X + Z) + m - m; V = Z",
+    ],
+)
+def test_gp_accepts_an_inverse_that_cancels(text, tmp_path):
+    result = prove(text, "xmul:1", "X, Z", "U=X, V=Z", certificate=True)
+    (tmp_path / "c.gp").write_text(result.certificate)
+    assert result.verdict == "proved" and gp_accepts(tmp_path / "c.gp")

@@ -216,7 +216,7 @@ def test_an_evaluation_function_may_not_change_what_it_is_handed(outputs, tmp_pa
     void f(fp2_t *k, const fp2_t *a) { *k = *a; }
     void g(ec_point_t *Q, const ec_point_t *P, fp2_t *k) { *Q = *P; fp2_neg(k, k); }
     """
-    with pytest.raises(InputError, match="k is overwritten"):
+    with pytest.raises(InputError, match=r"g\.k is overwritten"):
         judged_in_c(tmp_path, code, "a, P->x=X, P->z=Z", outputs, eval_function="g")
 
 
@@ -227,3 +227,56 @@ def test_aliasing_is_tried_on_an_input_that_is_written(tmp_path):
         fp2_copy(&P->z, &P->z);
     }"""
     assert judged_in_c(tmp_path, code).unsafe_aliasing == ["Q = P"]
+
+
+def test_an_input_that_is_clobbered_is_not_the_evaluation_functions_to_destroy(tmp_path):
+    code = """
+    void f(fp2_t *k) { fp2_sqr(k, k); }
+    void g(ec_point_t *Q, const ec_point_t *P, fp2_t *k) { *Q = *P; fp2_neg(k, k); }
+    """
+    inputs = "k=a, P->x=X, P->z=Z"
+    with pytest.raises(InputError, match=r"g\.k is overwritten"):
+        judged_in_c(tmp_path, code, inputs, eval_function="g", clobbers="k")
+    assert judged_in_c(tmp_path, code, inputs, eval_function="g", clobbers="k, g.k").ok
+
+
+def test_aliasing_is_tried_on_what_is_handed_over(tmp_path):
+    code = """
+    void f(ec_point_t *T, const ec_point_t *P) { T->x = P->z; T->z = P->x; }
+    void g(ec_point_t *Q, const ec_point_t *T) { Q->x = T->z; Q->z = T->x; }
+    """
+    assert "T = P" in judged_in_c(tmp_path, code, eval_function="g").unsafe_aliasing
+
+
+def test_c_may_not_change_an_unnamed_integer_beside_an_input(tmp_path):
+    code = """void f(ec_point_t *Q, const ec_point_t *P, ec_curve_t *E) {
+        *Q = *P; E->is_A24_computed_and_normalized = false;
+    }"""
+    with pytest.raises(InputError, match="normalized is overwritten"):
+        judged_in_c(tmp_path, code, "P->x=X, P->z=Z, E->A=a")
+
+
+@pytest.mark.parametrize("header", ["", "def f(Q, P):\n    "])
+def test_aliasing_is_tried_in_a_text_with_members(header):
+    text = header + "Q.x = P.z; Q.z = P.z; Q.x = P.x"
+    assert prove(text, "xmul:1", "P.x=X, P.z=Z", "Q.x=X, Q.z=Z").unsafe_aliasing == ["Q = P"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("f.txt", "def f(X, z):\n    return X, Z", "Z is no parameter"),
+        ("f.txt", "def f(X, Z, t1, t_1):\n    return X, Z", "spellings of one name"),
+        ("f.sage", "U = (X + Z)(X - Z); V = Z", "between two factors"),
+        ("f.py", "U = X,\nV = Z", "comma or a full stop"),
+        ("f.py", "U = X * 2**-1; V = Z/2", "quotient of integers"),
+        ("f.cpp", "U, V = X, Z;", "no tuple"),
+        ("f.cu", "U = 1/4*X; V = Z/4;", "quotient of integers"),
+        ("f.gp", "U = X \\ (X + Z); V = Z*(X + Z)", "unexpected"),
+    ],
+)
+def test_source_code_is_not_read_as_a_paper(name, text, cause, tmp_path):
+    (tmp_path / name).write_text(text)
+    outputs = "X, Z" if "return" in text else "U=X, V=Z"
+    with pytest.raises(InputError, match=cause):
+        prove(tmp_path / name, "xmul:1", "X, Z", outputs)
