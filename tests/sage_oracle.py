@@ -95,6 +95,9 @@ def results(spec, sign, given):
         assert (P - Q).x() == given["xD"]
         curve = {"a": given["a"], "A": given["a"], "C": 1}
         return {**_pair("", R.x()), "y": R.y(), **_pair("2", (2 * P).x()), **curve}
+    if name == "xladder3":
+        P, Q = (_curve(given["a"])(given[f"x{N}"], given[f"y{N}"]) for N in "PQ")
+        return _pair("", (P + n * Q).x())
     if name == "entangled":
         S1, S2 = (_curve(given["a"])(given[f"x{k}"], given[f"y{k}"]) for k in "12")
         return _pair("", (S1 - S2).x())

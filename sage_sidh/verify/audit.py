@@ -92,7 +92,7 @@ def _cover(claim: Coverage) -> Result:
     if gaps := uncovered(claim.claims):
         return _result(claim, Finding("undecided", f"formulas without a proof: {', '.join(gaps)}"))
     tested = " and ".join(function.__name__ for function in UNTRACEABLE)
-    note = f"{len(defined_formulas())} functions: {tested} cannot be traced, and are only tested"
+    note = f"{len(defined_formulas())} functions: {tested} cannot be traced"
     return _result(claim, Finding("tested", note))
 
 

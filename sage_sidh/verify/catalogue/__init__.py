@@ -1,6 +1,10 @@
 r"""
 Every claim that the audit checks, by id.
 
+Each paper has a package, whose ``__init__`` lists its sections in order, and ``own`` holds what we
+add. ``claims`` defines the kinds of claim, ``annotations`` what a reader is told about one, and
+``experiments`` the concrete cases on which they are tried.
+
 EXAMPLES::
 
     sage: from sage_sidh.verify.catalogue import select
@@ -10,6 +14,7 @@ EXAMPLES::
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import chain
 
@@ -19,20 +24,18 @@ from sage_sidh.verify.catalogue import (
     costello_hisil,
     machinery,
     naehrig_renes,
-    odd_theorem,
     own,
     pereira_doliskani_jao,
 )
 from sage_sidh.verify.catalogue.claims import Claim
+from sage_sidh.verify.catalogue.costello_hisil.theorem import fixed_degree
 
+#: The claims under the name of their paper's authors.
 SECTIONS: dict[str, list[Claim]] = {
-    "Costello and Hisil": [*costello_hisil.CLAIMS, *odd_theorem.CLAIMS],
-    "Costello, Jao, Longa, Naehrig, Renes and Urbanik": compression.CLAIMS,
-    "Naehrig and Renes": naehrig_renes.CLAIMS,
-    "Pereira, Doliskani and Jao": pereira_doliskani_jao.CLAIMS,
-    "This package": own.CLAIMS,
+    part.PAPER.authors: part.CLAIMS
+    for part in (costello_hisil, compression, naehrig_renes, pereira_doliskani_jao, own)
 }
-SECTIONS["The audit itself"] = machinery.claims_about(list(chain(*SECTIONS.values())))
+SECTIONS[machinery.PAPER.authors] = machinery.claims_about(list(chain(*SECTIONS.values())))
 
 CATALOGUE = {claim.id: claim for claims in SECTIONS.values() for claim in claims}
 
@@ -41,7 +44,8 @@ def claim_named(name: str) -> Claim:
     """Return a claim of the catalogue, or ``odd.degree.N`` for a degree proved on request."""
     degree = re.fullmatch(r"odd\.degree\.([0-9]{1,4})", name)
     if degree and name not in CATALOGUE:
-        return odd_theorem.fixed_degree(int(degree[1]))
+        sibling = CATALOGUE["odd.degree.3"]
+        return replace(fixed_degree(int(degree[1])), paper=sibling.paper, section=sibling.section)
     if name not in CATALOGUE:
         raise unknown("claim", name, CATALOGUE)
     return CATALOGUE[name]

@@ -30,7 +30,12 @@ class CentralResult(NamedTuple):
 
 
 class DifferenceKind(Enum):
-    """The ways in which a finding can differ from a paper. Each value is a heading."""
+    """
+    The ways in which the audit can differ from a paper. Each value is a heading.
+
+    A *slip* is repaired by changing a symbol or two, and the paper's reasoning does not rest on it.
+    A *finding* is something that the paper argues, repeats or allows, and that does not hold.
+    """
 
     FINDING = "Mathematical findings"
     COUNT = "Operation counts and sizes"

@@ -2,7 +2,8 @@ r"""
 The kinds of claim in the catalogue. Each claim states the verdict that the audit must reach.
 
 - An :class:`Identity` holds formulas against specifications, and is ``proved``.
-- A :class:`WrittenProof` joins other claims by an argument in prose, and is ``argued``.
+- A :class:`WrittenProof` joins other claims by an argument in prose, and is ``argued``. It may
+  be tried on concrete cases as well.
 - A :class:`Primality` is ``proved`` by a certificate.
 - An :class:`Experiment` runs concrete cases, and is ``tested``.
 - A :class:`Coverage` checks that no function of :mod:`sage_sidh.formulas` lacks an identity.
@@ -30,7 +31,7 @@ A misprint differs from a proved binding in one place, so it is refuted for that
     'refuted'
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -42,13 +43,14 @@ from sage_sidh.program.model import Program
 from sage_sidh.program.trace import trace
 from sage_sidh.readers.text import read_text_program
 from sage_sidh.verify.catalogue.annotations import CentralResult, Difference, Paper, Section
-from sage_sidh.verify.catalogue.cases import Cases, Instance, source_code
+from sage_sidh.verify.catalogue.cases import Cases, source_code
 from sage_sidh.verify.prover.obligation import Obligation, bindings
 from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.specs import specification
 
 #: Ends the id of a claim that reads as in our text of a paper, where that text is wrong.
 TRANSCRIBED = ".as_transcribed"
+_TRANSCRIBED_TITLE = ", as our text has it"
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,7 @@ class Binding:
         if sum(text.count(old) for text in texts.values()) != 1:
             raise ValueError(f"{old!r} does not occur exactly once in the binding")
         changes: dict[str, Any] = {name: text.replace(old, new) for name, text in texts.items()}
-        return replace(self, cost=None, **changes)
+        return replace(self, label="", cost=None, **changes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,11 +178,16 @@ class Claim:
     #: How the claim differs from our text of the paper. Where a refuted twin shows the printed
     #: form, the twin alone carries the difference, so each is listed once.
     difference: Difference | None = None
-    #: Whether the paper's point is an operation count. The verdict is about the values computed,
-    #: so it must not be shown alone when the count differs.
-    about_cost: bool = False
     #: Whether the claim takes long enough that an audit should start with it.
     slow: bool = False
+
+    @property
+    def about_cost(self) -> bool:
+        """
+        Whether the claim includes a count of the paper's. A verdict is about the values computed,
+        so it must not be shown alone when that count differs.
+        """
+        return False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -192,17 +199,25 @@ class Identity(Claim):
     #: Whether the proof is large enough to need a process of its own.
     heavy: bool = False
 
-    def transcribed(
-        self, *, statement: str, expected: Literal["refuted"], old: str, new: str, binding: int = 0
-    ) -> "Identity":
-        """Return the claim in which the binding at one position is :meth:`~Binding.misread`."""
-        return Identity(
+    @property
+    def about_cost(self) -> bool:
+        """Whether a binding is compared with a count of the paper's."""
+        return any(binding.cost and binding.comparable for binding in self.bindings)
+
+    def and_as_transcribed(
+        self, *, statement: str, old: str, new: str, difference: Difference, binding: int = 0
+    ) -> list[Claim]:
+        """Return the claim, and a false twin in which one binding is :meth:`~Binding.misread`."""
+        twin = Identity(
             id=self.id + TRANSCRIBED,
+            title=self.title + _TRANSCRIBED_TITLE,
             source=self.source,
             statement=statement,
-            expected=expected,
+            expected="refuted",
             bindings=[self.bindings[binding].misread(old=old, new=new)],
+            difference=difference,
         )
+        return [self, twin]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -214,6 +229,22 @@ class WrittenProof(Claim):
     steps: Sequence[str]
     #: Cases on which the theorem is also tried. If one fails, the theorem is refuted.
     experiment: Cases | None = None
+
+    def and_as_transcribed(
+        self, *, statement: str, cases: Cases, difference: Difference
+    ) -> list[Claim]:
+        """Return the claim, and a false twin that one of ``cases`` refutes."""
+        twin = Experiment(
+            id=self.id + TRANSCRIBED,
+            title=self.title + _TRANSCRIBED_TITLE,
+            source=self.source,
+            statement=statement,
+            expected="refuted",
+            run=cases.run,
+            scope=cases.scope,
+            difference=difference,
+        )
+        return [self, twin]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -233,22 +264,10 @@ class Experiment(Claim, Cases):
     #: Why there is no proof.
     why_only_tested: str = ""
 
-    def transcribed(
-        self,
-        *,
-        statement: str,
-        expected: Literal["refuted"],
-        run: Callable[[], Iterator[Instance | Count]],
-    ) -> "Experiment":
-        """Return the claim that tests the statement as it reads in our text of the paper."""
-        return Experiment(
-            id=self.id + TRANSCRIBED,
-            source=self.source,
-            statement=statement,
-            expected=expected,
-            run=run,
-            scope=self.scope,
-        )
+    @property
+    def about_cost(self) -> bool:
+        """True, since an experiment yields figures only where they are its point."""
+        return True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -258,3 +277,12 @@ class Coverage(Claim):
     expected: Literal["tested"]
     claims: Sequence[Claim]
     why_only_tested: str = ""
+
+
+def placed(paper: Paper, sections: Mapping[Section, Sequence[Claim]]) -> list[Claim]:
+    """Return the claims of all ``sections`` in order, each with its paper and its section."""
+    return [
+        replace(claim, paper=paper, section=section)
+        for section, claims in sections.items()
+        for claim in claims
+    ]

@@ -5,8 +5,9 @@ meant. So each is short, is built from textbook mathematics and never from the f
 judges, and says why it is right.
 
 ``model`` says what a specification is, and ``group_law`` holds the mathematics, with ``series`` for
-its derivatives. The specifications themselves are in ``curves``, ``isogenies``, ``pairings`` and
-``fields``. **A new one is a function there, and a line in** ``FAMILIES`` **below.**
+its derivatives. The specifications themselves are in ``curves``, ``ladders``, ``isogenies``,
+``pairings`` and ``fields``. **A new one is a function there, and a line in** ``FAMILIES``
+**below.**
 
 EXAMPLES::
 
@@ -26,7 +27,7 @@ from typing import NamedTuple
 from sage_sidh._support.assignments import assignment_table
 from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import parse
-from sage_sidh.verify.specs import curves, fields, isogenies, pairings
+from sage_sidh.verify.specs import curves, fields, isogenies, ladders, pairings
 from sage_sidh.verify.specs.model import Specification
 
 MAX_ODD_DEGREE = 31
@@ -53,6 +54,7 @@ FAMILIES = {
     "next_multiple": Family(curves.next_multiple, "[N]P + P, by division polynomials", range(1, 9)),
     "xadd": Family(curves.differential_addition, "x(P + Q), given the difference D = P - Q"),
     "xdbladd": Family(curves.ladder_step, "x([2]P) and x(P + Q), given D = P - Q"),
+    "xladder3": Family(ladders.three_point_ladder, "x(P + [N]Q), given D = P - Q", range(2, 5)),
     "xdiff": Family(curves.difference, "x(P - Q), given both points"),
     "recover_y": Family(curves.recovered_point, "Q, given P, x(Q) and x(P - Q)"),
     "coefficient": Family(curves.coefficient, "the curve, given x(P), x(Q) and x(P - Q)"),

@@ -122,7 +122,7 @@ def next_multiple(s: Specification, n: int) -> None:
     s.ask("y", total[1], f"$y([{n}]P + P)/y(P)$")
 
 
-def _two_points(s: Specification) -> tuple[Curve, Point, Point]:
+def two_points(s: Specification) -> tuple[Curve, Point, Point]:
     """Give generic points `P` and `Q`, and the abscissas of their difference and their sum."""
     curve = generic_curve(s)
     P = lifted(s, curve, s.ratio("xP", "XP", "ZP", "the abscissa of $P$"), "yP", "P")
@@ -140,7 +140,7 @@ def differential_addition(s: Specification) -> None:
 
     The sum and the difference both come from the chord through the full points.
     """
-    _two_points(s)
+    two_points(s)
     s.ratio_result(s.given["xS"], "x", "X", "Z", "the abscissa of $P + Q$")
 
 
@@ -150,7 +150,7 @@ def ladder_step(s: Specification) -> None:
 
     They come from the tangent at `P` and from the chord through `P` and `Q`.
     """
-    curve, P, _ = _two_points(s)
+    curve, P, _ = two_points(s)
     finite_multiples(s, curve, P[0], 2)
     s.ratio_result(curve.multiple(P[0], 2)[0], "x2", "X2", "Z2", "the abscissa of $[2]P$")
     s.ratio_result(s.given["xS"], "x", "X", "Z", "the abscissa of $P + Q$")
@@ -162,7 +162,7 @@ def difference(s: Specification) -> None:
 
     It comes from the chord through `P` and `-Q`.
     """
-    _two_points(s)
+    two_points(s)
     s.scale("t", "any non-zero element, to scale an input by")
     s.ratio_result(s.given["xD"], "x", "X", "Z", "the abscissa of $P - Q$")
 
@@ -173,7 +173,7 @@ def recovered_point(s: Specification) -> None:
 
     The difference is computed from `Q` by a chord, so the formula must undo that.
     """
-    _, _, Q = _two_points(s)
+    _, _, Q = two_points(s)
     s.ask("x", Q[0], "the abscissa of $Q$")
     s.ask("y", Q[1], "the ordinate of $Q$", required=True)
 
@@ -184,7 +184,7 @@ def coefficient(s: Specification) -> None:
 
     The difference is computed on that curve, by a chord.
     """
-    curve, _, _ = _two_points(s)
+    curve, _, _ = two_points(s)
     s.ratio_result(curve.a, "a", "A", "C", COEFFICIENT)
 
 

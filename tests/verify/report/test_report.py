@@ -77,7 +77,7 @@ def test_each_case_has_its_own_assumptions_in_every_form_of_output(tmp_path):
 def test_a_claim_about_a_cost_that_differs_is_never_plainly_proved(monkeypatch):
     claim = CATALOGUE["cyclo.square"]
     bindings = [replace(claim.bindings[0], cost="1s")]
-    monkeypatch.setitem(CATALOGUE, claim.id, replace(claim, bindings=bindings, about_cost=True))
+    monkeypatch.setitem(CATALOGUE, claim.id, replace(claim, bindings=bindings))
     report = audit("cyclo.square", "mont.j", jobs=1)
     verdict = "proved, but the cost differs"
     assert verdict in repr(report[0]) and verdict in report._repr_html_()
