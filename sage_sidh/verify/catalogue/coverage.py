@@ -38,7 +38,7 @@ from sage_sidh.formulas.precomputed import double_and_add
 from sage_sidh.program.listing import Register
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity
 
-#: The functions that cannot be traced, each with the experiment that tests it instead. One asks
+#: The functions that cannot be traced, each with the claim that tests it instead. One asks
 #: Sage's field for its `i`, and the other takes an integer and returns no field element.
 UNTRACEABLE = {inspect.unwrap(times_i): "fp2.primitives", double_and_add: "miller.ell.schedule"}
 
