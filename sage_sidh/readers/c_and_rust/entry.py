@@ -232,7 +232,9 @@ def _run(
     written = [step.target.name for step in machine.listing[steps_before:]]
     written += machine.written_scalars[scalars_before:]
     watched = {
-        name: any(overlap(_extent(frames[-1].memory[name]), cell) for cell in written)
+        f"{frames[-1].name}.{name}": any(
+            overlap(_extent(frames[-1].memory[name]), cell) for cell in written
+        )
         for name in handed
     }
     for place, (name, value) in integers.items():
@@ -249,5 +251,6 @@ def _run(
     if handed:
         listed = ", ".join(f"{name} = {source}" for name, source in handed.items())
         formula.assumptions.append(f"{frames[1].name} is handed {listed}")
-    formula.watch_members()
+    given = {place.name for place in integers}
+    formula.watch_members(Register(name) for name in machine.written_scalars if name not in given)
     return formula

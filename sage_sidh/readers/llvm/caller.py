@@ -185,18 +185,24 @@ class Run:
         return [cells, self.formula().watched]
 
     def _pointers(self) -> dict[str, PointerArgument]:
-        found = {}
-        for call in self.calls if self.recorder.build.arguments_may_overlap else []:
+        found: dict[str, PointerArgument] = {}
+        if not self.recorder.build.arguments_may_overlap:
+            return found
+        for call in self.calls:
             for name in filter(call.is_pointer, call.places):
                 pointer, kind = call.places[name]
                 variable = pointer.block.variable
-                found[variable.name] = PointerArgument(name, (call.name, kind, variable.is_indexed))
+                argument = PointerArgument(name, (kind, variable.is_indexed), functions=set())
+                found.setdefault(variable.name, argument).functions.add(call.name)
         return found
 
     def formula(self) -> UserFormula:
         """Return what the prover is to judge."""
         recorder, last = self.recorder, self.calls[-1]
-        watched = {k: bool(last.places[k].pointer.block.written_extent) for k in self._handed}
+        watched = {
+            f"{last.name}.{k}": bool(last.places[k].pointer.block.written_extent)
+            for k in self._handed
+        }
         watched |= {k: _bytes_at(place) != given for k, (place, _, given) in self._integers.items()}
         trusted = list(recorder.used)
         assumptions = [*self._assumptions, *recorder.build.assumptions()]

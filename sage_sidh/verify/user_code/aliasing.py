@@ -1,5 +1,5 @@
 r"""
-Which outputs of a C function may be the same memory as its inputs.
+Which outputs of a function may be the same memory as its inputs.
 
 A function is proved with every argument in memory of its own. But callers write ``xDBL(P, P)``, and
 a function that stores part of its result before it has read all of its input is then wrong. So the
@@ -7,7 +7,6 @@ function is read and proved again for each *placement*: a way of putting argumen
 written onto inputs of the same type.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -16,8 +15,7 @@ from math import prod
 from typing import Literal
 
 from sage_sidh._support.errors import InputError
-from sage_sidh.program.listing import Register
-from sage_sidh.readers.user_formula import PointerArgument, UserFormula
+from sage_sidh.readers.user_formula import PointerArgument, UserFormula, variable_of
 from sage_sidh.verify.prover.decision import decide
 from sage_sidh.verify.prover.finding import Finding, LimitReached, Verdict
 from sage_sidh.verify.prover.limits import Deadline
@@ -36,20 +34,20 @@ _Outcome = Literal["right", "wrong", "undecided"]
 _OUTCOMES: dict[str, _Outcome] = {"proved": "right", "refuted": "wrong"}
 
 
-def _root(register: Register) -> str:
-    """Return the argument that a register lies in."""
-    return re.split(r"[.\[]", register.name)[0]
+def _could_be_one(first: PointerArgument, second: PointerArgument) -> bool:
+    """Return whether a caller could pass the same memory for two arguments."""
+    return first.kind == second.kind and bool(first.functions & second.functions)
 
 
 def _choices(formula: BoundFormula, pointers: Pointers) -> dict[str, list[str | None]]:
     """Return where each write-only argument could be: on its own, or on an input."""
-    written = {_root(step.target) for step in formula.listing}
-    given = {_root(register) for register in formula.inputs}
+    written = {variable_of(step.target) for step in formula.listing}
+    given = {variable_of(register) for register in formula.inputs}
     # An input that is used as scratch space counts too, but no caller puts two results in one
     # place.
-    inputs = [root for root in pointers if root in given - set(map(_root, formula.outputs))]
+    inputs = [root for root in pointers if root in given - set(map(variable_of, formula.outputs))]
     return {
-        root: [None, *(other for other in inputs if pointers[other].kind == pointers[root].kind)]
+        root: [None, *(other for other in inputs if _could_be_one(pointers[root], pointers[other]))]
         for root in pointers
         if root in written - given
     }
@@ -73,7 +71,7 @@ def _overlaid(
         listing=placed.listing,
         outputs={moved[register]: value for register, value in bound.outputs.items()},
         assertions=tuple(placed.assertions),
-        preserved=tuple(k for k in bound.preserved if _root(k) not in placement.values()),
+        preserved=tuple(k for k in bound.preserved if variable_of(k) not in placement.values()),
     )
 
 
