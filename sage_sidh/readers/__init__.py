@@ -3,8 +3,9 @@ From a user's code to a listing that the prover can judge. There is one package 
 
 - ``text``, for formulas as they are pasted from papers and computer algebra systems;
 - ``python``, for Python and Sage functions;
-- ``c_and_rust``, for functions in C and Rust. ``library`` reads the file that says what their field
-  primitives do, ``libraries`` holds the built-in ones, and ``source_syntax`` parses both languages.
+- ``llvm``, for functions in C, and ``c_and_rust`` for those in Rust. ``library`` reads the file
+  that says what their field primitives do, ``libraries`` holds the built-in ones, and
+  ``source_syntax`` parses both languages.
 
 Each returns the ``UserFormula`` of ``user_formula``: the listing, the registers that the user's
 names stand for, and what the reading assumed. A reader refuses whatever it does not understand.

@@ -12,7 +12,6 @@ from typing import Any
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh.program.listing import Register
-from sage_sidh.readers.c_and_rust.c_reader import CReader
 from sage_sidh.readers.c_and_rust.machine import (
     ELEMENTS,
     Address,
@@ -28,7 +27,7 @@ from sage_sidh.readers.library import Library
 from sage_sidh.readers.source_syntax import Integer, Unsupported, integer_literal
 from sage_sidh.readers.user_formula import UserFormula, by_register
 
-READERS = {"c": CReader, "rust": RustReader}
+READERS = {"rust": RustReader}
 
 #: ``return`` is a keyword, so the readers see the returned value under this name.
 _RETURNED = "returned_"
@@ -167,8 +166,6 @@ def read_call(
         f"the macro {name} is {'not defined' if value is None else value}"
         for name, value in defines.items()
     ]
-    if language == "c":
-        formula.assumptions.append("no header that was not given changes the meaning of a name")
     primitives = ", ".join(formula.trusted) or "the field's operators"
     formula.assumptions += [
         f"these do what the library file {library.name} says: {primitives}",

@@ -17,7 +17,7 @@ from sage_sidh._support.errors import InputError, unknown
 from sage_sidh._support.files import read_text
 from sage_sidh.readers.library import Library
 from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.c_order import check_function
+from sage_sidh.readers.llvm.c_order import Unspecified, check_function
 from sage_sidh.readers.llvm.clang import Clang, include_line, producer
 from sage_sidh.readers.llvm.compiler import CompileError
 from sage_sidh.readers.llvm.flags import BuildOptions, Flags, recorded_flags
@@ -25,7 +25,7 @@ from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.memory import bytes_of
 from sage_sidh.readers.llvm.module import Function, Module, Program
 from sage_sidh.readers.llvm.prelude import UNIT, Length, prelude
-from sage_sidh.readers.llvm.syntax import Constant
+from sage_sidh.readers.llvm.syntax import Constant, unescape
 from sage_sidh.readers.llvm.values import Byte, Refusal
 from sage_sidh.readers.text import MAX_SOURCE_BYTES
 
@@ -54,10 +54,9 @@ class Unit:
 def _includes(text: str, folder: Path, path: Path) -> bool:
     """Return whether a source in ``folder`` has an ``#include`` that may be of ``path``."""
     names = re.findall(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', text, re.MULTILINE)
-    return any(
-        (folder / name).resolve() == path.resolve() or path.as_posix().endswith(f"/{name}")
-        for name in names
-    )
+    if path.suffix.lower() == ".h" and any(path.as_posix().endswith(f"/{k}") for k in names):
+        return True  # It is found through -I.
+    return any((folder / name).resolve() == path.resolve() for name in names)
 
 
 def _project_root(file: Path, library: Library) -> Path | None:
@@ -70,9 +69,7 @@ def _project_root(file: Path, library: Library) -> Path | None:
 
 def c_build(file: Path, library: Library, options: BuildOptions) -> "CBuild":
     """Compile a file, and the other sources that are given."""
-    texts = {
-        Path(os.path.abspath(p)): read_text(p, MAX_SOURCE_BYTES) for p in (file, *options.sources)
-    }
+    texts = {p.absolute(): read_text(p, MAX_SOURCE_BYTES) for p in (file, *options.sources)}
     first, project, root = next(iter(texts)), library.project, _project_root(file, library)
 
     def includers(path: Path) -> list[Path]:
@@ -135,7 +132,7 @@ class CBuild(Build):
         self.units: dict[Module, Unit] = {}
         self._symbols: dict[Module, dict[str, list[str]]] = {}
         self._functions: dict[str, Function] = {}
-        self._trees: dict[Function, str] = {}
+        self._checked: set[tuple[Function, frozenset[str]]] = set()
         modules = list(map(self._compile, units))
         self._given, self._others = [self.units[module] for module in modules], others
         self.program = Program(modules, lambda: list(map(self._compile, others)))
@@ -168,7 +165,8 @@ class CBuild(Build):
             except CompileError as error:
                 first_error = first_error or error
                 missing = re.search(r"'([^']+\.h)' file not found", str(error))
-                if unit.words and re.search("redefinition|conflicting types", str(error)):
+                clashes = [k for k in error.errors if re.search("redefinition|conflicting", k)]
+                if unit.words and clashes and "unknown type name" not in first_error.errors[0]:
                     raise first_error from None  # It has declarations of its own.
                 if unit.words and (not missing or len(unit.missing) >= _MAX_MISSING_HEADERS):
                     raise
@@ -217,6 +215,12 @@ class CBuild(Build):
 
     def _find(self, name: str) -> Function:
         modules = self.program.modules[: len(self._given)]
+        if not self._given[0].path.samefile(self.file):
+            compiled = re.findall(r'!DIFile\(filename: "([^"]*)"', modules[0].text)
+            if self.file.resolve() not in [
+                Path(os.fsdecode(unescape(k))).resolve() for k in compiled
+            ]:
+                raise InputError(f"nothing of {self.file} is compiled in {self._given[0].path}")
         for module in modules:
             symbol = name
             if not module.function(name) and name.isidentifier():
@@ -239,19 +243,19 @@ class CBuild(Build):
     def check_run(self, machine: Machine) -> None:
         """Refuse a function that was run, if another compiler may run it otherwise."""
         for function in machine.entered:
-            if function not in self._trees:
-                text, flags, files = self._source(self.units[function.module])
-                dump = ["-fsyntax-only", "-Xclang", "-ast-dump=json"]
-                dump += ["-Xclang", f"-ast-dump-filter={function.name}"]
-                self._trees[function] = self._clang.run(text, [*dump, *flags], files)
+            if (function, frozenset(machine.writers)) in self._checked:
+                continue
+            text, flags, files = self._source(self.units[function.module])
+            dump = ["-fsyntax-only", "-Xclang", "-ast-dump=json"]
+            dump += ["-Xclang", f"-ast-dump-filter={function.name}"]
+            tree = self._clang.run(text, [*dump, *flags], files)
             try:
-                check_function(self._trees[function], function.name, machine.writers)
-            except Refusal as error:
-                file, _ = next(self.debug_info(function.module).lines(function.debug), ("", 0))
-                line = getattr(error, "line", 0)
-                raise InputError(
-                    f"{machine.hooks.describe(iter([(file, line)]))}: {error}"
-                ) from None
+                check_function(tree, function.name, machine.writers)
+            except Unspecified as error:
+                lines = self.debug_info(function.module).lines(function.debug)
+                place = machine.hooks.describe((file, error.line or line) for file, line in lines)
+                raise InputError(f"{place}: {error}") from None
+            self._checked.add((function, frozenset(machine.writers)))
 
     @cached_property
     def _variants(self) -> list[tuple[str, Build]]:
@@ -274,7 +278,8 @@ class CBuild(Build):
 
     def variants(self) -> Iterator[tuple[str, Build]]:
         """Yield the build with ``NDEBUG`` the other way, and with another invented size."""
-        return iter(self._variants)
+        # Equal output from the compiler is one module, and then there is nothing to compare.
+        return (pair for pair in self._variants if pair[1].program.modules != self.program.modules)
 
     def assumptions(self) -> list[str]:
         """Return the compiler, the target, and each unit with its flags."""

@@ -33,7 +33,7 @@ _UNORDERED = (
 class Unspecified(Refusal):
     """Something on a ``line`` that another compiler may treat in another way."""
 
-    def __init__(self, message: str, line: int) -> None:
+    def __init__(self, message: str, line: int = 0) -> None:
         super().__init__(message)
         self.line = line
 
@@ -102,13 +102,12 @@ class _Checker:
             and node.get("storageClass") not in ("static", "extern")
         }
         for node in nodes:
-            if node.get("opcode") == "&" and node["kind"] == "UnaryOperator":
-                self._private.discard(_declaration(node["inner"][0]).get("id"))
-            elif node["kind"] == "MemberExpr" and not node.get("isArrow"):
+            is_address = node["kind"] == "UnaryOperator" and node["opcode"] == "&"
+            if is_address or (node["kind"] == "MemberExpr" and not node.get("isArrow")):
                 self._private.discard(_declaration(node["inner"][0]).get("id"))
 
     def _place(self, node: Node) -> str:
-        variable = _declaration(node).get("id")
+        variable = _declaration(node).get("id", "")
         return variable if variable in self._private else _MEMORY
 
     def effects(self, node: Node) -> _Effects:
@@ -162,10 +161,10 @@ def check_function(dump: str, name: str, writers: Collection[str]) -> None:
             and any(child["kind"] == "CompoundStmt" for child in _children(node))
         ]
         if len(bodies) != 1:
-            raise Refusal(f"the compiler gave no syntax tree for {name}")
+            raise Unspecified(f"the compiler gave no syntax tree for {name}")
         kinds = {child["kind"] for child in _children(bodies[0])}
         if kinds & {"ConstAttr", "PureAttr"} and name in writers:
             raise Unspecified(f"{name} is declared pure, but has a side effect", _line(bodies[0]))
         _Checker(bodies[0], writers).effects(bodies[0])
     except RecursionError:
-        raise Refusal(f"{name} is nested too deeply") from None
+        raise Unspecified(f"{name} is nested too deeply") from None

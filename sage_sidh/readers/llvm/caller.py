@@ -15,7 +15,7 @@ from sage_sidh._support.errors import InputError, quote
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.llvm.arguments import Arguments, Place, root_of
 from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.cells import Layout
+from sage_sidh.readers.llvm.cells import Layout, leaves
 from sage_sidh.readers.llvm.primitives import Recorder
 from sage_sidh.readers.llvm.values import Byte, Unknown
 from sage_sidh.readers.user_formula import PointerArgument, UserFormula, by_register
@@ -63,6 +63,8 @@ class Run:
         ]
         self._elements: list[tuple[Place, Register, Assignment]] = []
         self._integers: dict[str, tuple[Place, int, list[Byte]]] = {}
+        #: The integers and pointers that were written, other than inputs.
+        self._written_scalars: list[Register] = []
         self._handed: dict[str, str] = {}
         self._assumptions: list[str] = []
         owners = self._owners(inputs)
@@ -75,7 +77,7 @@ class Run:
             by_name = {place.pointer.block.variable.name: place for place in call.places.values()}
             for name, place in call.places.items():
                 if other := placement.get(place.pointer.block.variable.name):
-                    if other not in by_name or call is not self.calls[0] and name in self._handed:
+                    if other not in by_name or name in self._handed:
                         raise InputError("the two arguments are not of one call")
                     call.places[name] = by_name[other]
             for item, (owner, name) in zip(inputs, owners):
@@ -162,10 +164,14 @@ class Run:
         for place in call.places.values():
             block = place.pointer.block
             start = place.pointer.moved(-place.pointer.offset)
-            for pointer, kind, cell in self.cells.within(start, block.written_extent):
-                span = slice(pointer.offset, pointer.offset + self.cells.layout.size(kind))
-                if block.content[span] != before.get(block, [])[span]:
-                    self.cells.settle(pointer, kind, cell)
+            for pointer, kind, register in leaves(start, block.written_extent):
+                span = slice(pointer.offset, pointer.offset + kind.size)
+                if block.content[span] == before.get(block, [])[span]:
+                    continue
+                if kind.element:
+                    self.cells.settle(pointer, kind.element, register)
+                elif not any(pointer == given.pointer for given, _, _ in self._integers.values()):
+                    self._written_scalars.append(register)
 
     def _output(self, text: str) -> tuple[Place, Register]:
         """Return the cell of an output. A name that both functions have is the second one's."""
@@ -225,7 +231,7 @@ class Run:
             pointers=self._pointers(),
             trusted=trusted,
         )
-        formula.watch_members()
+        formula.watch_members(self._written_scalars)
         return formula
 
 

@@ -18,7 +18,7 @@ from sage_sidh._support.errors import InputError
 from sage_sidh.program.listing import PARTS, Instruction, Listing, Register
 from sage_sidh.readers.llvm.debug_info import SourceType
 from sage_sidh.readers.llvm.memory import bytes_of, whole
-from sage_sidh.readers.llvm.values import Byte, Pointer, Refusal
+from sage_sidh.readers.llvm.values import Byte, Pointer, Refusal, Symbolic
 
 #: A register that nothing writes.
 _NOTHING = Register("%nothing")
@@ -78,7 +78,7 @@ class Variable(NamedTuple):
 
 
 @dataclass(eq=False)
-class Element:
+class Element(Symbolic):
     """An element of GF(p), a half of one of GF(p²), or all of one whose halves are not known."""
 
     value: Register | int
@@ -94,21 +94,35 @@ Pieces = Sequence[Element]
 _ZERO = Element(0, "0")
 
 
-def _cells(kind: SourceType, name: str, start: int, span: range) -> Iterator[tuple[int, str, str]]:
-    """Yield the offset, field and name of each element of an object that meets ``span``."""
+def _leaves(
+    kind: SourceType, name: str, start: int, span: range
+) -> Iterator[tuple[int, SourceType, str]]:
+    """Yield the offset, type and name of each element or scalar of an object that meets a span."""
     if start >= span.stop or start + kind.size <= span.start:
         return
-    if kind.element:
-        yield start, kind.element, name
+    if kind.element or kind.kind not in ("array", "struct"):
+        yield start, kind, name
     elif kind.entry and kind.entry.size:
-        size = kind.entry.size
-        for k in range(
-            max(0, span.start - start) // size, -(-min(kind.size, span.stop - start) // size)
-        ):
-            yield from _cells(kind.entry, f"{name}[{k}]", start + k * size, span)
+        size, end = kind.entry.size, min(kind.size, span.stop - start)
+        for offset in range(max(0, span.start - start) // size * size, end, size):
+            yield from _leaves(kind.entry, f"{name}[{offset // size}]", start + offset, span)
     else:
         for member in kind.members:
-            yield from _cells(member.type, f"{name}.{member.name}", start + member.offset, span)
+            yield from _leaves(member.type, f"{name}.{member.name}", start + member.offset, span)
+
+
+def leaves(pointer: Pointer, size: int) -> Iterator[tuple[Pointer, SourceType, Register]]:
+    """Yield the address, type and register of each element or scalar that some memory meets."""
+    variable, span = pointer.block.variable, range(pointer.offset, pointer.offset + size)
+    if not variable or not variable.type.size:
+        return
+    step = variable.type.size
+    for start in range(span.start // step * step, span.stop, step):
+        name = (
+            f"{variable.name}[{start // step}]" if start or variable.is_indexed else variable.name
+        )
+        for offset, kind, leaf in _leaves(variable.type, name, start, span):
+            yield pointer.moved(offset - pointer.offset), kind, Register(leaf)
 
 
 class Cells:
@@ -124,12 +138,9 @@ class Cells:
 
     def within(self, pointer: Pointer, size: int) -> Iterator[tuple[Pointer, str, Register]]:
         """Yield the address, field and register of each cell that some memory reaches into."""
-        variable, span = pointer.block.variable, range(pointer.offset, pointer.offset + size)
-        step = variable.type.size if variable else 0
-        for k in range(span.start // step, -(-span.stop // step)) if step else range(0):
-            name = f"{variable.name}[{k}]" if k or variable.is_indexed else variable.name
-            for offset, kind, cell in _cells(variable.type, name, k * step, span):
-                yield pointer.moved(offset - pointer.offset), kind, Register(cell)
+        return (
+            (at, kind.element, cell) for at, kind, cell in leaves(pointer, size) if kind.element
+        )
 
     def register(self, pointer: Pointer, kind: str) -> Register | None:
         """Return the register of the cell, or the half of one, that is at an address."""
@@ -168,11 +179,9 @@ class Cells:
             value = self.listing.compute("copy", (value,), self.origin)
         if len(self.layout.spans(kind)) == 1:
             return [Element(value, digest)]
-        halves = (
-            (value, 0)
-            if isinstance(value, int)
-            else (Register(value.name, 0), Register(value.name, 1))
-        )
+        halves: list[Register | int] = [value, 0]
+        if isinstance(value, Register):
+            halves = [Register(value.name, 0), Register(value.name, 1)]
         return [Element(half, f"{digest}.{k}") for k, half in enumerate(halves)]
 
     def holds(self, cell: Register, pieces: Pieces) -> bool:

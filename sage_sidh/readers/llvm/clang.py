@@ -59,7 +59,7 @@ def _own_command() -> list[str]:
 
 def include_line(path: Path) -> str:
     """Return the directive that includes a file."""
-    name = os.path.abspath(path)
+    name = str(path.absolute())
     if '"' in name or not name.isprintable():
         raise InputError(f"C cannot include a file with the name {quote(name)}")
     return f'#include "{name}"\n'

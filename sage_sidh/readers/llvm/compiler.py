@@ -55,20 +55,19 @@ def run_compiler(
     command: Sequence[str],
     files: Mapping[str, str],
     environment: Mapping[str, str],
-    seconds: float = MAX_SECONDS,
+    seconds: float | None = None,
 ) -> str:
     """Return what a compiler prints, when it is run in a folder that holds only ``files``."""
-    store = _store.get()
+    store, seconds = _store.get(), seconds or MAX_SECONDS
     if store is None:
         return _run(command, files, environment, seconds)
     key = hashlib.sha256(json.dumps([command, files, environment]).encode()).hexdigest()
     with (store / f"{key}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (store / key).exists():
-            (store / "new").with_suffix(f".{key}").write_text(
-                _run(command, files, environment, seconds), encoding="utf-8"
-            )
-            (store / "new").with_suffix(f".{key}").rename(store / key)
+            text = _run(command, files, environment, seconds)
+            (store / f"{key}.new").write_text(text, encoding="utf-8")
+            (store / f"{key}.new").rename(store / key)
         return (store / key).read_text(encoding="utf-8")
 
 

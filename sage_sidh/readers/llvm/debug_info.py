@@ -68,7 +68,7 @@ class DebugInfo:
     """The metadata of a module. ``elements`` maps the names of types to ``fp`` or ``fp2``."""
 
     def __init__(self, module: Module, elements: Mapping[str, str]) -> None:
-        self._metadata, self._elements = module.metadata, elements
+        self._text, self._metadata, self._elements = module.text, module.metadata, elements
         self._nodes: dict[str, dict[str, str]] = {}
         self._types: dict[str, SourceType] = {}
 
@@ -92,7 +92,7 @@ class DebugInfo:
         return int(text) if re.fullmatch("[0-9]{1,20}", text) else 0
 
     def lines(self, location: str) -> Iterator[tuple[str, int]]:
-        """Yield the file and line of an instruction or function, then of each call inlined there."""
+        """Yield the file and line of an instruction, then of each call that was inlined there."""
         for _ in range(_MAX_DEPTH):
             node = self.node(location)
             file = self.node(node.get("file") or self.node(node.get("scope")).get("file"))
@@ -103,10 +103,14 @@ class DebugInfo:
                 return
             location = node["inlinedAt"]
 
+    def declared_types(self, reference: str) -> list[SourceType]:
+        """Return the type that a function returns, then those of its parameters."""
+        prototype = self.node(self.node(reference).get("type"))
+        return [self.type(k) for k in self.items(prototype.get("types"))]
+
     def signature(self, function: Function) -> Signature:
         """Return the names and types of a function's parameters."""
-        node = self.node(function.debug)
-        types = [self.type(k) for k in self.items(self.node(node.get("type")).get("types"))]
+        node, types = self.node(function.debug), self.declared_types(function.debug)
         if not types:
             raise Refusal(f"the compiler gave no debug information for {function.name}")
         variables = map(self.node, self.items(node.get("retainedNodes")))
@@ -117,8 +121,9 @@ class DebugInfo:
     def element_types(self) -> list[SourceType]:
         """Return each type here that the library file calls a field element."""
         names = "|".join(map(re.escape, self._elements))
-        named = re.compile(rf'DW_TAG_(?:typedef|structure_type), name: "(?:{names})"')
-        found = [self.type(key) for key, text in self._metadata.items() if named.search(text)]
+        named = re.compile(rf'_(?:typedef|structure_type), name: "(?:{names})"')
+        starts = [self._text.rfind("\n", 0, k.start()) + 1 for k in named.finditer(self._text)]
+        found = [self.type(self._text[start : start + 20].partition(" ")[0]) for start in starts]
         return [kind for kind in found if kind.size and kind.element]
 
     def type(self, reference: str | None, depth: int = 0) -> SourceType:

@@ -12,7 +12,6 @@ EXAMPLES::
 """
 
 import json
-import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
@@ -64,7 +63,7 @@ class Flags:
             if not is_name or not str(value).isprintable():
                 raise InputError(f"{quote(name)} is not a macro's name, with a value of one line")
             words.append(f"-U{name}" if value is None else f"-D{name}={value}")
-        return words + [f"-I{os.path.abspath(folder)}" for folder in self.include]
+        return words + [f"-I{folder.absolute()}" for folder in self.include]
 
 
 @dataclass(frozen=True)

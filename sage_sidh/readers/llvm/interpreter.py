@@ -41,6 +41,8 @@ from sage_sidh.readers.llvm.values import (
 
 MAX_INSTRUCTIONS = 2_000_000
 MAX_CALL_DEPTH = 100
+#: Memory that is allocated or written counts towards the limit too, at this rate.
+_BYTES_PER_INSTRUCTION = 16
 
 #: What Python raises when the operands of an instruction do not fit it. No compiler writes such IR.
 _MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
@@ -84,12 +86,15 @@ class Hooks:
     def copied(self, target: Pointer, source: Pointer, size: int) -> None:
         """Learn that memory has been copied."""
 
+    def accessed(self, pointer: Pointer, size: int, step: Instruction, module: Module) -> None:
+        """Learn of a load or a store."""
+
     def length(self, value: Value) -> int:
         """Return how many bytes are to be copied or filled."""
         return known(value, "a length")
 
     def choose(self, condition: Value, stops: tuple[bool, bool]) -> int:
-        """Decide a condition that is no integer. ``stops`` says if 0, and if 1, ends the program."""
+        """Decide a condition that is no integer. ``stops[k]`` says if k ends the program."""
         return known(condition, "a branch")
 
     def describe(self, lines: Iterator[tuple[str, int]]) -> str:
@@ -168,7 +173,7 @@ class Machine:
         while True:
             *steps, last = frame.function.block(label)
             self.instructions += len(steps) + 1
-            if self.instructions > self.limit:
+            if self.instructions + self.memory.traffic // _BYTES_PER_INSTRUCTION > self.limit:
                 raise Refusal(f"the program runs past the limit of {self.limit} instructions")
             if steps and steps[0].op == "phi":  # They all read before any of them writes.
                 frame.update({s.result: frame[s.detail[previous]] for s in steps if s.op == "phi"})
@@ -300,20 +305,23 @@ def _alloca(machine: Machine, frame: Frame, step: Instruction) -> Value:
     return pointer
 
 
-def _aligned(pointer: Value, step: Instruction) -> Value:
-    if isinstance(pointer, Pointer) and pointer.offset % step.alignment:
+def _check_access(machine: Machine, frame: Frame, pointer: Pointer, size: int) -> None:
+    if pointer.offset % frame.step.alignment:
         raise Refusal(f"an access to {pointer.block} is not aligned, which is undefined")
-    return pointer
+    machine.hooks.accessed(pointer, size, frame.step, frame.function.module)
 
 
 def _load(machine: Machine, frame: Frame, step: Instruction) -> Value:
-    pointer = _aligned(frame[step.operands[0]], step)
-    return decode(step.type, machine.memory.read(pointer, stored_size(step.type)))
+    pointer = frame[step.operands[0]]
+    content = machine.memory.read(pointer, stored_size(step.type))
+    _check_access(machine, frame, pointer, len(content))
+    return decode(step.type, content)
 
 
 def _store(machine: Machine, frame: Frame, step: Instruction) -> None:
-    pointer = _aligned(frame[step.operands[1]], step)
-    machine.memory.write(pointer, encode(step.detail[0], frame[step.operands[0]]))
+    pointer, content = frame[step.operands[1]], encode(step.detail[0], frame[step.operands[0]])
+    machine.memory.write(pointer, content)
+    _check_access(machine, frame, pointer, len(content))
 
 
 def _call(machine: Machine, frame: Frame, step: Instruction) -> Value:

@@ -24,6 +24,7 @@ from sage_sidh.readers.llvm.values import (
 )
 
 MAX_BYTES = 2**25
+_MAX_VALUE_BYTES = 2**12
 
 
 @dataclass(eq=False)
@@ -62,6 +63,8 @@ def whole(content: list[Byte]) -> Value | None:
 
 def _parts(kind: Type) -> list[tuple[int, Type]]:
     """Return the offset and the type of each part of a struct or an array."""
+    if not kind.size:
+        return []
     if kind.kind == "array":
         return [(k * kind.parts[0].size, kind.parts[0]) for k in range(kind.count)]
     if kind.kind == "struct":
@@ -77,6 +80,8 @@ def stored_size(kind: Type) -> int:
 def encode(kind: Type, value: Value) -> list[Byte]:
     """Return the bytes of a value."""
     size = stored_size(kind)
+    if size > _MAX_VALUE_BYTES:
+        raise Refusal("a value in registers is too large")
     if isinstance(value, int):
         return list(value.to_bytes(size, "little"))
     if isinstance(value, Unknown):
@@ -84,7 +89,7 @@ def encode(kind: Type, value: Value) -> list[Byte]:
     if kind.bits:
         return value.content if isinstance(value, Bytes) else bytes_of(value, size)
     content: list[Byte] = [UNSET] * size
-    for (offset, part), item in zip(_parts(kind), value, strict=True):
+    for (offset, part), item in zip(_parts(kind), value):
         content[offset : offset + stored_size(part)] = encode(part, item)
     return content
 
@@ -107,6 +112,8 @@ class Memory:
 
     def __init__(self) -> None:
         self.serial = self._live_bytes = 0
+        #: How many bytes were allocated or written, in all.
+        self.traffic = 0
         #: The least serial of a block that was written. It tells which calls have side effects.
         self.oldest_written = 0
 
@@ -114,6 +121,7 @@ class Memory:
         """Return a pointer to a new block."""
         self.serial += 1
         self._live_bytes += size
+        self.traffic += size
         if self._live_bytes > MAX_BYTES:
             raise Refusal(f"the program needs more memory than the limit of {MAX_BYTES >> 20} MiB")
         return Pointer(Block([fill] * size, self.serial), 0, 0, size)
@@ -151,6 +159,7 @@ class Memory:
             raise Refusal("a constant is written to")
         end = pointer.offset + len(content)
         block.content[pointer.offset : end] = content
+        self.traffic += len(content)
         if end > block.written_extent:
             block.written_extent = end
         if block.serial < self.oldest_written:

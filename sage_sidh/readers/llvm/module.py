@@ -52,9 +52,7 @@ class Function:
         tokens.take()
         tokens.expect("(")
         self.parameters: list[Typed] = tokens.until(")", tokens.typed)
-        debug = re.search(r"!dbg (![0-9]+)", lines[0])
-        #: The metadata node that describes it.
-        self.debug = debug[1] if debug else ""
+        self.debug = module.descriptions[name]
         # An entry block without a label has the first number that no parameter has.
         numbered = sum(str(parameter.operand)[1:].isdigit() for parameter in self.parameters)
         first = _LABEL.match(lines[1]) if len(lines) > 1 else None
@@ -90,6 +88,8 @@ class Module:
         self.metadata: dict[str, str] = {}
         #: The comment above each function, in which rustc gives the name that the source uses.
         self.comments: dict[str, str] = {}
+        #: The metadata node of each function that is defined or declared.
+        self.descriptions: dict[str, str] = {}
         self._bodies: dict[str, slice] = {}
         self._globals: dict[str, str] = {}
         self._types: dict[str, str | Type] = {}
@@ -111,8 +111,9 @@ class Module:
             elif line.startswith(("define ", "declare ")) and (symbol := _SYMBOL.search(line)):
                 name, start = symbol[1].strip('"'), number
                 self.comments[name], comment = comment, ""
-            elif line == "}":
-                self._bodies[name] = slice(start, max(number, start + 1))
+                self.descriptions[name] = "".join(re.findall(r"!dbg (![0-9]+)", line))
+            elif line == "}" and name:
+                self._bodies[name], name = slice(start, number), ""
             elif line.startswith("; ") and not line.startswith("; Function Attrs"):
                 comment = line[2:]
             elif not line:

@@ -1,6 +1,7 @@
 """Standing in for a library's primitives: a call of one is recorded, and its body is not run."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,6 +10,7 @@ from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import Primitive
 from sage_sidh.readers.llvm.build import Build
 from sage_sidh.readers.llvm.cells import Cells, Layout, Pieces, Variable
+from sage_sidh.readers.llvm.instructions import Instruction
 from sage_sidh.readers.llvm.integers import signed
 from sage_sidh.readers.llvm.interpreter import Hooks, Machine
 from sage_sidh.readers.llvm.intrinsics import Call, Handler, overlap
@@ -55,7 +57,7 @@ class Test(Symbolic):
 
 
 def in_registers(parameters: Sequence[Typed], size: int) -> list[int]:
-    """Return where in a small object each of the next parameters lies, if it is passed in pieces."""
+    """Return the offsets of the next parameters, in a small object that they pass in pieces."""
     offsets: list[int] = []
     end, alignment = 0, 1
     for parameter in parameters:
@@ -78,6 +80,7 @@ class Recorder(Hooks):
         #: For each assertion, a register that must be zero.
         self.assertions: list[Register] = []
         self._first_file = build.shown(os.path.abspath(build.file))
+        self._written_as: dict[tuple[Block, int], str] = {}
         self._shown: dict[str, str | None] = {}
 
     def describe(self, lines: Iterator[tuple[str, int]]) -> str:
@@ -128,6 +131,19 @@ class Recorder(Hooks):
             if distance >= 0 and (pieces := self.cells.at(pointer, kind)):
                 self.cells.assign(cell, pieces, self.cells.register(source.moved(distance), kind))
 
+    def accessed(self, pointer: Pointer, size: int, step: Instruction, module: Module) -> None:
+        """Refuse to read as one C type what was written as another, which is undefined."""
+        debug = self.build.debug_info(module)
+        tag = debug.items(step.access_type)
+        name = debug.items(tag[1])[0].strip('!"') if tag else "char"
+        name = "a pointer" if re.match("p[0-9]|any ", name) else name
+        for k in range(pointer.offset, pointer.offset + size):
+            written_as = self._written_as.get((pointer.block, k), "char")
+            if step.op == "store":
+                self._written_as[pointer.block, k] = name
+            elif name != written_as and "char" not in f"{name} {written_as}":
+                raise Refusal(f"{written_as} is read as {name}, which is undefined")
+
     def length(self, value: Value) -> int:
         """Return the length of a copy, which may be counted in the prelude's invented sizes."""
         return value.count if isinstance(value, Length) else super().length(value)
@@ -174,19 +190,16 @@ class Recorder(Hooks):
     def _check_overlap(self, name: str, primitive: Primitive, operands: dict[str, Value]) -> None:
         """Refuse a result that overlaps an operand in a way that the primitive may not allow."""
         target, size = operands.get(primitive.target or ""), self.cells.layout.size(primitive.kind)
-        symbol, module = self.used[name]
-        body = module.function(symbol)
         for parameter, other in operands.items():
-            if (
-                isinstance(target, Pointer)
-                and isinstance(other, Pointer)
-                and parameter != primitive.target
-            ):
-                if not overlap(target, size, other, size):
-                    continue
-                if target.offset != other.offset:
-                    raise Refusal(f"two arguments of {name} overlap in part")
-                if body and any("noalias" in k.attributes for k in body.parameters):
+            are_two = isinstance(other, Pointer) and parameter != primitive.target
+            if not (are_two and isinstance(target, Pointer) and overlap(target, size, other, size)):
+                continue
+            if target.offset != other.offset:
+                raise Refusal(f"two arguments of {name} overlap in part")
+            symbol, module = self.used[name]
+            types = self.build.debug_info(module).declared_types(module.descriptions[symbol])[1:]
+            for declared, kind in zip(primitive.parameters, types):
+                if declared in (parameter, primitive.target) and "restrict" in kind.name.split():
                     raise Refusal(f"two arguments of {name} are the same, which restrict forbids")
 
     def read(self, operand: Value, kind: str) -> tuple[Pieces, Register | int]:

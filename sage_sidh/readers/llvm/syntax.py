@@ -22,7 +22,7 @@ from sage_sidh.readers.llvm.values import Refusal
 
 Item = TypeVar("Item")
 
-_MAX_NESTING = 50
+_MAX_NESTING = 12
 _TOKEN = re.compile(r'[c%@]?"[^"]*"|[%@!#]?[-\w$.]+|\S')
 _NUMBER = re.compile(r"-?[0-9]{1,1300}")
 _STARTS_TYPE = re.compile(r"i[0-9]+$|ptr$|void$|float$|double$|x86_fp80$|[%[{<]")
@@ -56,7 +56,7 @@ _SIMPLE = {"ptr": POINTER, "void": VOID} | {
 
 @dataclass(frozen=True, eq=False)
 class Constant:
-    """A ``global``, ``string``, ``aggregate``, ``getelementptr``, ``zeroinitializer`` or ``undef``."""
+    """A global, string, aggregate, getelementptr, zeroinitializer or undef."""
 
     kind: str
     type: Type

@@ -145,7 +145,7 @@ def test_every_form_of_output_has_the_same_assumptions(tmp_path):
     command += ["--assume", "Z=1", "--define", "FAST=3", "--clobbers", "K"]
     files = ["--html", tmp_path / "r.html", "--certificates", tmp_path]
     assumed = cli(*command, "--json", *files).json["assumptions"]
-    for word in ("Z = 1", "FAST is 3", "A+2*C", "model minus", "needs K", "fp2sqr_mont", "handed"):
+    for word in ("Z = 1", "-DFAST=3", "A+2*C", "model minus", "needs K", "fp2sqr_mont", "handed"):
         assert any(word in assumption for assumption in assumed), word
 
     printed = re.search(r"Assumes:(.*?)\n  \S", cli(*command).out, re.S)[1]

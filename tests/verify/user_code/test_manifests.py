@@ -87,7 +87,7 @@ def test_an_unreadable_function_hides_no_other_verdict(doubling):
     outcome = doubling("double.c", "fe_sqr(&d, &d)", "fe_cube(&d, &d)")
     rows = [line.split()[:3] for line in outcome.out.splitlines()[1:3]]
     assert rows == [["twice", "undecided", "NO"], ["double", "proved", "yes"]]
-    assert outcome.status == 1 and "fe_cube is neither" in outcome.out
+    assert outcome.status == 1 and "undeclared function 'fe_cube'" in outcome.out
 
 
 def test_functions_on_different_models_must_each_name_their_own(tmp_path):
