@@ -12,6 +12,7 @@ counts as one place. A call writes to it if the run saw that callee have a side 
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import permutations
 from typing import Any, NamedTuple
@@ -70,6 +71,14 @@ def _declaration(node: Node) -> Node:
     return node.get("referencedDecl", {})
 
 
+def _reads(node: Node) -> bool:
+    return node.get("castKind") == "LValueToRValue"
+
+
+def _assigns(node: Node) -> bool:
+    return node.get("kind") == "CompoundAssignOperator" or node.get("opcode") in ("=", "++", "--")
+
+
 def _parse(dump: str) -> Iterator[Node]:
     """Yield the declarations of a dump, with a line for each node. clang omits one that repeats."""
     line = 0
@@ -98,13 +107,14 @@ class _Checker:
         self._private = {
             node["id"]
             for node in nodes
-            if node["kind"] in ("VarDecl", "ParmVarDecl")
+            if node.get("kind") in ("VarDecl", "ParmVarDecl")
             and node.get("storageClass") not in ("static", "extern")
         }
-        for node in nodes:
-            is_address = node["kind"] == "UnaryOperator" and node["opcode"] == "&"
-            if is_address or (node["kind"] == "MemberExpr" and not node.get("isArrow")):
-                self._private.discard(_declaration(node["inner"][0]).get("id"))
+        # Any use other than reading or assigning, such as &k, may let a pointer reach it.
+        uses = Counter(node["referencedDecl"]["id"] for node in nodes if "referencedDecl" in node)
+        plain = (node for node in nodes if _reads(node) or _assigns(node))
+        uses.subtract(_declaration(node["inner"][0]).get("id") for node in plain)
+        self._private -= {variable for variable, count in uses.items() if count}
 
     def _place(self, node: Node) -> str:
         variable = _declaration(node).get("id", "")
@@ -134,9 +144,9 @@ class _Checker:
                 _line(node),
             )
         whole = _Effects(*(set().union(*(part[k] for part in parts)) for k in range(3)))
-        if node.get("castKind") == "LValueToRValue":
+        if _reads(node):
             whole.read.add(self._place(children[0]))
-        elif kind == "CompoundAssignOperator" or op in ("=", "++", "--"):
+        elif _assigns(node):
             whole.written.add(self._place(children[0]))
         elif kind == "CallExpr":
             whole.read.add(_MEMORY)

@@ -109,7 +109,7 @@ def test_overlapping_arguments(tmp_path):
 
 TYPES = [f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 EDGES = [0, 1, 2, 7, 31, 32, 63, 127, 128, 255, 2**15, 2**31 - 1, 2**31, 2**63, 2**64 - 1]
-OPERATORS = "+ - * / % << >> & | ^ < <= == && ||".split()
+OPERATORS = ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "<", "<=", "==", "&&", "||"]
 
 
 def integer_function(seed):
@@ -129,7 +129,7 @@ def integer_function(seed):
 
 
 def test_integers_at_their_edges(tmp_path):
-    """Each function has gcc's value, or is refused exactly if gcc's sanitiser finds it undefined."""
+    """Each function has gcc's value, or is refused if gcc's sanitiser finds it undefined."""
     seeds = range(400)
     source = (
         "#include <stdint.h>\n#define SUM(a, b) a + b\n"

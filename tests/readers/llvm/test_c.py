@@ -62,7 +62,7 @@ def identity(tmp_path):
         ("fp2_mul_small(&Q->x, &P->x, -1); fp2_neg(&Q->z, &P->z);", "may not fit"),
         ("fp2_t *k; *Q = *P; { fp2_t t = P->x; k = &t; } Q->x = *k;", "after its scope"),
         (
-            "fp2_t *k = 0; for (int j = 0; j < 2; j++) { fp2_t t = P->x; if (j) Q->x = *k; k = &t; }",
+            "fp2_t *k; for (int j = 0; j < 2; j++) { fp2_t t = P->x; if (j) Q->x = *k; k = &t; }",
             "after its scope",
         ),
         ("fp2_t t[1]; int k = 5; t[k] = P->x; *Q = *P;", "out of bounds"),
@@ -84,6 +84,7 @@ def identity(tmp_path):
         ("int k = 0; k = k++; *Q = *P;", "order of evaluation"),
         ("int k = 0, *p = &k; int j = (*p)++ + k; *Q = *P;", "order of evaluation"),
         ("*Q = *P; int t[2] = {(Q->x = P->z, 0), (Q->x = P->x, 0)};", "order of evaluation"),
+        ("int k = 0, j = _Generic(0, default: k)++ + k; *Q = *P;", "order of evaluation"),
         ("ec_point_t *restrict R = Q; *R = *P;", "restrict is read only"),
         (f"*Q = *P; if (sizeof(fp2_t) == 80) {NEGATE}", "size"),
         ("*Q = *P; Q->x.re.sage_limbs[0] ^= 1; fp2_neg(&Q->x, &Q->x);", "not an element"),
