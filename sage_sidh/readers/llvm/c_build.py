@@ -295,6 +295,9 @@ class CBuild(Build):
         found = [f"the build is that of {producer(first)} for {first.target}: {units}"]
         if any(unit.words for unit in self.units.values()):
             found.append("the types and prototypes are as the library file gives them")
+        alone = [module for module, unit in self.units.items() if unit.words]
+        if unread := [name for name in self._names if any(k.function(name) for k in alone)]:
+            found.append(f"the source's own definition is not what counts for {', '.join(unread)}")
         if missing := sorted({name for unit in self.units.values() for name in unit.missing}):
             found.append(f"what was not found declares only those: {', '.join(missing)}")
         return found

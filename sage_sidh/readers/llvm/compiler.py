@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import resource
 import signal
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
@@ -94,6 +95,9 @@ def _run(
         except OSError as error:
             raise InputError(f"cannot start the compiler {command[0]}: {error.strerror}") from None
         try:
+            # If we are killed, this is what ends the compiler. Only Linux offers it.
+            with suppress(AttributeError, OSError, ValueError):
+                resource.prlimit(process.pid, resource.RLIMIT_CPU, (int(seconds) * 4 + 5,) * 2)
             _watch(process, [output, log], seconds)
         finally:
             if process.poll() is None:

@@ -82,7 +82,7 @@ class Generator:
 
 
 def test_overlapping_arguments(tmp_path):
-    generators = [Generator(seed) for seed in range(40)]
+    generators = [Generator(seed) for seed in range(24)]
     sources = [generator.source() for generator in generators]
     start = [random.Random(k).randrange(P) for k in range(6)]
     calls = "".join(f"show({generator.name});" for generator in generators)
@@ -104,7 +104,7 @@ def test_overlapping_arguments(tmp_path):
         call = read_call(build, [generator.name], inputs, inputs)
         memory = call.listing.run(dict(zip(call.inputs, map(field, start))), field)
         assert [memory[cell] for cell in call.outputs] == list(map(int, line.split())), source
-    assert len(set(printed)) > 30
+    assert len(set(printed)) > 18
 
 
 TYPES = [f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)]

@@ -344,6 +344,14 @@ def test_the_verdict_names_its_build(identity):
     assert "lost.h" in said
 
 
+def test_a_definition_that_is_not_read_is_named(identity):
+    wrong = "void fp2_neg(fp2_t *x, const fp2_t *y) { fp2_copy(x, y); }\n"
+    result = identity("fp2_neg(&Q->x, &P->x); fp2_neg(&Q->z, &P->z);", wrong)
+    assert (
+        "the source's own definition is not what counts for fp2_neg" in result.finding.assumptions
+    )
+
+
 def test_flags_come_from_a_compilation_database(identity, tmp_path):
     (tmp_path / "headers").mkdir()
     (tmp_path / "headers/field.h").write_text(HEADER)
