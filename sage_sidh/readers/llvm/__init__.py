@@ -16,8 +16,8 @@ Parsing
     ``debug_info`` the names, types and lines of the source.
 
 Running
-    ``interpreter`` is the machine, over ``values``, ``memory``, ``integers`` and ``intrinsics``.
-    It knows nothing of fields.
+    ``interpreter`` is the machine and ``steps`` its instructions, over ``values``, ``memory``,
+    ``integers`` and ``intrinsics``. It knows nothing of fields.
 
 Recording
     ``cells`` keeps track of the field elements in memory, ``primitives`` stands in for the
