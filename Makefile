@@ -73,7 +73,7 @@ audit: $(READY)  ## audit the papers; write build/audit/report.html and the cert
 	@echo "The report is build/audit/report.html."
 
 test: $(VENV)/.with-test  ## run the doctests and the tests
-	$(BIN)/python scripts/run_doctests.py -p 0 --initial doctests sage_sidh
+	$(BIN)/python scripts/run_doctests.py -p 0 --initial doctests docs/examples sage_sidh
 	$(BIN)/python -m pytest -n auto --dist worksteal
 
 test-exhaustive: $(VENV)/.with-test  ## all 800 known answers, every mutant and every certificate

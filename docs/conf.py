@@ -7,6 +7,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 project, release = "sage_sidh", VERSION
 extensions = ["sphinx.ext.autodoc", "sphinx-mathjax-offline", "directives"]
+exclude_patterns = ["examples"]  # Fragments that the pages include.
 html_theme = "furo"
 html_show_copyright = False
 default_role = "math"

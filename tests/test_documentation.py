@@ -15,6 +15,7 @@ import sage_sidh
 from sage_sidh import formulas, protocol
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.rst"))]
+CHAPTERS = sorted((ROOT / "doctests").glob("*.rst"))
 COMMANDS = {
     page.name: re.findall(r"(?m)^ *\$ sage-sidh (.*)", page.read_text().replace("\\\n", ""))
     for page in PAGES
@@ -74,9 +75,28 @@ def test_the_doctester_finds_the_examples():
             "sig_on_count" not in example.source for test in doctests for example in test.examples
         )
 
-    paths = [*(ROOT / "doctests").glob("*.rst"), *(ROOT / "sage_sidh").rglob("*.py")]
+    paths = [*CHAPTERS, *(ROOT / "docs").rglob("*.rst"), *(ROOT / "sage_sidh").rglob("*.py")]
     written = {path: len(re.findall(r"(?m)^ *sage: ", path.read_text())) for path in paths}
     assert {path: found(path) for path in paths} == written and sum(written.values()) > 600
+
+
+def test_the_manual_includes_every_chapter_and_every_example():
+    included = [
+        (page.parent / name).resolve()
+        for page in (ROOT / "docs").rglob("*.rst")
+        for name in re.findall(r"(?m)^\.\. include:: (\S+)", page.read_text())
+    ]
+    examples = (ROOT / "docs" / "examples").glob("*.rst")
+    assert len(CHAPTERS) >= 10 and {path.resolve() for path in (*CHAPTERS, *examples)} <= {
+        *included
+    }
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
+def test_the_book_imports_only_what_is_public(chapter):
+    imports = re.findall(r"sage: from (sage_sidh\S*) import (.*)", chapter.read_text())
+    used = {getattr(import_module(m), name) for m, names in imports for name in names.split(", ")}
+    assert used and used <= set(public_objects())
 
 
 def test_results_show_as_tables_and_formulas_in_a_notebook():
