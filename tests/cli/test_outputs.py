@@ -56,7 +56,7 @@ def forbid_work(monkeypatch):
 
     for name in (
         "params.generate.run",
-        "params.search.find._Search",
+        "params.search.find._Search.run",
         "verify.audit.audit",
         # The manifest comes first, or it could import the stand-in for prove and keep it.
         "verify.user_code.manifest.prove_manifest",
