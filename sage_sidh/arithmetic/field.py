@@ -51,7 +51,7 @@ class Field:
 
     def __init__(self, p: int) -> None:
         self.p: int = gmpy2.mpz(p)
-        self._compiled: dict[tuple[object, ...], Compiled] = {}
+        self._compiled: dict[object, Compiled] = {}
 
     def __reduce__(self) -> tuple[type["Field"], tuple[int]]:
         # Compiled functions cannot be pickled, and are made again when they are needed.
@@ -62,10 +62,11 @@ class Field:
         Return a formula as a function on this field's elements. The ``options`` fix arguments, or
         give the length of a list of them, as for :func:`~sage_sidh.program.trace.trace`.
         """
-        key = (formula, *options.items())
-        if key not in self._compiled:
-            self._compiled[key] = compile_formula(formula, **options)(self.p)
-        return self._compiled[key]
+        key = (formula, *options.items()) if options else formula
+        compiled = self._compiled.get(key)
+        if compiled is None:
+            compiled = self._compiled[key] = compile_formula(formula, **options)(self.p)
+        return compiled
 
     @cached_property
     def add(self) -> Compiled:

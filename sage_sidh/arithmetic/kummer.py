@@ -91,7 +91,7 @@ class KummerLine:
             # A ladder cannot start from O or (0, 0), which are their own odd multiples.
             if is_ladder and ZERO in point:
                 break
-            point = step(*point, *constants)
+            point = step(*(point + constants))
         return point
 
     def multiply(self, point: XPoint, n: int) -> XPoint:

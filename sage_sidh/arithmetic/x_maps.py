@@ -149,10 +149,9 @@ class XMap:
         ]
 
     def __call__(self, point: XPoint) -> XPoint:
-        X, Z = point
         for formula, constants in self._plain:
-            X, Z = formula(X, Z, *constants)
-        return X, Z
+            point = formula(*(point + constants))
+        return point
 
     def _push(self, X: Element, Z: Element, dX: Element, dZ: Element) -> tuple[Element, ...]:
         for formula, constants in self._with_slopes:

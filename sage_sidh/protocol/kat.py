@@ -36,7 +36,7 @@ FIELDS = ("seed", "pk", "sk", "ct", "ss")
 MAX_RECORDS = 100_000
 
 
-class Difference(NamedTuple):
+class RecordDifference(NamedTuple):
     """The first place where a file departs from the model."""
 
     record: int
@@ -52,7 +52,7 @@ class Verification(NamedTuple):
     """How many records of a file agree with the model before the first difference, if any."""
 
     agreeing: int
-    difference: Difference | None
+    difference: RecordDifference | None
 
 
 class _StoredField(NamedTuple):
@@ -190,7 +190,9 @@ class KnownAnswers:
             lines.append("")
         return "\n".join(lines) + "\n"
 
-    def _first_difference(self, record: _Record, answer: dict[str, bytes]) -> Difference | None:
+    def _first_difference(
+        self, record: _Record, answer: dict[str, bytes]
+    ) -> RecordDifference | None:
         for name in FIELDS:
             line, theirs = record.fields[name]
             ours = answer[name]
@@ -201,7 +203,7 @@ class KnownAnswers:
             else:
                 k = next(k for k in range(len(ours)) if theirs[k] != ours[k])
                 detail = f"byte {k} is {theirs[k]:02X}, and should be {ours[k]:02X}"
-            return Difference(record=record.number, field=name, line=line, detail=detail)
+            return RecordDifference(record=record.number, field=name, line=line, detail=detail)
         return None
 
     def verify(self, text: str, count: int | None = None) -> Verification:

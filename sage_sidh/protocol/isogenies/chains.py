@@ -215,7 +215,8 @@ class IsogenyChain:
             step = self._step(ell**width, point)
             self.append(step)
             formula, constants = step.stage.compiled(self.field), step.stage.constants
-            stack = [(formula(X, Z, *constants), end) for (X, Z), end in stack]
+            # Python unpacks one joined tuple faster than two, which shows in this innermost loop.
+            stack = [(formula(*(kept + constants)), end) for kept, end in stack]
 
     def _take_two_isogeny(self, multiples: dict[int, XPoint], exponent: int) -> dict[int, XPoint]:
         """Append the step of degree 2 that an odd exponent needs, and map the multiples."""
