@@ -1,6 +1,18 @@
 r"""
 Arithmetic in `\mathbb{F}_{p^2}` and in its elements of norm 1, where pairings take their values
 ([CJLNRU2017]_, §4.2 and §5.1).
+
+If `z = a_0 + a_1 i` has norm 1, then `a_1^2 = 1 - a_0^2`. Putting that into a power of `z` removes
+most of its products, and the inverse of `z` is its conjugate.
+
+EXAMPLES:
+
+The cubing formula is the cube, reduced by that relation::
+
+    sage: a1, a0 = PolynomialRing(QQ, "a1, a0", order="lex").gens()
+    sage: real, imaginary = a0^3 - 3*a0*a1^2, 3*a0^2*a1 - a1^3
+    sage: [part.reduce([a0^2 + a1^2 - 1]) for part in (real, imaginary)]
+    [4*a0^3 - 3*a0, 4*a1*a0^2 - a1]
 """
 
 from sage_sidh.formulas.field import Fp, Fp2, conjugate, join, parts

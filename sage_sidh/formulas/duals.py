@@ -4,6 +4,21 @@ Duals of the isogenies of :mod:`~sage_sidh.formulas.isogenies` ([NR2019]_, §3).
 Each is given by the kernel generator `(X_K : Z_K)` of the isogeny that it undoes. The dual of an
 odd-degree isogeny is :func:`~sage_sidh.formulas.odd.odd_point` for the image of the rest of the
 torsion (Proposition 5).
+
+An isogeny of degree `n` followed by its dual is multiplication by `n`, and that is how each formula
+here is proved. In degrees 2 and 4 the kernel of the dual lies above `(0, 0)`, where the formulas
+for the isogeny itself do not apply, so these duals have formulas of their own.
+
+EXAMPLES:
+
+On the curve where `(x_K, 0)` has order 2, the two maps compose to Montgomery's doubling::
+
+    sage: from sage_sidh.formulas.duals import dual2_point
+    sage: from sage_sidh.formulas.isogenies import iso2_point
+    sage: x, xK = polygens(QQ, "x, xK"); a = -xK - 1/xK
+    sage: X, Z = dual2_point(*iso2_point(x, 1, xK, 1), xK, 1)
+    sage: X / Z == (x^2 - 1)^2 / (4 * x * (x^2 + a*x + 1))
+    True
 """
 
 from sage_sidh.formulas.field import Fp2, Pair
@@ -69,11 +84,16 @@ def dual4_constants(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2]:
     r"""
     Return the constants `K_0, K_1, K_2` of :func:`dual4_point` ([NR2019]_, §3.2).
 
-    EXAMPLES::
+    EXAMPLES:
 
+    They give the isomorphism that ends the dual. It sends 1 to `x(K)` and 0 to `x([2]K)`::
+
+        sage: from sage_sidh.examples import P
         sage: from sage_sidh.formulas.duals import dual4_constants
-        sage: dual4_constants(3, 2)
-        (5, 13, 12)
+        sage: K = 108 * P
+        sage: K0, K1, K2 = dual4_constants(K.x(), 1)
+        sage: (K0 + K1) / K2 == K.x(), K1 / K2 == (2 * K).x()
+        (True, True)
     """
     return dual4_constants_cached(XK**2, ZK**2, XK + ZK)
 
@@ -83,11 +103,14 @@ def dual4_constants_cached(XK2: Fp2, ZK2: Fp2, total: Fp2) -> tuple[Fp2, Fp2, Fp
     Return the same constants from `X_K^2`, `Z_K^2` and `X_K + Z_K`, which the forward isogeny
     has computed ([NR2019]_, §3.2).
 
-    EXAMPLES::
+    EXAMPLES:
+
+    The last constant is a product, found with a squaring::
 
         sage: from sage_sidh.formulas.duals import dual4_constants_cached
-        sage: dual4_constants_cached(9, 4, 5)
-        (5, 13, 12)
+        sage: X, Z = polygens(ZZ, "X, Z")
+        sage: dual4_constants_cached(X^2, Z^2, X + Z)
+        (X^2 - Z^2, X^2 + Z^2, 2*X*Z)
     """
     K1 = XK2 + ZK2
     return XK2 - ZK2, K1, total**2 - K1

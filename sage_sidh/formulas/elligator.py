@@ -10,12 +10,15 @@ def elligator_v(u: Fp2, r: Fp2) -> Fp2:
     r"""
     Return the table entry `v = 1/(1 + ur^2)` ([CJLNRU2017]_, §3.1, equation (2)).
 
-    EXAMPLES::
+    EXAMPLES:
 
-        sage: from sage_sidh.examples import i
+    At the two abscissas that it leads to, the values of the cubic differ by the factor `ur^2`::
+
         sage: from sage_sidh.formulas.elligator import elligator_v
-        sage: elligator_v(2 * i, 3) * (1 + 18 * i)
-        1
+        sage: a, u, r = polygens(QQ, "a, u, r")
+        sage: x1 = -a * elligator_v(u, r); x2 = -x1 - a
+        sage: (x2^3 + a*x2^2 + x2) / (x1^3 + a*x1^2 + x1)
+        u*r^2
     """
     return 1 / (1 + u * r**2)
 

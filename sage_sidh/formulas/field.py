@@ -9,6 +9,8 @@ functions below act on Sage's `\mathbb{F}_p(i)`; the tracer registers its own ve
 from functools import singledispatch
 from typing import Annotated, Any, TypeAlias
 
+from sage_sidh._support.errors import InputError
+
 Fp: TypeAlias = Annotated[Any, "Fp"]
 Fp2: TypeAlias = Annotated[Any, "Fp2"]
 Pair: TypeAlias = tuple[Fp2, Fp2]
@@ -23,7 +25,7 @@ def conjugate(z: Fp2) -> Fp2:
 
         sage: from sage_sidh.examples import i
         sage: from sage_sidh.formulas.field import conjugate
-        sage: conjugate(2 + i) == 2 - i
+        sage: conjugate(2 + 5*i) == (2 + 5*i)^431 == 2 - 5*i
         True
     """
     return z.conjugate()
@@ -40,8 +42,18 @@ def times_i(z: Fp2) -> Fp2:
         sage: from sage_sidh.formulas.field import times_i
         sage: times_i(2 - i)
         2*i + 1
+
+    An integer does not say which field it lies in::
+
+        sage: times_i(2)
+        Traceback (most recent call last):
+        ...
+        InputError: 2 must be an element of a field whose generator i has i^2 = -1
     """
-    return z * z.parent().gen()
+    i = z.parent().gen() if hasattr(z, "parent") else 1
+    if i**2 != -1:
+        raise InputError(f"{z} must be an element of a field whose generator i has i^2 = -1")
+    return z * i
 
 
 @singledispatch

@@ -85,11 +85,15 @@ def iso3_ratio(XK: Fp2, ZK: Fp2) -> Fp2:
     Return `(X_K + Z_K)/(X_K - Z_K)`, which is all that [CH2017]_, Algorithm 3, needs of a kernel
     of order 3.
 
-    EXAMPLES::
+    EXAMPLES:
 
-        sage: from sage_sidh.formulas.isogenies import iso3_ratio
-        sage: iso3_ratio(5, 1)
-        3/2
+    It does not depend on the scale of `(X_K : Z_K)`, and it gives the map of Theorem 1::
+
+        sage: from sage_sidh.formulas.isogenies import iso3_point, iso3_ratio
+        sage: x, xK, ZK = polygens(QQ, "x, xK, ZK")
+        sage: X, Z = iso3_point(x, 1, iso3_ratio(xK * ZK, ZK))
+        sage: X / Z == x * ((x*xK - 1) / (x - xK))^2
+        True
     """
     return (XK + ZK) / (XK - ZK)
 
@@ -194,12 +198,14 @@ def iso2_from_e0(X: Fp2, Z: Fp2) -> Pair:
     Return the image of `(X : Z)` under the 2-isogeny `\chi` with kernel `(i, 0)`, from `a = 0`
     to `a = 6` ([NR2019]_, §5.2).
 
-    EXAMPLES::
+    EXAMPLES:
 
-        sage: from sage_sidh.examples import E, F, i
+    It takes points of ``E0`` to points of ``E``, and commutes with doubling::
+
+        sage: from sage_sidh.examples import E, F, U
         sage: from sage_sidh.formulas.isogenies import iso2_from_e0
-        sage: X, Z = iso2_from_e0(F(5), F(1))
-        sage: X / Z == 5 * i * (5 + i) / (5 - i)
+        sage: (X1, Z1), (X2, Z2) = (iso2_from_e0(R.x(), F(1)) for R in (U, 2 * U))
+        sage: (2 * E.lift_x(X1 / Z1)).x() == X2 / Z2
         True
     """
     return X * (times_i(X) - Z), Z * (X - times_i(Z))

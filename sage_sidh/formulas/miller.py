@@ -5,6 +5,26 @@ The running point `(X : Y : Z)` is held as `(U_1, U_2, U_3, U_4) = (X^2, XZ, Z^2
 pairing value as a numerator and a denominator. The paper gives closed forms; the order of
 operations is ours. Two signs differ from the text that we worked from: see the claims
 ``miller.double.line`` and ``miller.triple.parabola``.
+
+Miller's algorithm builds the function with divisor `n(P) - n(O)` from one small function for each
+step. For `n = 2^e` that is the tangent at the running point over a vertical. For `n = 3^e` it is
+the parabola that meets the curve three times there, over a vertical.
+
+EXAMPLES:
+
+A whole pairing of order 16 is three doubling steps and a last one::
+
+    sage: from sage_sidh.examples import P, Q
+    sage: from sage_sidh.formulas.miller import absorb_last_vertical, absorb_line, double_and_line
+    sage: R = 27 * P
+    sage: U, value = (R.x()^2, R.x(), 1, R.y()), (1, 1)
+    sage: for _ in range(3):
+    ....:     result = double_and_line(*U, 6)
+    ....:     U, line = result[:4], result[4:]
+    ....:     value = absorb_line(*value, *Q.xy(), *line)
+    sage: top, bottom = absorb_last_vertical(*value, Q.x(), U[1], U[2])
+    sage: (top / bottom)^((431^2 - 1) // 16) == R.tate_pairing(Q, 16, 2)
+    True
 """
 
 from sage_sidh.formulas.field import Fp2, Pair

@@ -8,6 +8,20 @@ With `x_1, \dots, x_d` the abscissas of the kernel, the map is
     x \mapsto x \prod_{i=1}^d \left(\frac{x x_i - 1}{x - x_i}\right)^2 .
 
 Lists of points are flat: `X_1, Z_1, X_2, Z_2, \dots`
+
+Each factor is `x(Q + T) x(Q - T)` for a point `T` of the kernel. So the product is unchanged when
+a point of the kernel is added to `Q`, as the abscissa of an isogeny must be.
+
+EXAMPLES:
+
+In degree 9, the map is the product over the translates of a point::
+
+    sage: from sage_sidh.examples import P, Q
+    sage: from sage_sidh.formulas.odd import odd_isogeny
+    sage: K = 48 * P
+    sage: X, Z = odd_isogeny(K.x(), 1, 4, 4, Q.x(), 1, d=4)
+    sage: X / Z == prod((Q + k * K).x() for k in range(9))
+    True
 """
 
 from sage_sidh.formulas.field import Fp2, Pair
@@ -18,11 +32,14 @@ def crisscross(alpha: Fp2, beta: Fp2, gamma: Fp2, delta: Fp2) -> Pair:
     r"""
     Return `\alpha\delta + \beta\gamma` and `\alpha\delta - \beta\gamma` ([CH2017]_, Algorithm 1).
 
-    EXAMPLES::
+    EXAMPLES:
+
+    On sums and differences it gives both halves of one factor of the isogeny::
 
         sage: from sage_sidh.formulas.odd import crisscross
-        sage: crisscross(2, 3, 5, 7)
-        (29, -1)
+        sage: X, Z, Xi, Zi = polygens(ZZ, "X, Z, Xi, Zi")
+        sage: crisscross(Xi + Zi, Xi - Zi, X + Z, X - Z)
+        (2*X*Xi - 2*Z*Zi, -2*Z*Xi + 2*X*Zi)
     """
     t1 = alpha * delta
     t2 = beta * gamma
@@ -53,11 +70,15 @@ def sums_and_differences(*points: Fp2) -> tuple[Fp2, ...]:
     r"""
     Replace each `X_i, Z_i` by `X_i + Z_i, X_i - Z_i` ([CH2017]_, Algorithm 4, line 2).
 
-    EXAMPLES::
+    EXAMPLES:
 
-        sage: from sage_sidh.formulas.odd import sums_and_differences
-        sage: sums_and_differences(5, 1, 7, 2)
-        (6, 4, 9, 5)
+    They are the form in which :func:`odd_point` takes a kernel::
+
+        sage: from sage_sidh.formulas.odd import odd_point, sums_and_differences
+        sage: x, x1, x2 = polygens(QQ, "x, x1, x2")
+        sage: X, Z = odd_point(x, 1, *sums_and_differences(x1, 1, x2, 1))
+        sage: X / Z == x * ((x*x1 - 1) / (x - x1))^2 * ((x*x2 - 1) / (x - x2))^2
+        True
     """
     return tuple(value for X, Z in zip(points[::2], points[1::2]) for value in (X + Z, X - Z))
 

@@ -180,10 +180,21 @@ def double_and_add(n: int) -> tuple[bool, ...]:
     Return the steps of a left-to-right multiplication by `n`: true doubles, false adds
     (Miller's algorithm, as [NR2019]_, §5.1 describes it).
 
-    EXAMPLES::
+    EXAMPLES:
 
+    Following the steps gives the multiple::
+
+        sage: from sage_sidh.examples import P
         sage: from sage_sidh.formulas.precomputed import double_and_add
-        sage: double_and_add(5)
-        (True, True, False)
+        sage: R = P
+        sage: for doubles in double_and_add(19):
+        ....:     R = 2 * R if doubles else R + P
+        sage: R == 19 * P
+        True
     """
-    return tuple(step for bit in bin(n)[3:] for step in (True, False)[: 1 + int(bit)])
+    steps = []
+    for bit in bin(n)[3:]:
+        steps.append(True)
+        if bit == "1":
+            steps.append(False)
+    return tuple(steps)

@@ -15,10 +15,12 @@ def norm(z: Fp2) -> Fp:
 
     EXAMPLES::
 
-        sage: from sage_sidh.examples import i
         sage: from sage_sidh.formulas.roots import norm
-        sage: norm(2 + 3 * i)
-        13
+        sage: F.<i> = GF(11^2, modulus=[1, 0, 1])
+        sage: all(norm(z) == z^12 for z in F)
+        True
+        sage: all(z.is_square() == GF(11)(norm(z)).is_square() for z in F)
+        True
     """
     re, im = parts(z)
     return re**2 + im**2
@@ -32,8 +34,9 @@ def part_square(a: Fp, s: Fp) -> Fp:
     EXAMPLES::
 
         sage: from sage_sidh.formulas.roots import part_square
-        sage: (3 + 2*I)^2, part_square(5, 13), part_square(5, -13)
-        (12*I + 5, 9, -4)
+        sage: u, v = polygens(QQ, "u, v")
+        sage: part_square(u^2 - v^2, u^2 + v^2), part_square(u^2 - v^2, -(u^2 + v^2))
+        (u^2, -v^2)
     """
     return (a + s) / 2
 
