@@ -21,14 +21,20 @@ from sage_sidh.verify.derive.terms import (
 def dual(n: int) -> Formulas:
     """Return the isogeny of degree `n` with kernel generator `K`, and its dual."""
     x, model = small_isogeny(n)
-    curve = model.velu.curve
+    image, times_n = model.x(x), model.velu.curve.multiple(x, n)[0]
     # x([n]P) is the same at all P with phi(P) = x, so modulo that equation it is free of P.
     ring = x.parent()["P"]
-    fibre, times_n = (model.x(ring.gen()) - x).numerator(), curve.multiple(ring.gen(), n)[0]
-    back = (times_n.numerator() % fibre)[0] / (times_n.denominator() % fibre)[0]
-    if back.subs({x.numerator(): model.x(x)}) != curve.multiple(x, n)[0]:
+
+    def at_P(value: Any) -> list[Any]:
+        parts = value.numerator(), value.denominator()
+        return [ring(part.polynomial(x.numerator()).list()) for part in parts]
+
+    (p, q), (top, bottom) = at_P(image), at_P(times_n)
+    fibre = p - x * q
+    back = (top % fibre)[0] / (bottom % fibre)[0]
+    if back.subs({x.numerator(): image}) != times_n:
         raise AssertionError("the eliminated map is not the dual")
-    return {"phi(x)": model.x(x), "a'": model.a, "dual(x)": back}
+    return {"phi(x)": image, "a'": model.a, "dual(x)": back}
 
 
 def _coefficients(polynomial: Any, p: Term, q: Term, x: Term, n: int) -> list[Any]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any
 
+from sage.all import pari
+
 from sage_sidh.arithmetic.field import ONE
 from sage_sidh.formulas.odd import odd_curve
 from sage_sidh.protocol.isogenies.chains import IsogenyChain, two_torsion
@@ -31,17 +33,18 @@ def three_point_ladder() -> Iterator[Instance]:
 
 
 def simple_loop() -> Iterator[Instance]:
-    """Compare a chain without a strategy with Sage's isogeny of the same kernel."""
+    """Compare a chain without a strategy with PARI's isogeny of the same kernel."""
     for p, ell in ((431, 3), (599, 5), (587, 7)):
         torsion, (P, Q) = parameters(p).torsion(ell), parameters(p).basis(ell)
         view = SageCurve.of(P)
-        points = [view.curve(0, 0), view.curve.lift_x(view.curve.base_ring().one()), Q]
+        field = view.curve.base_ring()
+        points = [view.curve(0, 0), view.curve.lift_x(field.one()), Q]
         for K in (P, P + 2 * Q):
             chain = IsogenyChain(view.line, two_torsion(view.line))
             chain.extend(view.abscissa(K), ell, torsion.exponent, None)
             # Vélu's normalised isogeny, moved and scaled to fix the abscissas 0 and 1.
-            phi = view.curve.isogeny(K, algorithm="factored")
-            X0, X1, XQ = (phi(R).x() for R in points)
+            _, phi = pari.ellisogeny(view.curve, K)
+            X0, X1, XQ = (field(pari.ellisogenyapply(phi, R)[0]) for R in points)
             a = Quantity(view.element(chain.codomain.coefficient()), (3 * X0 + 6) / (X1 - X0))
             x = Quantity(_affine(view, chain(view.abscissa(Q))), (XQ - X0) / (X1 - X0))
             yield Instance(field_name(p), {"K": K, "Q": Q}, {"a'": a, "x(phi(Q))": x})

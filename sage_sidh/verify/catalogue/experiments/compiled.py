@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from sage.all import pari
+
 from sage_sidh.arithmetic.field import Compiled, Field
 from sage_sidh.arithmetic.sage_objects import SageField
 from sage_sidh.formulas import affine, cyclotomic, field, montgomery, multiples, odd, precomputed
@@ -43,6 +45,11 @@ def _or_error(function: Callable[..., Any], *arguments: Any) -> Any:
         return "a division by zero"
 
 
+def _conjugate(z: Any) -> Any:
+    """Return the trace less `z`. Sage's own trace would first prove that `p` is prime."""
+    return z.parent()(pari(z).trace().lift()) - z
+
+
 def _in_sage(sage: SageField, value: Any) -> Any:
     """Return what a compiled formula takes or gives as an element, if it is reduced."""
     parts = value if isinstance(value, tuple) else (value, 0)
@@ -70,7 +77,7 @@ def agreement(claims: Sequence[Claim]) -> Iterator[Instance]:
     # The last prime is past the size at which the compiler changes its products.
     for p, name in ((11, "11"), (2**127 - 1, "(2^127 - 1)"), (2**607 - 1, "(2^607 - 1)")):
         ours, sage = Field(p), SageField(p)
-        algebra = Algebra(sage.field, sage.i, partial(pow, exp=p))
+        algebra = Algebra(sage.field, sage.i, _conjugate)
         anything, extreme = partial(dice.randrange, p), partial(dice.choice, (0, 1, p - 1))
         for function, options, program in programs:
             compiled = ours.compile(function, **options)

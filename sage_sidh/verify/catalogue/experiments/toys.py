@@ -1,9 +1,9 @@
 """Small fields and curves for the experiments."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from sage.all import ZZ
+from sage.all import ZZ, pari
 
 from sage_sidh.params.parameters import Parameters
 
@@ -21,10 +21,18 @@ def preamble(p: int) -> str:
     return f"{field}; E = EllipticCurve(F, [0, 6, 0, 1, 0])\n"
 
 
+@lru_cache(maxsize=1024)
+def _in_pari(curve: Any, point: Any) -> Any:
+    """Return a point as PARI's. Curves over different fields must not share an entry."""
+    return pari(point)
+
+
 def tate(P: Any, Q: Any, n: int) -> Any:
-    """Return Sage's reduced Tate pairing of order ``n``."""
-    # With a Python integer here, Sage divides in floating point and returns a wrong value.
-    return P.tate_pairing(Q, ZZ(n), 2)
+    """Return the reduced Tate pairing of order ``n``, from the PARI function that Sage calls."""
+    # Sage converts both points for every pairing, which takes longer than the pairing does.
+    curve, field = P.curve(), P.curve().base_ring()
+    value = pari.elltatepairing(curve, _in_pari(curve, P), _in_pari(curve, Q), n)
+    return field(value ** ((field.order() - 1) // n))
 
 
 @cache
