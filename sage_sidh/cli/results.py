@@ -48,6 +48,7 @@ def print_result(result: "Result") -> None:
     if result.correction:
         _print_fact("Printed", [result.correction.printed])
         _print_fact("Corrected", [result.correction.corrected])
+        _print_fact("Why", [result.correction.explanation])
     if result.why_only_tested:
         _print_fact("Not proved", [result.why_only_tested])
     for number, case in enumerate(result.facts_by_case(), 1):

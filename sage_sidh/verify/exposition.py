@@ -67,7 +67,8 @@ def _assignments(binding: Binding, results: Container[str]) -> Assignments:
     if isinstance(binding.formula, str):
         return Assignments(of_listing(binding.listing), {str(name): str(name) for name in outputs})
     names = {}
-    for number, (register, expression) in enumerate(outputs.items(), 1):
+    for register, expression in outputs.items():
+        number = int(register.name.removeprefix("return.")) + 1
         symbol = expression.text.removeprefix("-")
         names[str(register)] = symbol if symbol in results else f"out{number}"
     return of_function(
@@ -203,7 +204,7 @@ def _shown(binding: Binding) -> ShownFormula:
         inputs=_merged(_input(name, value, explanation) for name, value in inputs.items()),
         symbols=_meanings((name for name in symbols if name not in whole_inputs), explanation),
         lines=[] if code else [line.latex() for line in formula.lines],
-        closed_forms=list(_closed_forms(formula, inputs)),
+        closed_forms=[form for form in _closed_forms(formula, inputs) if form not in checks],
         is_register_program=len(sizes) > 8 and max(sizes) <= 5,
         code=code,
         checks=checks,

@@ -89,12 +89,12 @@ class Entry(NamedTuple):
     source: str
     statement: str
     verdict: str
+    qualified_verdict: str
     expected: str
     ok: bool
     is_users: bool
     places: Sequence[Place]
     correction: Correction | None
-    about_cost: bool
     #: The counts that are not the claimed ones.
     cost_differences: Sequence[Count]
     why_only_tested: str

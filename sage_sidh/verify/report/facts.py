@@ -33,7 +33,7 @@ def cost_line(count: Count) -> str:
 def finding_facts(finding: Finding) -> Iterator[Fact]:
     """Yield what was assumed, what was left out, and the evidence."""
     yield Fact("Assumes", finding.assumptions)
-    if finding.verdict == "proved":
+    if finding.verdict == "proved" and finding.witness:
         yield Fact("May degenerate", finding.degenerate or ["nowhere else"])
     if finding.excluded_characteristics:
         primes = ", ".join(map(str, finding.excluded_characteristics))

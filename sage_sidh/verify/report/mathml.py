@@ -36,9 +36,11 @@ _OPENING = frozenset("([{,")
 _LONGEST_PIECE = 14
 #: A fraction with more symbols than this above or below its bar does not fit a printed page.
 _WIDEST_FRACTION = 48
+#: Two formulas that differ in more symbols than this are better read without marks.
+_MOST_MARKS = 7
 
 #: The space around the signs that the converter takes for letters.
-_SPACES = {":": "0.25em", "/": "0"}
+_SPACES = {":": "0.25em", "±": "0.22em", "/": "0"}
 #: Where each child of an element stands: on its line, or below or above it.
 _SCRIPTS = {"msub": ("", "_"), "msup": ("", "^"), "msubsup": ("", "_", "^")}
 
@@ -71,6 +73,10 @@ def _tidy(element: Element) -> None:
         for k, child in enumerate(children):
             if child.text in ("−", "±") and (k == 0 or children[k - 1].text in _INFIX | _OPENING):
                 child.set("form", "prefix")
+    if element.tag == "mover" and children[-1].text == "\N{HORIZONTAL BAR}":
+        # Browsers do not stretch this bar, which would then conjugate only the middle of a sum.
+        element.tag, element[:] = "mstyle", children[:1]
+        element.set("class", "overline")
     if element.tag in ("msup", "msubsup") and children[-1].text in ("′", "″", "‴", "⁗"):
         # The glyph of a prime is raised already.
         base = Element("msub" if element.tag == "msubsup" else "mrow")
@@ -132,8 +138,10 @@ def _mark_changes(row: Element, other: Element) -> None:
     ours, theirs = ([(s.element.text, s.scripts) for s in symbols] for symbols in both)
     if ours == theirs:
         ours, theirs = ([(s.element.text, s.fractions) for s in symbols] for symbols in both)
-    for change, start, stop, _, _ in SequenceMatcher(None, ours, theirs, False).get_opcodes():
-        if change != "equal":
+    opcodes = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    changes = [opcode[1:] for opcode in opcodes if opcode[0] != "equal"]
+    if sum(max(stop - start, last - first) for start, stop, first, last in changes) <= _MOST_MARKS:
+        for start, stop, _, _ in changes:
             for symbol in both[0][start:stop]:
                 symbol.element.set("class", "changed")
 

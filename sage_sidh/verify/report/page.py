@@ -4,6 +4,7 @@ The report as one page that needs no network.
 Mathematics is MathML, so the page is whole without its script, which only searches and filters.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -41,13 +42,23 @@ def _compared(lines: Sequence[str], originals: Sequence[str] | None) -> list[_Li
 
 def page(entries: Sequence[Entry], summary: str, columns: Sequence[str]) -> str:
     """Return the whole page. ``columns`` heads the table of verdicts on a user's functions."""
+    numbers = {entry.id: number for number, entry in enumerate(entries)}
+
+    def link(word: re.Match[str]) -> str:
+        if word[0] not in numbers:
+            return word[0]
+        return f'<a href="#claim-{numbers[word[0]]}"><code>{word[0]}</code></a>'
+
+    def linked_prose(text: str) -> Markup:
+        """Return prose in which the id of each claim on this page is a link."""
+        return Markup(re.sub(r"\w+(?:\.\w+)+", link, str(prose(text))))
 
     def derivations(group: Group) -> list[ShownDerivation]:
         found = (entries[item.number].exposition.derivation for item in group.items)
         return list({shown.command: shown for shown in found if shown}.values())
 
     def verdicts(group: Group) -> Counter[str]:
-        return Counter(entries[item.number].verdict for item in group.items)
+        return Counter(entries[item.number].qualified_verdict for item in group.items)
 
     return render(
         __package__,
@@ -57,12 +68,12 @@ def page(entries: Sequence[Entry], summary: str, columns: Sequence[str]) -> str:
         summary=summary,
         columns=columns,
         totals=Counter(entry.verdict for entry in entries),
-        numbers={entry.id: number for number, entry in enumerate(entries)},
+        numbers=numbers,
         is_audit=not any(entry.is_users for entry in entries),
         is_short=len(entries) <= _MOST_UNFOLDED,
         derivations=derivations,
         verdicts=verdicts,
         formula=formula,
-        prose=prose,
+        prose=linked_prose,
         compared=_compared,
     )

@@ -11,6 +11,7 @@ import pytest
 from support import ROOT, cli, refusal, run
 
 from sage_sidh import InputError, audit
+from sage_sidh.cli.results import print_report
 from sage_sidh.verify.catalogue import CATALOGUE
 from sage_sidh.verify.results import Report
 
@@ -36,6 +37,28 @@ def test_the_page_is_whole_and_offline(report, page):
     assert set(re.findall('href="#(.*?)"', page)) <= set(re.findall(' id="(.*?)"', page))
 
 
+def test_the_page_and_the_table_open_with_what_matters(report, page, capsys):
+    parts = re.findall("<h2>(.*?)</h2>", page)
+    assert parts[:3] == ["Central results", "Differences from the papers", "Costello and Hisil"]
+    central, differences, papers = re.split("<h2>", page, maxsplit=3)[1:]
+    firsts = ["odd.map", "miller.double.line", "miller.triple.parabola", "dual.four", "cyclo.cube"]
+    assert [name for name in entries(central) if name in firsts] == firsts
+    findings, counts, slips = map(entries, differences.split("<h3>")[1:])
+    assert "validate.soundness.as_transcribed" in findings and "fp2.batch_invert" in counts
+    assert "mont.x5.as_transcribed" in slips
+    assert [name for name in entries(papers) if name.endswith(".as_transcribed")] == []
+    assert all('class="derivation"' in result for result in central.split("<h3>")[1:])
+
+    print_report(report, verbose=False)
+    rows = re.findall(r"(?m)^([a-z0-9]+\.\S+) ", capsys.readouterr().out)
+    assert list(dict.fromkeys(rows)) == list(entries(page))
+
+
+def test_the_order_does_not_depend_on_the_order_of_the_patterns():
+    names = ["mont.xdbladd", "mont.xdbl", "mont.x5.as_transcribed", "cyclo.cube"]
+    assert list(entries(audit(*names, jobs=1).to_html())) == names[::-1]
+
+
 def test_no_latex_is_left_untypeset(page):
     body = re.sub("(?s)<pre>.*?</pre>", "", page.partition("<body>")[2])
     assert re.findall(r".{,30}(?:\\[A-Za-z]|\$).{,30}", words(body)) == []
@@ -46,9 +69,11 @@ def test_a_misprint_is_marked_and_its_twin_is_not(report, page):
     misprints = [result.id for result in report if "only where marked" in shown[result.id]]
     assert len(misprints) > 15
     for name in misprints:
-        assert 'class="misprint"' in shown[name] and 'class="changed"' in shown[name], name
+        assert 'class="misprint"' in shown[name], name
         assert 'class="misprint"' not in shown[name.removesuffix(".as_transcribed")]
-    assert shown["mont.x5.as_transcribed"].count('class="misprint"') == 1
+    (line,) = re.findall('class="misprint">(.*?)</div></div>', shown["mont.x5.as_transcribed"])
+    assert words(line) == "R2←R22 as printedR2←R32 corrected"
+    assert re.findall('class="changed">(.)', line) == ["2", "3"]
 
 
 def test_the_closed_forms_of_the_doubling_are_the_papers(page):

@@ -175,3 +175,8 @@ def test_a_wide_fraction_gets_a_slash_unless_a_factor_follows():
     top = "+".join("x" for _ in range(30))
     assert re.sub("<.*?>", "", formula(rf"\frac{{{top}}}{{2y}} + 1")) == f"({top})/(2y)+1"
     assert "<mfrac>" in formula(rf"\frac{{{top}}}{{2y}} z")
+
+
+def test_the_bar_of_a_conjugate_covers_a_whole_sum():
+    covered = re.search('class="overline">(.*)</mstyle>', formula(r"f \overline{x - y}"))[1]
+    assert re.sub("<.*?>", "", covered) == "x−y"
