@@ -38,7 +38,8 @@ PRELIMINARIES: list[Claim] = [
             exhaustive=True,
         ),
     ).and_as_transcribed(
-        statement=r"$e(R_2, Q) = e_0^{-\alpha_P}$.",
+        statement=r"For $P = [\alpha_P]R_1 + [\beta_P]R_2$, another point $Q$ and "
+        r"$e_0 = e(R_1, R_2)$: $e(R_2, Q) = e_0^{-\alpha_P}$.",
         cases=Cases(
             run=pairings.log_of_the_other_point,
             scope="one pair of points of order 8 on a curve over GF(71^2)",
@@ -102,8 +103,8 @@ ROOTS: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement=r"If $\alpha = v$, so that $\alpha^2 = -z$, then $\beta - \alpha i$ is that "
-        "root.",
+        statement=r"Let $a + bi = (u + vi)^2$, $\alpha = v$ and $\beta = b/(2\alpha)$, which is "
+        r"the case $\alpha^2 \ne z$. Then $\beta - \alpha i$ is the root $u + vi$.",
         binding=5,
         old="beta + alpha*i",
         new="beta - alpha*i",
@@ -209,7 +210,8 @@ ROOTS: list[Claim] = [
             )
         ],
     ).and_as_transcribed(
-        statement="That product has the parts $(r(4a - b), r(a + 4b))$.",
+        statement="The product of $a + bi$ and $(4 + i)r^2$ has the parts "
+        "$(r(4a - b), r(a + 4b))$.",
         old="k = r^2",
         new="k = r",
         difference=Difference(

@@ -131,7 +131,8 @@ COMPLEXITY: list[Claim] = [
             )
         ],
     ).and_as_transcribed(
-        statement=r"For $n = 3$ it sums to $\frac{e}{2}(e/w_1 + w_1/w_2 + w_2/w_3 + w_3 - n)$.",
+        statement="For $n = 3$ windows, the paper's recursion for the number of powerings by "
+        r"$\ell$ sums to $\frac{e}{2}(e/w_1 + w_1/w_2 + w_2/w_3 + w_3 - n)$.",
         old="- 4",
         new="- 3",
         difference=Difference(
@@ -175,7 +176,8 @@ COMPLEXITY: list[Claim] = [
             )
         ],
     ).and_as_transcribed(
-        statement="For $n = 3$ that bound equals $e(1/w_1 + 1/w_2 + 1/w_3 + w_3/w_2)$.",
+        statement="For $n = 3$ windows, the nested bound on the number of divisions equals "
+        "$e(1/w_1 + 1/w_2 + 1/w_3 + w_3/w_2)$.",
         old="1/w3 + 1",
         new="1/w3 + w3/w2",
         difference=Difference(

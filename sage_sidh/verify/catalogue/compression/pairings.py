@@ -78,8 +78,8 @@ MILLER_FUNCTIONS: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement=r"With the same coefficients, that function is $\frac{l_x x + l_y y + l_0}{v_x "
-        "x + v_0}$.",
+        statement=r"With the printed coefficients, $\frac{l_x x + l_y y + l_0}{v_x x + v_0}$ is "
+        "the normalised function with divisor $2(P) - ([2]P) - (O)$.",
         binding=1,
         old="(-lx*xU + ly*yU + l0)/(vx*xU - v0)",
         new="(lx*xU + ly*yU + l0)/(vx*xU + v0)",
@@ -190,7 +190,8 @@ MILLER_FUNCTIONS: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement="The parabola has that divisor with $l_y = 8U_4^3$.",
+        statement="With $l_y = 8U_4^3$ and the other printed coefficients, "
+        "$l_y y + l_{x,2}x^2 + l_{x,1}x + l_{x,0}$ has divisor $3(P) + (-[3]P) - 4(O)$.",
         binding=1,
         old="-8*U4^3",
         new="8*U4^3",

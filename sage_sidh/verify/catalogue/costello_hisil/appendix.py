@@ -89,9 +89,10 @@ APPENDIX: list[Claim] = [
         id="iso4.point",
         title="The image under a 4-isogeny",
         source=f"{CH}, Appendix A",
-        statement="The image of $(X : Z)$ on that codomain has $X' = X(2X_4Z_4Z - (X_4^2 + "
-        "Z_4^2)X)(X_4X - Z_4Z)^2$ and $Z' = Z(2X_4Z_4X - (X_4^2 + Z_4^2)Z)(Z_4X - X_4Z)^2$. The "
-        "register program gives the same point.",
+        statement="Under the 4-isogeny with kernel generator $(X_4 : Z_4)$, onto the codomain "
+        "of iso4.curve, the image of $(X : Z)$ has $X' = X(2X_4Z_4Z - (X_4^2 + Z_4^2)X)(X_4X - "
+        "Z_4Z)^2$ and $Z' = Z(2X_4Z_4X - (X_4^2 + Z_4^2)Z)(Z_4X - X_4Z)^2$. The register "
+        "program gives the same point.",
         expected="proved",
         bindings=[
             Binding(
@@ -143,8 +144,8 @@ APPENDIX: list[Claim] = [
             )
         ],
     ).and_as_transcribed(
-        statement=r"The program gives $x([3]P)$ with $R_7 = R_4 \cdot C_1$, if $C_1$ is read as "
-        "$C_{24}$.",
+        statement="The first register program for xTPL gives $x([3]P)$ with "
+        r"$R_7 = R_4 \cdot C_1$, if $C_1$ is read as $C_{24}$.",
         old="K1=A+2*C",
         new="K1=4*C",
         difference=Difference(

@@ -195,7 +195,8 @@ THEOREM: list[Claim] = [
             )
         ],
     ).and_as_transcribed(
-        statement=r"With three factors, $u' = \sum_i \prod_{j \ne i} x_i (x x_j - 1)$.",
+        statement=r"For $u = \prod_j (x x_j - 1)$ with three factors: "
+        r"$u' = \sum_i \prod_{j \ne i} x_i (x x_j - 1)$.",
         old="x1*f2*f3 + x2*f1*f3 + x3*f1*f2",
         new="x1*f2*x1*f3 + x2*f1*x2*f3 + x3*f1*x3*f2",
         difference=Difference(
@@ -229,7 +230,8 @@ THEOREM: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement=r"That coefficient is $c_2 = \pi^2(A\pi^2 - A' - 6\sigma\pi^2)$.",
+        statement=r"In the proof of Theorem 1, the coefficient of $x^2$ in $\pi^6 G$ is "
+        r"$c_2 = \pi^2(A\pi^2 - A' - 6\sigma\pi^2)$.",
         binding=1,
         old="b + 6*sigma",
         new="b - 6*sigma",

@@ -43,9 +43,9 @@ ABSCISSAS: list[Claim] = [
         id="mont.biquadratic.root",
         title="The difference from a square root",
         source=f"{NR}, §4.1",
-        statement="With those $a$, $b$ and $c$: $b^2 - ac = (2y_U y_V)^2$ and "
-        "$x_{U-V} = (b + 2y_U y_V)/a$. The paper's count is for projective inputs. Ours is for "
-        "affine ones, and leaves out the root.",
+        statement=r"Let $x_{U \pm V}$ be the roots of the paper's quadratic $ax^2 - 2bx + c$. "
+        "Then $b^2 - ac = (2y_U y_V)^2$ and $x_{U-V} = (b + 2y_U y_V)/a$. The paper's count is "
+        "for projective inputs. Ours is for affine ones, and leaves out the root.",
         expected="proved",
         bindings=[
             Binding(

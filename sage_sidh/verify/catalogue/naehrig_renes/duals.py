@@ -239,8 +239,8 @@ FOUR_ISOGENIES: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement=r"The same $\hat{f}_2$ has $\hat{f}_2(f_2(x_P)) = x_{[4]P}$ for "
-        r"$f_2 = x\prod_T \frac{x x_T - 1}{x - x_T}$.",
+        statement=r"For $f_2 = x\prod_T \frac{x x_T - 1}{x - x_T}$, the printed $\hat{f}_2$ has "
+        r"$\hat{f}_2(f_2(x_P)) = x_{[4]P}$.",
         old="u = -xP",
         new="u = xP",
         difference=Difference(
@@ -293,7 +293,7 @@ FOUR_ISOGENIES: list[Claim] = [
     ),
     Identity(
         id="dual.four.parts.y",
-        title="The ordinates of those pieces",
+        title="The ordinates in the pieces of the dual 4-isogeny",
         source=f"{NR}, proof of Proposition 6",
         statement=r"The map $((x - 1)^2/x,\ y(1 - 1/x^2))$ lands on "
         r"$y^2 = x(x + 4)(x + \hat{A} + 2)$. The second map, with the ordinate "
@@ -329,8 +329,9 @@ FOUR_ISOGENIES: list[Claim] = [
         id="dual.four.eval",
         title="Evaluating the dual 4-isogeny",
         source=f"{NR}, §3.2",
-        statement=r"From those constants and $(\hat{a}_{24} : \hat{c}_{24}) = (\hat{A} + 2 : "
-        "4)$, the register program takes the image of $P$ under the 4-isogeny to $x_{[4]P}$.",
+        statement="From $[K_0, K_1, K_2] = [X_R^2 - Z_R^2, X_R^2 + Z_R^2, 2X_R Z_R]$ and "
+        r"$(\hat{a}_{24} : \hat{c}_{24}) = (\hat{A} + 2 : 4)$, the register program takes the "
+        "image of $P$ under the 4-isogeny to $x_{[4]P}$.",
         expected="proved",
         bindings=[
             Binding(
@@ -359,7 +360,8 @@ FOUR_ISOGENIES: list[Claim] = [
             )
         ],
     ).and_as_transcribed(
-        statement="That program gives the constants if the third stored value is $2X_R Z_R$.",
+        statement="The program of cost $1S + 3A$ gives $[K_0, K_1, K_2]$ from the stored "
+        "$X_R^2$, $Z_R^2$ and $2X_R Z_R$.",
         old="total=XK+ZK",
         new="total=2*XK*ZK",
         difference=Difference(

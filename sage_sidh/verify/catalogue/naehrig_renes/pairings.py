@@ -120,9 +120,9 @@ DOUBLING_LOOP: list[Claim] = [
         id="affine.double.twisted",
         title="A doubling step for the second basis point",
         source=f"{NR}, §5.3, Algorithm 2",
-        statement="For a running point $(w, iz)$, a step of Algorithm 2 takes $f$ to the same "
-        "$f^2 g v^*$, if the table holds $z$, which is the ordinate over $i$, and "
-        r"$\kappa = (3w^2 + a)/(2z)$.",
+        statement="For a running point $(w, iz)$, a step of Algorithm 2 takes $f$ to the "
+        "$f^2 g v^*$ of affine.double, if the table holds $z$, which is the ordinate over $i$, "
+        r"and $\kappa = (3w^2 + a)/(2z)$.",
         expected="proved",
         bindings=[
             Binding(
@@ -133,8 +133,8 @@ DOUBLING_LOOP: list[Claim] = [
             )
         ],
     ).and_as_transcribed(
-        statement="That step is right if the table holds the ordinate itself as $z$, and "
-        r"$\kappa = (3w^2 + a)/(2z)$.",
+        statement="A step of Algorithm 2 is a Miller doubling step if the table holds the "
+        r"ordinate itself as $z$, and $\kappa = (3w^2 + a)/(2z)$.",
         old="z=y/i, kappa=i*slope",
         new="z=y, kappa=slope",
         difference=Difference(
@@ -169,7 +169,8 @@ TRIPLING_LOOP: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement=r"On $E_0$ that slope is $\lambda_1 = 3x_1^2/(2y_1)$.",
+        statement="On $E_0$, $y^2 = x^3 + x$, the tangent at $(x_1, y_1)$ has the slope "
+        r"$\lambda_1 = 3x_1^2/(2y_1)$.",
         old=" + 1",
         new="",
         difference=Difference(
@@ -279,7 +280,8 @@ TRIPLING_LOOP: list[Claim] = [
             )
         ],
     ).and_as_transcribed(
-        statement="They multiply to $v = x_U^2 - x_{23} + x_{2p3} x_U$.",
+        statement=r"The verticals through $[2]\psi(P)$ and $[3]\psi(P)$ multiply to "
+        "$v = x_U^2 - x_{23} + x_{2p3} x_U$.",
         old="+ x23",
         new="- x23",
         difference=Difference(
@@ -318,7 +320,8 @@ TRIPLING_LOOP: list[Claim] = [
             )
         ],
     ).and_as_transcribed(
-        statement=r"The step is right with the row read as $(x, y, x_2, \lambda_1)$.",
+        statement="Lines 15 to 20 of Algorithm 3 do the last Miller step if the stored row "
+        r"$(x, y, \lambda_1, x_2)$ is read as $(x, y, x_2, \lambda_1)$.",
         old="slope=m1, x2=x2",
         new="slope=x2, x2=m1",
         difference=Difference(

@@ -42,7 +42,7 @@ EXTENSIONS: list[Claim] = [
     ),
     Identity(
         id="miller.ell.line",
-        title="One line of such a step",
+        title="One line of a Miller step for any odd prime",
         source=f"{NR}, Remark 1, extended",
         statement=r"From the entries $\lambda$, $n$ and $x$ of a table, the package computes "
         r"$(y_U - \lambda x_U - n)(x_U - x)^*$ for $P$, and $(y_U + i\lambda x_U - in)(x_U + "

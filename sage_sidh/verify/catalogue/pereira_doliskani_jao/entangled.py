@@ -68,7 +68,7 @@ ADDITION: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement=r"That point has $y_1 = \sqrt{x_1}$.",
+        statement=r"The point with abscissa $x_1 = -A/(1 + ur^2)$ has $y_1 = \sqrt{x_1}$.",
         old="x1^3 + a*x1^2 + x1",
         new="x1",
         difference=Difference(
@@ -212,7 +212,8 @@ GENERATION: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement=r"In that case $-\beta - ai$ is a root, where $A = a + bi$.",
+        statement=r"When $\alpha^2 \ne z$ in line 14, $-\beta - ai$ is a root of $c + di$, where "
+        "$A = a + bi$.",
         old="alpha*i",
         new="a*i",
         difference=Difference(

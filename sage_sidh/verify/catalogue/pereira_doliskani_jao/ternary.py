@@ -160,7 +160,8 @@ COFACTOR: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement=r"For any $z \ne 0$ the point is $(x, \sqrt{rr})$.",
+        statement=r"For any $z \ne 0$, the point with abscissa $x/z$ is $(x, \sqrt{rr})$, where "
+        "$rr = xz(Axz + (x + iz)(x - iz))$.",
         binding=3,
         old="u = X/Z; v = root/Z^2",
         new="u = X; v = root",

@@ -57,8 +57,9 @@ TRADEOFF: list[Claim] = [
             exhaustive=True,
         ),
     ).and_as_transcribed(
-        statement=r"For non-zero $\alpha, \beta, \gamma, \delta$, equation (9) holds for at most "
-        "one $t$ in $2^{e_2}$.",
+        statement=r"If non-zero $\alpha, \beta, \gamma, \delta$ are added to "
+        "$a_0, a_1, b_0, b_1$, then equation (9) holds for at most one of the $2^{e_2}$ values "
+        "of $t$.",
         cases=Cases(
             run=residues.forgeries_pass_once,
             scope="alterations of all four scalars by 1 and by 4, modulo 8",
