@@ -106,7 +106,10 @@ def _closed_forms(formula: Assignments, inputs: Mapping[str, Expression]) -> Ite
     generators = dict(zip(symbols, field.gens()))
     values = {name: _value(from_expression(value), generators) for name, value in inputs.items()}
     for name, term in formula.lines:
-        values[name] = value = field(_value(term, values))
+        try:
+            values[name] = value = field(_value(term, values))
+        except ZeroDivisionError:  # Such a formula is refuted, and the page must still say so.
+            return
         if max(len(value.numerator().dict()), len(value.denominator().dict())) > _MOST_TERMS:
             return
     names = {str(generator): symbol for symbol, generator in generators.items()}

@@ -52,6 +52,18 @@ def _is_needless_bracket(element: Element) -> bool:
     return element.find(".//mfrac") is None or len(list(_symbols(element))) > 2 * _LONGEST_PIECE
 
 
+def _unpacked(element: Element) -> list[Element]:
+    """Return an element of a row or, for needless growing brackets or their power, its parts."""
+    base = element[0] if element.tag == "msup" else element
+    if not _is_needless_bracket(base):
+        return [element]
+    opening, *inside, closing = base
+    opening.attrib, closing.attrib = {"stretchy": "false"}, {"stretchy": "false"}
+    if base is not element:
+        element[0], closing = closing, element
+    return [opening, *(part for child in inside for part in _unpacked(child)), closing]
+
+
 def _tidy(element: Element) -> None:
     """Mend what the converter writes, for the way in which browsers space signs and brackets."""
     # The converter leaves symbols as character references.
@@ -59,21 +71,16 @@ def _tidy(element: Element) -> None:
     if element.text in _SPACES:
         element.tag = "mo"
         element.attrib.update(lspace=_SPACES[element.text], rspace=_SPACES[element.text])
-    children = []
-    for child in element:
+    if element.tag == "mrow":
+        element[:] = [part for child in element for part in _unpacked(child)]
+    children = list(element)
+    for child in children:
         _tidy(child)
-        if _is_needless_bracket(child):
-            child[0].attrib = child[-1].attrib = {"stretchy": "false"}
-            if element.tag == "mrow":
-                children += list(child)
-                continue
-        children.append(child)
-    element[:] = children
     if element.tag == "mrow":
         for k, child in enumerate(children):
             if child.text in ("−", "±") and (k == 0 or children[k - 1].text in _INFIX | _OPENING):
                 child.set("form", "prefix")
-    if element.tag == "mover" and children[-1].text == "\N{HORIZONTAL BAR}":
+    if element.tag == "mover" and children[-1].text in ("\N{HORIZONTAL BAR}", "\N{MACRON}"):
         # Browsers do not stretch this bar, which would then conjugate only the middle of a sum.
         element.tag, element[:] = "mstyle", children[:1]
         element.set("class", "overline")
@@ -94,7 +101,7 @@ def _with_slashes(row: Element) -> Iterator[Element]:
     """Yield the elements of a row, with each wide fraction as (top)/(bottom), which can wrap."""
     for element, following in zip_longest(row, row[1:]):
         # After a slash, a further factor would seem to be part of the divisor.
-        ends_term = following is None or following.text in ("+", "−", "=", ",")
+        ends_term = following is None or following.text in ("+", "−", "=", ",", ":", ")")
         widths = (len(list(_symbols(side))) for side in element)
         if element.tag == "mfrac" and ends_term and max(widths) > _WIDEST_FRACTION:
             top, bottom = (list(side) if side.tag == "mrow" else [side] for side in element)

@@ -13,6 +13,7 @@ from support import ROOT, cli, refusal, run
 from sage_sidh import InputError, audit
 from sage_sidh.cli.results import print_report
 from sage_sidh.verify.catalogue import CATALOGUE
+from sage_sidh.verify.catalogue.claims import Binding
 from sage_sidh.verify.results import Report
 
 
@@ -111,6 +112,16 @@ def test_a_claim_about_a_cost_that_differs_is_never_plainly_proved(monkeypatch):
     heading = re.search("(?s)<h4>.*?</h4>", entries(report.to_html())["cyclo.square"])[0]
     assert verdict in heading and "verdict proved" not in heading
     assert "Operation counts and sizes" in [group for _, group in report[0].record()["groups"]]
+
+
+@pytest.mark.parametrize("text", ["u = a - a; w = 1/u", "u = a + 1; w = u"])
+def test_a_failure_is_listed_first_and_unfolded(monkeypatch, text):
+    binding = Binding(text, spec="j", returns="w=j")
+    monkeypatch.setitem(CATALOGUE, "mont.j", replace(CATALOGUE["mont.j"], bindings=[binding]))
+    page = audit("mont.j", "mont.x*", jobs=1).to_html()
+    assert "is refuted, and should be proved" in page.partition("<nav")[0]
+    unfolded = [name for name, entry in entries(page).items() if '"evidence" open' in entry]
+    assert unfolded == ["mont.j"]
 
 
 def test_results_and_reports_compare_pickle_and_slice(report):

@@ -180,3 +180,9 @@ def test_a_wide_fraction_gets_a_slash_unless_a_factor_follows():
 def test_the_bar_of_a_conjugate_covers_a_whole_sum():
     covered = re.search('class="overline">(.*)</mstyle>', formula(r"f \overline{x - y}"))[1]
     assert re.sub("<.*?>", "", covered) == "x−y"
+
+
+def test_a_power_of_a_bracket_can_wrap_and_keeps_its_exponent():
+    pieces = formula(r"\left(a + b\right)^2 c").split("<wbr>")
+    assert [re.sub("<.*?>", "", piece) for piece in pieces] == ["(a+", "b)2c"]
+    assert re.search(r"<msup><mo[^>]*>\)</mo><mn>2</mn></msup>", pieces[1])
