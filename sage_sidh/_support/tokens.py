@@ -68,6 +68,11 @@ _SIGNS = {
     r"\colon": ":",
 }
 
+#: A pattern for every spelling of a sign that can only assign.
+ARROW = "|".join(
+    map(re.escape, [":=", "<-", *(text for text, sign in _SIGNS.items() if sign in ("←", ":="))])
+)
+
 _LETTER = rf"[^\W\d_{_SUPERSCRIPTS}{SUBSCRIPTS}]"
 _ALPHANUMERIC = rf"(?:{_LETTER}|[0-9\u0300-\u036f])"
 _FONT = r"\\(?:math(?:rm|it|tt|sf|bf|cal)|text(?:it|tt|sf|rm)?)"
@@ -81,6 +86,7 @@ def _pattern(latex: bool) -> re.Pattern[str]:
     underscore = r"\\_" if latex else r"_(?!\{)"
     # Outside LaTeX, a backslash alone is GP's integer division.
     thin_space = r"\\[,;:!\ ]" if latex else r"\\[,;:!]"
+    member = "[A-Za-z][A-Za-z0-9]*+" if latex else "[A-Za-z][A-Za-z0-9_]*+"
     word = rf"(?:{_LETTER}|{underscore})(?:{_ALPHANUMERIC}|{underscore})*+"
     greek = "|".join(map(re.escape, _GREEK))
     subscript = rf"""
@@ -98,7 +104,7 @@ def _pattern(latex: bool) -> re.Pattern[str]:
             (?P<early_primes>{_PRIMES})
             (?: (?P<exponent>{exponent})? (?P<subscript>{subscript}) )?
             (?P<late_primes>{_PRIMES}) (?P<label>\^\{{[-+]\}})?
-            (?P<members> (?: \[(?:0|[1-9][0-9]*+)\] | (?:\.|->)[A-Za-z][A-Za-z0-9]*+ )*+ ) )
+            (?P<members> (?: \[(?:0|[1-9][0-9]*+)\] | (?:\.|->){member} )*+ ) )
         | (?P<number> 0[xX][0-9a-fA-F]++(?:_[0-9a-fA-F]++)*+
             | [0-9]++(?:_[0-9]++)*+ (?:\.[0-9]++)? (?:[eE][-+]?[0-9]++)? )
         | (?P<superscript> [{_SUPERSCRIPTS}]++ )

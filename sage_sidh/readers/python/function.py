@@ -38,6 +38,7 @@ from sage.all import QuadraticField
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.expression import parse
 from sage_sidh.formulas.field import Fp, conjugate
 from sage_sidh.program.listing import Register, from_program
 from sage_sidh.program.model import Algebra, Kind, Program, evaluate
@@ -49,6 +50,7 @@ from sage_sidh.readers.user_formula import UserFormula, by_position, by_register
 
 _POINTS = 4
 _MAX_DEGREE_OVER_Q = 5000
+_NUMBERS = (int, bool, float, "int", "bool", "float")
 _FLAGS = {"true": True, "false": False}
 
 
@@ -196,7 +198,7 @@ def _constant(item: Assignment, annotation: object) -> int | None:
     text = (item.value or "").lower()
     if text in _FLAGS:
         return _FLAGS[text]
-    if annotation not in (int, bool, "int", "bool"):
+    if annotation not in _NUMBERS:
         return None
     try:
         return int(text)
@@ -224,7 +226,12 @@ def _split_inputs(
     for name, parameter in declared.items():
         if name in named:
             continue
-        if name in symbols or parameter.default is parameter.empty:
+        has_default = parameter.default is not parameter.empty
+        if parameter.annotation in _NUMBERS and not has_default:
+            raise InputError(
+                f"{name} is declared a number, not a field element, so it needs a value"
+            )
+        if parameter.annotation not in _NUMBERS and (name in symbols or not has_default):
             elements.append(Assignment(name, name))
         else:
             constants[name] = parameter.default
@@ -280,6 +287,11 @@ def read_python_function(
 
     points = dict.fromkeys(parameter_of(name) for name in call.names if "[" in name)
     assumptions = [f"{name} is a {call.container.__name__} of its own" for name in points]
+    assumptions += [
+        f"{item.name} is passed as a field element, not as a Python integer"
+        for item in elements
+        if item.value and not parse(item.value).names
+    ]
     assumptions += _cross_checked(call, trace)
     return UserFormula(
         name=getattr(function, "__name__", "function"),

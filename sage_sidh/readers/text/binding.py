@@ -24,6 +24,7 @@ from collections.abc import Sequence
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError, unknown
+from sage_sidh._support.expression import parse
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.text.names import register_name
 from sage_sidh.readers.text.reader import TextProgram, read_statements
@@ -50,7 +51,7 @@ def _seen_by_caller(program: TextProgram, given: Sequence[Register]) -> list[Reg
     if wrapper:
         if outer := arguments - set(wrapper.parameters):
             raise InputError(f"the input {min(outer)} is no parameter of the function")
-        arguments = set(wrapper.parameters) if wrapper.shares_members else set()
+        arguments = set(wrapper.parameters) if wrapper.is_python else set()
     return [
         register
         for register in dict.fromkeys([*program.listing.registers(), *given])
@@ -65,8 +66,8 @@ def _shared_objects(formula: UserFormula) -> dict[str, PointerArgument]:
     objects = {}
     for register in filter(_is_member, named):
         name = variable_of(register)
-        # Entries such as P[0] and fields such as P.x cannot belong to one object.
-        notation = register.name[len(name)]
+        # P[0], P.x and R.Q.x differ in the way that they are reached, so in the kind of object.
+        notation = "".join(filter(".[>".__contains__, register.name))
         objects[name] = PointerArgument(name, notation, functions={""}, scalars=set(), apart=set())
     return objects if len(objects) > 1 else {}
 
@@ -79,13 +80,14 @@ def read_text_formula(
     does in a mixed formula.
     """
     program = read_statements(text, [item.name for item in inputs])
-    check_as_source_code(program, name)
     registers = program.listing.registers()
     returned = [register.name for register in registers if variable_of(register) == "return"]
     given = by_register((Register(register_name(item.name)), item) for item in inputs)
     results = by_register(
         (Register(register_name(item.name)), item) for item in by_position(outputs, returned)
     )
+    integers = [k for k, item in given.items() if item.value and not parse(item.value).names]
+    check_as_source_code(program, name, integers)
     formula = UserFormula(name, program.listing, given, results)
 
     if returned or program.wrapper:
@@ -94,12 +96,19 @@ def read_text_formula(
         for register in results:
             if register not in visible:
                 raise unseen_by_caller(register.name, [other.name for other in visible])
+        written = {step.target for step in program.listing}
+        for register in filter(_is_member, visible):
+            if register in written and register not in given and register not in results:
+                formula.watched[register.name] = True
     for register in results:
         if register not in registers and register not in given:
             raise unknown("output register", register.name, sorted(map(str, registers)))
 
     if any(statement.sign in ("+=", "-=", "*=", "/=") for statement in program.statements):
         formula.assumptions.append("x += y gives x a new value, and changes no other name for x")
+    objects = dict.fromkeys(map(variable_of, filter(_is_member, [*registers, *given])))
+    if len(objects) > 1:
+        formula.assumptions.append(f"each member of {', '.join(objects)} is a variable of its own")
     formula.pointers = _shared_objects(formula)
     formula.watch_members()
     return formula

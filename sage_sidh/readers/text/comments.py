@@ -18,6 +18,7 @@ import re
 from enum import Enum
 
 from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.tokens import ARROW
 from sage_sidh.readers.text.source import Source
 
 
@@ -47,7 +48,9 @@ _LIKE_A_ROW = re.compile(
 _DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w++\s++\S++\s*+$")
 
 _NEXT_ROW = re.compile(r"\\[\\;]\s*+\S|\\(?:State|STATE)\b")
-_SECOND_COLUMN = re.compile(r"\S\s++[0-9]++[:.]\s*+[^\s=←]++\s*+(?:←|:?=)|\S\s\s++\S++\s*+←")
+#: A pattern for a line number and an equation in the middle of a line, as a second column gives.
+NUMBERED_STATEMENT = r"\s[0-9]++[:.]?\s++[^\s=]++\s*+="
+_HIDDEN_STATEMENT = re.compile(f"{ARROW}|{NUMBERED_STATEMENT}")
 _EQUATION = re.compile(r"[\w']++\s*+(?:=(?!=)|←)")
 _TWO_BACKSLASHES = "\\\\"
 _ADVICE = {
@@ -89,6 +92,25 @@ def _fits_as_operator(mark: str, rest: str, start: int, place: Place, source: So
     return mark == "//" and place is Place.OPERAND
 
 
+def _may_hide_a_column(mark: str, rest: str, start: int, source: Source) -> bool:
+    """
+    Return whether a comment in a typeset text may run on into another statement. In print a comment
+    ends with its column, and only LaTeX's own mark is sure to end with the line.
+    """
+    if not source.is_typeset or (mark == "%" and source.is_latex):
+        return False
+    hidden = _HIDDEN_STATEMENT.search(rest)
+    line_start = source.text.rfind("\n", 0, start) + 1
+    if hidden is None:
+        return False
+    # A whole line such as "# t ← x" is one statement that has been switched off.
+    is_whole_line = not source.text[line_start:start].strip()
+    is_one_statement = len(rest[: hidden.start()].split()) == 1
+    return not (is_whole_line and is_one_statement) or bool(
+        _HIDDEN_STATEMENT.search(rest, hidden.end())
+    )
+
+
 def check_comment(mark: str, rest: str, start: int, place: Place, source: Source) -> None:
     """Refuse a comment that may be code. It runs from ``mark``, at ``start``, to the line's end."""
     if mark == "#" and _DIRECTIVE.match(rest):
@@ -97,7 +119,7 @@ def check_comment(mark: str, rest: str, start: int, place: Place, source: Source
         fault = "is a comment in GP and a new row in LaTeX; write # or break the line"
     elif mark != "%" and source.has_columns and _NEXT_ROW.search(rest):
         fault = "may end where LaTeX starts a new row; break the line there"
-    elif source.is_typeset and _SECOND_COLUMN.search(rest):
+    elif _may_hide_a_column(mark, rest, start, source):
         fault = "may end where a second column begins; give each statement its own line"
     elif mark == "//" and not source.is_latex and rest.rstrip().endswith("\\"):
         fault = "ends in a backslash, so C takes the next line into the comment; remove that"

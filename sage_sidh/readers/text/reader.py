@@ -12,7 +12,7 @@ from sage_sidh.readers.text.operations import emit_expression
 from sage_sidh.readers.text.scanner import scan
 from sage_sidh.readers.text.source import Source
 from sage_sidh.readers.text.statements import Statement, statements
-from sage_sidh.readers.text.wrapper import Wrapper, unwrapped
+from sage_sidh.readers.text.wrapper import Wrapper, check_spellings, unwrapped
 
 
 class TextProgram(NamedTuple):
@@ -54,6 +54,8 @@ def read_statements(text: str, inputs: Iterable[str]) -> TextProgram:
     given = [register_name(name) for name in inputs]
     source = Source(text, given)
     wrapper, lines = unwrapped(scan(source), source)
+    if wrapper:
+        check_spellings(wrapper, lines, source)
     program = list(statements(lines, source))
     if not program:
         raise InputError("the text has no statement")

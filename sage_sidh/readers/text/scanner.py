@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from sage_sidh._support.errors import InputError, quote
-from sage_sidh._support.tokens import Kind, Token, read_tokens
+from sage_sidh._support.tokens import ARROW, Kind, Token, read_tokens
 from sage_sidh.program.model import MAX_STEPS
-from sage_sidh.readers.text.comments import Place, check_comment
+from sage_sidh.readers.text.comments import NUMBERED_STATEMENT, Place, check_comment
 from sage_sidh.readers.text.source import Source
 
 #: Names, signs, spaces and comments: enough for the longest program that a listing can hold.
@@ -46,9 +46,8 @@ _HEADING = re.compile(
     re.VERBOSE,
 )
 _HIDES_A_STATEMENT = re.compile(
-    r"←|:=|<-|\\(?:gets|leftarrow|State|STATE)|/\*|;[^;=]*+=|\\\\\s*+\S"
+    rf"{ARROW}|{NUMBERED_STATEMENT}|\\(?:State|STATE)|/\*|;[^;=]*+=|\\\\\s*+\S"
     rf"|^\\\w++{_ARGUMENT}.*="  # A command's argument has ended.
-    r"|\s[0-9]++[:.]\s[^=]*+="  # A numbered line has begun.
 )
 _ROW_SPACING = re.compile(r"\*?(?:\[-?[0-9.]++(?:pt|mm|cm|em|ex)\])?")
 
@@ -105,6 +104,8 @@ class _Scanner:
     def layout(self, match: re.Match[str]) -> int:
         """Act on what is not part of an expression, and return where it ends."""
         start, end = match.span()
+        if match["mark"] or match["block"] or match["docstring"]:
+            self.source.comment_marks.setdefault(match[0].removeprefix("r"), start)
         if match["mark"]:
             end = self.comment(match[0], start)
         elif match["block"]:

@@ -44,6 +44,8 @@ class Source:
         #: Every word that may be the name of a value.
         self.words = {*inputs, *re.findall(r"[^\W\d]\w*", code)}
         self.last_semicolon = self.text.rfind(";")
+        #: Where the scanner first took each mark for the start of a comment.
+        self.comment_marks: dict[str, int] = {}
 
     def _blank_odd_breaks(self) -> None:
         """A form feed between pages is harmless at either end of a line, and nowhere else."""

@@ -2,17 +2,18 @@ r"""
 The stricter grammar of a text that is source code.
 
 A paper writes `(X + Z)(X - Z)`, and ends a line with a comma. In a program the first is a call that
-fails, and the second makes a tuple. So where a file's name or a function's header shows a text to
-be a program, what only a paper would write is refused.
+fails, and the second makes a tuple. And a program has one language: ``=`` does not assign in Magma,
+and ``%`` starts no comment in GP. So where a file's name or a function's header shows a text to be
+a program, only that language's signs are accepted.
 
-Sage, GP and Magma compute in the field, with ``^`` for a power. In any other language ``^`` is an
-exclusive or and ``1/4`` is no fraction, so a file that is not known to be of the first kind may
-have neither.
+A file that is named for any other language is refused, since we could not know what it means.
 """
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 from pathlib import PurePath
+from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.tokens import Kind
@@ -21,16 +22,50 @@ from sage_sidh.readers.text.reader import TextProgram
 from sage_sidh.readers.text.scanner import ends_operand
 from sage_sidh.readers.text.statements import Statement
 
-_DOCUMENTS = {"", ".txt", ".text", ".op3", ".tex", ".md", ".rst"}
-_ALGEBRA_SYSTEMS = {".sage", ".gp", ".m", ".mag", ".magma", ".mgm"}
-_PYTHON = {".py", ".pyw", ".pyx"}
 
-_RENAME = "or name the file .txt if it is no program"
+class _Language(NamedTuple):
+    """The signs of one language, beyond those that all of them have."""
+
+    name: str
+    signs: Collection[str]
+    comment_marks: Collection[str]
+
+
+_COMMON_SIGNS = {*"+-*/()[],", "return"}
+_UPDATES = {"=", "+=", "-=", "*=", "/="}
+_DOCSTRINGS = {'"""', "'''"}
+
+_PYTHON = _Language("Python", {*_UPDATES, "**"}, {"#", *_DOCSTRINGS})
+_SAGE = _Language("Sage", {*_UPDATES, "**", "^"}, {"#", *_DOCSTRINGS})
+_GP = _Language("GP", {*_UPDATES, "^"}, {"\\\\", "/*"})
+_MAGMA = _Language("Magma", {":=", "+:=", "-:=", "*:=", "/:=", "^", "<", ">"}, {"//", "/*"})
+
+_LANGUAGES = {".py": _PYTHON, ".sage": _SAGE, ".gp": _GP}
+_LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
+_DOCUMENTS = {"", ".txt", ".text", ".op3", ".tex", ".md", ".rst"}
+
+_RENAME = "if this is no program, name the file .txt"
 _PUNCTUATION = re.compile(r"[ \t]*[,.]")
 
 
-def _paper_notation(statement: Statement, text: str) -> str:
-    """Return what in a statement only a paper would write, if anything."""
+def _language(program: TextProgram, file_name: str) -> _Language | None:
+    """Return the language of a program, or ``None`` for a document."""
+    suffix = PurePath(file_name).suffix.lower()
+    if suffix in _LANGUAGES:
+        return _LANGUAGES[suffix]
+    if suffix not in _DOCUMENTS:
+        raise InputError(f"the language of a {suffix} file is not read; {_RENAME}")
+    if program.wrapper:
+        return _SAGE if program.wrapper.is_python else _MAGMA
+    return None
+
+
+def _fault(statement: Statement, language: _Language, text: str) -> str:
+    """Return what in a statement the language would not read as we do, if anything."""
+    for token in statement.tokens:
+        written = text[token.start : token.end]
+        if token.kind is Kind.SIGN and written not in {*_COMMON_SIGNS, *language.signs}:
+            return f"{written} does not mean in {language.name} what it does in a paper; {_RENAME}"
     if _PUNCTUATION.match(text, statement.tokens[-1].end):
         return "a program does not end a statement with a comma or a full stop"
     for value in statement.values:
@@ -40,18 +75,9 @@ def _paper_notation(statement: Statement, text: str) -> str:
     return ""
 
 
-def _machine_notation(statement: Statement, suffix: str) -> str:
-    """Return what in a statement a general language would read otherwise, if anything."""
-    if any(token.text == "^" for token in statement.tokens):
-        return f"in this file's language ^ may be an exclusive or; write **, {_RENAME}"
-    if len(statement.values) > 1 and suffix not in _PYTHON:
-        return f"in this file's language a comma may make no tuple; assign one value, {_RENAME}"
-    return ""
-
-
-def _refuse_integer_quotients(listing: Listing) -> None:
-    """Refuse a quotient or a negative power of integers, which would be rounded or a float."""
-    integers: set[Register] = set()
+def _refuse_integer_quotients(listing: Listing, inputs: Collection[Register]) -> None:
+    """Refuse a quotient or a negative power of integers, given the ``inputs`` that are integers."""
+    integers = set(inputs)
     for op, target, sources, origin in listing:
         if not all(isinstance(source, int) or source in integers for source in sources):
             integers.discard(target)
@@ -59,23 +85,23 @@ def _refuse_integer_quotients(listing: Listing) -> None:
         exponent = sources[-1] if op == "pow" else 0
         if op == "div" or (isinstance(exponent, int) and exponent < 0):
             raise InputError(
-                f"{origin}: in this file's language a quotient of integers may be no fraction; "
-                f"divide a field element, {_RENAME}"
+                f"{origin}: in Python a quotient of integers is a float; divide a field element"
             )
         integers.add(target)
 
 
-def check_as_source_code(program: TextProgram, file_name: str) -> None:
+def check_as_source_code(
+    program: TextProgram, file_name: str, integer_inputs: Collection[Register]
+) -> None:
     """Refuse a text that is a program, and that its language would not read as we do."""
-    suffix = PurePath(file_name).suffix.lower()
-    if suffix in _DOCUMENTS and not program.wrapper:
+    language, source = _language(program, file_name), program.source
+    if language is None:
         return
-    is_general = suffix not in _DOCUMENTS | _ALGEBRA_SYSTEMS
+    for mark, position in source.comment_marks.items():
+        if mark not in language.comment_marks:
+            raise source.error(position, f"{mark} starts no comment in {language.name}; {_RENAME}")
     for statement in program.statements:
-        fault = _paper_notation(statement, program.source.text)
-        if is_general and not fault:
-            fault = _machine_notation(statement, suffix)
-        if fault:
+        if fault := _fault(statement, language, source.text):
             raise InputError(f"line {statement.line}: {fault}")
-    if is_general:
-        _refuse_integer_quotients(program.listing)
+    if language is _PYTHON:
+        _refuse_integer_quotients(program.listing, integer_inputs)

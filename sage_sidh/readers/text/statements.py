@@ -56,8 +56,10 @@ class _Numbering:
             return tokens
         number, previous = int(first.text), self.last
         self.last = number
-        if previous is not None and number <= previous:
-            fault = f"line number {number} comes after {previous}; put the lines in their order"
+        if previous is not None and number != previous + 1:
+            fault = (
+                f"line number {number} comes after {previous}; give all the lines, in their order"
+            )
             raise self.source.error(first.start, fault)
         if rest[0].text in (":", "."):
             return rest[1:]
@@ -124,6 +126,8 @@ def _members(tokens: list[Token]) -> list[list[Token]]:
     ends = tokens[0].text + tokens[-1].text if tokens else ""
     if ends == "<>" or (ends in ("()", "[]") and len(outer) == 1):
         inner = _split(tokens[1:-1], (",", ":"))
+        if len(inner) > 2 and not inner[-1]:
+            inner.pop()  # Python's formatters end a tuple with a comma.
         if len(inner) > 1:
             return inner
     return outer

@@ -78,6 +78,10 @@ def uses_a_constant_of_one_field(X, Z, a):
     return doubled(X, Z, (a + GF(431)(2)) / 4)
 
 
+def takes_integers(X: int, Z: int, a: int):
+    return doubled(X, Z, (a + 2) / 4)
+
+
 def never_ends(X, Z, a):
     while True:
         pass
@@ -102,6 +106,7 @@ def never_ends(X, Z, a):
         (lambda X, Z, a: (X * (1 / 4), Z), "float"),
         (lambda X, Z, a: ((X,), Z), "stray comma"),
         (lambda X, Z, a: (X, Z) if Z is a else doubled(X, Z, (a + 2) / 4), "one object"),
+        (takes_integers, "declared a number"),
         (lambda X, Z, a: X[0], r"P\[0\]=X"),
         (lambda X, Z, a: undefined, "NameError"),  # noqa: F821
     ],

@@ -151,3 +151,9 @@ def test_gp_accepts_an_inverse_that_cancels(text, tmp_path):
     result = prove(text, "xmul:1", "X, Z", "U=X, V=Z", certificate=True)
     (tmp_path / "c.gp").write_text(result.certificate)
     assert result.verdict == "proved" and gp_accepts(tmp_path / "c.gp")
+
+
+def test_gp_accepts_the_conjugate_of_a_constant(tmp_path):
+    result = prove(lambda x: x.conjugate(), "xmul:1", "", "x", assume="x=3", certificate=True)
+    (tmp_path / "c.gp").write_text(result.certificate)
+    assert result.verdict == "proved" and gp_accepts(tmp_path / "c.gp")

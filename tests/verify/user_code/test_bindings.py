@@ -192,7 +192,7 @@ def test_a_python_file_has_pythons_operators(text, tmp_path):
     for name in ("f.py", "f.sage"):
         (tmp_path / name).write_text(text)
     assert prove(tmp_path / "f.sage", "xmul:1", "X, Z", "U=X, V=Z").verdict == "proved"
-    with pytest.raises(InputError, match="this file's language"):
+    with pytest.raises(InputError, match="in Python"):
         prove(tmp_path / "f.py", "xmul:1", "X, Z", "U=X, V=Z")
 
 
@@ -270,8 +270,13 @@ def test_aliasing_is_tried_in_a_text_with_members(header):
         ("f.sage", "U = (X + Z)(X - Z); V = Z", "between two factors"),
         ("f.py", "U = X,\nV = Z", "comma or a full stop"),
         ("f.py", "U = X * 2**-1; V = Z/2", "quotient of integers"),
-        ("f.cpp", "U, V = X, Z;", "no tuple"),
-        ("f.cu", "U = 1/4*X; V = Z/4;", "quotient of integers"),
+        ("f.cpp", "U, V = X, Z;", "is not read"),
+        ("f.magma", "U = X; V = Z;", "= does not mean in Magma"),
+        ("f.py", "U <- X; V <- Z", "<- does not mean in Python"),
+        ("f.gp", "U = X; V = Z;\n%; V = 2*V;", "% starts no comment in GP"),
+        ("f.py", "def f(X: int, Z: int):\n    return X, Z", "declared int"),
+        ("f.txt", "def f(X, Z, k_1):\n    return k1*X, Z", "not the parameter k_1"),
+        ("f.txt", "def f(X, Z, Q):\n    Q[0] = Z\n    return X, Z", r"Q\[0\] is overwritten"),
         ("f.gp", "U = X \\ (X + Z); V = Z*(X + Z)", "unexpected"),
     ],
 )
@@ -280,3 +285,14 @@ def test_source_code_is_not_read_as_a_paper(name, text, cause, tmp_path):
     outputs = "X, Z" if "return" in text else "U=X, V=Z"
     with pytest.raises(InputError, match=cause):
         prove(tmp_path / name, "xmul:1", "X, Z", outputs)
+
+
+def test_an_integer_input_is_not_divided_in_python(tmp_path):
+    (tmp_path / "f.py").write_text("U = 1/n*X\nV = Z/n")
+    with pytest.raises(InputError, match="is a float"):
+        prove(tmp_path / "f.py", "xmul:1", "X, Z, n=4", "U=X, V=Z")
+
+
+def test_a_function_as_a_formatter_leaves_it():
+    text = "def f(P, E):\n    return (\n        P.x * E.mont_a,\n        P.z * E.mont_a,\n    )"
+    assert prove(text, "xmul:1", "P.x=X, P.z=Z, E.mont_a=C", "X, Z").verdict == "proved"
