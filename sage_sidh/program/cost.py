@@ -111,6 +111,8 @@ class Cost(Mapping[str, int]):
 def parse_cost(text: str) -> Cost:
     """Read a cost such as ``4M + 2S + 4a``. ``A`` is another name for ``a``."""
     cost = Counter[str]()
+    if text.strip() == "0":
+        return Cost()
     for term in text.split("+"):
         match = re.fullmatch(rf"\s*(\d{{0,9}})\s*({'|'.join(UNITS)}|A)\s*", term)
         if not match:

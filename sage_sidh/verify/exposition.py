@@ -27,7 +27,7 @@ from sage_sidh.verify.catalogue import CATALOGUE
 from sage_sidh.verify.catalogue.claims import TRANSCRIBED, Binding, Claim, Identity
 from sage_sidh.verify.derive import DERIVATIONS, derive, factored
 from sage_sidh.verify.prover.obligation import grouped
-from sage_sidh.verify.report.assignments import Assignment, Assignments, of_function, of_listing
+from sage_sidh.verify.report.assignments import Assignments, FormulaLine, of_function, of_listing
 from sage_sidh.verify.report.entry import (
     Exposition,
     Meaning,
@@ -35,7 +35,7 @@ from sage_sidh.verify.report.entry import (
     ShownFormula,
     ShownStep,
 )
-from sage_sidh.verify.report.terms import SIGNS, Term, from_expression, name_latex, to_latex
+from sage_sidh.verify.report.terms import SIGNS, Tree, from_expression, name_latex, to_latex
 from sage_sidh.verify.specs import Explanation, explain, specification
 from sage_sidh.verify.specs.model import Specification
 
@@ -76,7 +76,7 @@ def _assignments(binding: Binding, results: Container[str]) -> Assignments:
     )
 
 
-def _free_names(lines: Iterable[Assignment]) -> list[str]:
+def _free_names(lines: Iterable[FormulaLine]) -> list[str]:
     """Return the names that are read before they are written."""
     read: dict[str, None] = {}
     written = set()
@@ -87,7 +87,7 @@ def _free_names(lines: Iterable[Assignment]) -> list[str]:
     return list(read)
 
 
-def _value(term: Term, values: Mapping[str, Any]) -> Any:
+def _value(term: Tree, values: Mapping[str, Any]) -> Any:
     if term.op == "name":
         return values[term.text]
     if term.op == "number":

@@ -3,7 +3,7 @@
 from sage_sidh.verify.catalogue import CATALOGUE
 from sage_sidh.verify.catalogue.annotations import CENTRAL_RESULTS, DifferenceKind
 from sage_sidh.verify.catalogue.claims import Claim
-from sage_sidh.verify.report.outline import Heading, Place
+from sage_sidh.verify.report.outline import ClaimPlace, Heading
 
 _CENTRAL = Heading("Central results", rank=0)
 _DIFFERENCES = Heading(
@@ -23,7 +23,7 @@ _KINDS = {
 _POSITIONS = {name: position for position, name in enumerate(CATALOGUE)}
 
 
-def places(claim: Claim, cost_differs: bool) -> list[Place]:
+def places(claim: Claim, cost_differs: bool) -> list[ClaimPlace]:
     """
     Return the places of a claim, its home first. A count that is not the paper's is listed among
     the differences whether or not the catalogue expects it.
@@ -33,13 +33,13 @@ def places(claim: Claim, cost_differs: bool) -> list[Place]:
     if claim.central:
         rank = CENTRAL_RESULTS.index(claim.central)
         group = Heading(claim.central.title, claim.central.summary, rank)
-        found.append(Place("central", _CENTRAL, group, position))
+        found.append(ClaimPlace("central", _CENTRAL, group, position))
     kind = claim.difference.kind if claim.difference else None
     if kind is None and cost_differs:
         kind = DifferenceKind.COUNT
     if kind is not None:
         group = Heading(kind.value, _KINDS[kind], list(DifferenceKind).index(kind))
-        found.append(Place("difference", _DIFFERENCES, group, position))
+        found.append(ClaimPlace("difference", _DIFFERENCES, group, position))
     paper = Heading(claim.paper.authors, claim.paper.title, _RANK_OF_PAPERS)
     section = Heading(f"{claim.section.number} {claim.section.title}".strip())
-    return [*found, Place("paper", paper, section, position)]
+    return [*found, ClaimPlace("paper", paper, section, position)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol, SupportsIndex, overload
 
 from sage_sidh._support.rendering import table_html
+from sage_sidh.program.cost import Cost, parse_cost
 from sage_sidh.verify.prover.finding import Finding
 from sage_sidh.verify.report.cases import Case
 from sage_sidh.verify.report.counts import Count
@@ -19,7 +20,7 @@ from sage_sidh.verify.report.facts import (
     finding_facts,
     user_code_facts,
 )
-from sage_sidh.verify.report.outline import Correction, Place
+from sage_sidh.verify.report.outline import ClaimPlace, Correction
 
 FORMAT_VERSION = 1
 
@@ -79,7 +80,7 @@ class Result:
     cases: list[Case] = field(default_factory=list)
     #: A heading in words, and where the claim stands in a report.
     title: str = ""
-    places: list[Place] = field(default_factory=list)
+    places: list[ClaimPlace] = field(default_factory=list)
     #: What the paper prints, if that is not what holds.
     correction: Correction | None = None
     #: Whether the paper's point is the operation count.
@@ -92,6 +93,21 @@ class Result:
     def verdict(self) -> str:
         """``proved``, ``argued``, ``tested``, ``refuted`` or ``undecided``."""
         return self.finding.verdict
+
+    @property
+    def cost(self) -> Cost | None:
+        r"""
+        The operations of the formula, or ``None`` if the claim is not about one.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import audit
+            sage: double, add = audit("mont.xdbl", "mont.xadd")
+            sage: double.cost + add.cost, double.cost < add.cost
+            (8M+4S+10a, True)
+        """
+        has_formula = self.is_users or self.verdict == "proved"
+        return parse_cost(self._headline.counted) if has_formula and self._headline else None
 
     @property
     def cost_matches(self) -> bool | None:

@@ -94,3 +94,11 @@ def test_the_papers_tables_are_reproduced_or_explained():
     }
     assert len(gaps["M"]) == 10 and all(-0.5 < gap <= 0 for gap in gaps["M"])
     assert all(abs(gap) < 0.2 for gap in gaps["S"] + gaps["C"])
+
+
+def test_every_cost_is_the_one_that_is_printed(report):
+    costs = {result.id: result.cost for result in report if result.cost is not None}
+    assert len(costs) > 100
+    assert {name: repr(cost) for name, cost in costs.items()} == {
+        result.id: result.record()["cost"] for result in report if result.id in costs
+    }

@@ -22,7 +22,7 @@ from sage_sidh._support.tokens import ARROW
 from sage_sidh.readers.text.source import Source
 
 
-class Place(Enum):
+class Preceding(Enum):
     """What stands before a comment mark."""
 
     START = "the end of a statement, or nothing"
@@ -79,17 +79,21 @@ def _is_prose(mark: str, rest: str, source: Source) -> bool:
     )
 
 
-def _fits_as_operator(mark: str, rest: str, start: int, place: Place, source: Source) -> bool:
+def _fits_as_operator(mark: str, rest: str, start: int, place: Preceding, source: Source) -> bool:
     """Return whether some source would read the mark, at its place, as part of an expression."""
     if mark == "%":
         if source.is_latex and not rest.strip():
             return False
-        return start < source.last_semicolon if place is Place.LINE_ABOVE else place != Place.START
+        return (
+            start < source.last_semicolon
+            if place is Preceding.LINE_ABOVE
+            else place != Preceding.START
+        )
     if mark == "#":
-        return place is Place.OPERATOR and bool(rest.strip())
+        return place is Preceding.OPERATOR and bool(rest.strip())
     if mark == _TWO_BACKSLASHES:
-        return place in (Place.OPERAND, Place.OPERATOR) and bool(rest.strip())
-    return mark == "//" and place is Place.OPERAND
+        return place in (Preceding.OPERAND, Preceding.OPERATOR) and bool(rest.strip())
+    return mark == "//" and place is Preceding.OPERAND
 
 
 def _may_hide_a_column(mark: str, rest: str, start: int, source: Source) -> bool:
@@ -111,7 +115,7 @@ def _may_hide_a_column(mark: str, rest: str, start: int, source: Source) -> bool
     )
 
 
-def check_comment(mark: str, rest: str, start: int, place: Place, source: Source) -> None:
+def check_comment(mark: str, rest: str, start: int, place: Preceding, source: Source) -> None:
     """Refuse a comment that may be code. It runs from ``mark``, at ``start``, to the line's end."""
     if mark == "#" and _DIRECTIVE.match(rest):
         fault = "may be a directive to C's preprocessor; remove it"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.tokens import ARROW, Kind, Token, read_tokens
 from sage_sidh.program.model import MAX_STEPS
-from sage_sidh.readers.text.comments import NUMBERED_STATEMENT, Place, check_comment
+from sage_sidh.readers.text.comments import NUMBERED_STATEMENT, Preceding, check_comment
 from sage_sidh.readers.text.source import Source
 
 #: Names, signs, spaces and comments: enough for the longest program that a listing can hold.
@@ -53,7 +53,7 @@ _ROW_SPACING = re.compile(r"\*?(?:\[-?[0-9.]++(?:pt|mm|cm|em|ex)\])?")
 
 
 @dataclass
-class Line:
+class TokenLine:
     """The tokens of one line that has any."""
 
     number: int
@@ -70,7 +70,7 @@ class _Scanner:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.text = source.text
-        self.lines: list[Line] = []
+        self.lines: list[TokenLine] = []
         self.position = 0
         self.line_number = 1
         self.line_start = 0
@@ -113,7 +113,7 @@ class _Scanner:
             if "/*" in self.text[start + 2 : end - 2]:
                 raise InputError("/* stands inside a comment, and only some languages nest them")
         elif match["docstring"]:
-            if not self.on_new_line or self.depth or self.place() is Place.OPERATOR:
+            if not self.on_new_line or self.depth or self.place() is Preceding.OPERATOR:
                 raise InputError("a string stands inside a statement")
             end = self.closing(match[0], match[0][-3:], end)
             if self.text[end - 4] == "\\":
@@ -124,7 +124,9 @@ class _Scanner:
         elif match["new_statement"] and self.lines:
             self.add(Token(Kind.SIGN, ";", start, end))
         # A line break inside /* */ ends no statement: every language that has them sees a space.
-        hides_break = match["joined_line"] or (match["block"] and self.place() is not Place.START)
+        hides_break = match["joined_line"] or (
+            match["block"] and self.place() is not Preceding.START
+        )
         if not hides_break and self.text.find("\n", start, end) >= 0:
             self.on_new_line = True
         return end
@@ -153,27 +155,27 @@ class _Scanner:
         check_comment(mark, self.text[after:end], start, self.place(), self.source)
         return end
 
-    def place(self) -> Place:
+    def place(self) -> Preceding:
         if not self.lines:
-            return Place.START
+            return Preceding.START
         last = self.lines[-1].tokens[-1]
         if not self.depth and last.text in (";", ",", ".", ":"):
-            return Place.START
+            return Preceding.START
         if not ends_operand(last):
-            return Place.OPERATOR
+            return Preceding.OPERATOR
         if self.source.is_latex and self.text[last.end : last.end + 1] == "$":
-            return Place.START
-        return Place.LINE_ABOVE if self.on_new_line and not self.depth else Place.OPERAND
+            return Preceding.START
+        return Preceding.LINE_ABOVE if self.on_new_line and not self.depth else Preceding.OPERAND
 
     def add(self, token: Token) -> None:
         if self.on_new_line:
-            self.lines.append(Line(self.line_number, indent=token.start - self.line_start))
+            self.lines.append(TokenLine(self.line_number, indent=token.start - self.line_start))
         self.lines[-1].tokens.append(token._replace(detached=True) if self.detached else token)
         self.depth = max(0, self.depth + BRACKETS.get(token.text, 0))
         self.on_new_line = self.detached = False
 
 
-def scan(source: Source) -> list[Line]:
+def scan(source: Source) -> list[TokenLine]:
     r"""
     Return the lines of a text that have tokens.
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.tokens import Kind, Token
-from sage_sidh.readers.text.scanner import BRACKETS, Line
+from sage_sidh.readers.text.scanner import BRACKETS, TokenLine
 from sage_sidh.readers.text.source import Source
 
 #: Signs that neither Python nor GP assigns with.
@@ -71,7 +71,7 @@ class _Numbering:
         raise self.source.error(first.start, fault)
 
 
-def _joined(lines: list[Line], source: Source) -> Iterator[list[tuple[int, Token]]]:
+def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, Token]]]:
     """Yield the tokens, with their line numbers, of each run of lines that belong together."""
     held: list[tuple[int, Token]] = []
     numbering = _Numbering(source)
@@ -170,7 +170,7 @@ def _at_commas(tokens: list[Token]) -> list[list[Token]]:
     return pieces
 
 
-def statements(lines: list[Line], source: Source) -> Iterator[Statement]:
+def statements(lines: list[TokenLine], source: Source) -> Iterator[Statement]:
     """Yield the statements of a text in order."""
     for run in _joined(lines, source):
         line_of = {token.start: number for number, token in run}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.tokens import Kind
 from sage_sidh.readers.text.names import register_name
-from sage_sidh.readers.text.scanner import BRACKETS, Line
+from sage_sidh.readers.text.scanner import BRACKETS, TokenLine
 from sage_sidh.readers.text.source import Source
 
 # These match a line's tokens, joined by spaces.
@@ -25,7 +25,7 @@ class Wrapper(NamedTuple):
     is_python: bool
 
 
-def _words(line: Line) -> str:
+def _words(line: TokenLine) -> str:
     return " ".join(token.text for token in line.tokens)
 
 
@@ -42,7 +42,7 @@ def _parameters(header: re.Match[str]) -> dict[str, str]:
     return spellings
 
 
-def check_spellings(wrapper: Wrapper, body: list[Line], source: Source) -> None:
+def check_spellings(wrapper: Wrapper, body: list[TokenLine], source: Source) -> None:
     """Refuse a name that we would take for a parameter, and the function's language would not."""
     for token in (token for line in body for token in line.tokens if token.kind is Kind.NAME):
         variable = re.split(r"[.\[]|->", token.text)[0]
@@ -51,7 +51,7 @@ def check_spellings(wrapper: Wrapper, body: list[Line], source: Source) -> None:
             raise source.error(token.start, f"{variable} is not the parameter {parameter}")
 
 
-def unwrapped(lines: list[Line], source: Source) -> tuple[Wrapper | None, list[Line]]:
+def unwrapped(lines: list[TokenLine], source: Source) -> tuple[Wrapper | None, list[TokenLine]]:
     """Return the function that the text is, if it is one, and the lines of its statements."""
     if not lines:
         return None, lines

@@ -26,7 +26,7 @@ from typing import Any, NamedTuple
 from sage_sidh._support.arguments import as_integer, as_text
 from sage_sidh._support.errors import InputError, unknown
 from sage_sidh.verify.derive import cyclotomic, duals, isogenies, miller, montgomery, ordinates
-from sage_sidh.verify.derive.board import Step
+from sage_sidh.verify.derive.board import DerivationStep
 from sage_sidh.verify.derive.rational import Formulas, factored
 
 __all__ = ["DERIVATIONS", "Derivation", "derive", "factored"]
@@ -50,7 +50,11 @@ class Derivation(dict[str, Any]):
     """
 
     def __init__(
-        self, title: str, method: str, formulas: Formulas, find_steps: Callable[[], list[Step]]
+        self,
+        title: str,
+        method: str,
+        formulas: Formulas,
+        find_steps: Callable[[], list[DerivationStep]],
     ) -> None:
         super().__init__(formulas)
         self.title = title
@@ -58,10 +62,10 @@ class Derivation(dict[str, Any]):
         self._find_steps = find_steps
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[DerivationStep]:
         r"""
-        The list of :class:`~sage_sidh.verify.derive.board.Step` that leads to the formulas. It is
-        computed, and each equation is checked, when it is first asked for.
+        The list of :class:`~sage_sidh.verify.derive.board.DerivationStep` that leads to the
+        formulas. It is computed, and each equation is checked, when it is first asked for.
 
         EXAMPLES::
 
@@ -93,7 +97,7 @@ class Recipe(NamedTuple):
     title: str
     method: str
     formulas: Callable[[int], Formulas]
-    steps: Callable[[int, Formulas], list[Step]]
+    steps: Callable[[int, Formulas], list[DerivationStep]]
     degrees: Sequence[int]
     default: int
 

@@ -67,7 +67,7 @@ class Equation(NamedTuple):
         return self.latex
 
 
-class Step(NamedTuple):
+class DerivationStep(NamedTuple):
     r"""
     One step of a derivation: ``text`` is prose with LaTeX between dollar signs, and ``equations``
     is a list of :class:`Equation`.
@@ -94,7 +94,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Function:
+class NamedFunction:
     """A named rational function of one letter. Calling it gives a term such as `f(x_1)`."""
 
     name: str
@@ -109,9 +109,9 @@ class Function:
             latex = rf"{self.name}\left({argument.latex}\right)"
         return Term(field(evaluate(self.value, *values)), text, latex)
 
-    def derivative(self) -> "Function":
+    def derivative(self) -> "NamedFunction":
         """Return the derivative, named with a prime."""
-        return Function(f"{self.name}'", self.variable, self.value.derivative(self.variable))
+        return NamedFunction(f"{self.name}'", self.variable, self.value.derivative(self.variable))
 
 
 class Board:
@@ -124,7 +124,7 @@ class Board:
         self.ring = PolynomialRing(QQ, names, order="lex")
         self.field = self.ring.fraction_field()
         self.letters = [letter(generator) for generator in self.field.gens()]
-        self.steps: list[Step] = []
+        self.steps: list[DerivationStep] = []
         self._hypotheses: list[Any] = []
         # A hypothesis is used either to replace a letter, or to reduce what remains after that.
         self._solutions: dict[Any, Any] = {}
@@ -133,7 +133,7 @@ class Board:
 
     def say(self, text: str) -> None:
         """Begin a step."""
-        self.steps.append(Step(text, []))
+        self.steps.append(DerivationStep(text, []))
 
     def exclude(self, term: Term) -> None:
         """Take a polynomial to be non-zero, so that later hypotheses may be divided by it."""
@@ -175,9 +175,9 @@ class Board:
         self.equal(term, *chain)
         return term
 
-    def function(self, name: str, variable: Term, *chain: Term) -> Function:
+    def function(self, name: str, variable: Term, *chain: Term) -> NamedFunction:
         """Write ``name(variable) = chain``, and return the function."""
-        function = Function(name, variable.value, self.field(chain[-1].value))
+        function = NamedFunction(name, variable.value, self.field(chain[-1].value))
         self.equal(function(variable), *chain)
         return function
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from sage.all import QQ, PolynomialRing
 
-from sage_sidh.verify.derive.board import Board, Step
+from sage_sidh.verify.derive.board import Board, DerivationStep
 from sage_sidh.verify.derive.rational import Formulas
 from sage_sidh.verify.derive.terms import Term, as_term, expanded, product, signed_total
 from sage_sidh.verify.specs.fields import complex_power
@@ -27,7 +27,7 @@ def _with_square_replaced(part: Any, re: Term, im: Term) -> Term:
     return signed_total(terms)
 
 
-def power_steps(n: int, formulas: Formulas) -> list[Step]:
+def power_steps(n: int, formulas: Formulas) -> list[DerivationStep]:
     """Expand the power, and use the norm."""
     board = Board("i, re, im")
     i, re, im = board.letters

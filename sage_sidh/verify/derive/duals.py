@@ -4,7 +4,7 @@ from typing import Any
 
 from sage.all import lcm
 
-from sage_sidh.verify.derive.board import Board, Step
+from sage_sidh.verify.derive.board import Board, DerivationStep
 from sage_sidh.verify.derive.isogenies import assume_small_kernel, small_isogeny
 from sage_sidh.verify.derive.montgomery import multiple, write_cubic
 from sage_sidh.verify.derive.rational import Formulas, evaluate
@@ -60,7 +60,7 @@ def _form(coefficients: list[Any], p: Term, q: Term | None = None) -> Term:
     return signed_total(terms)
 
 
-def dual_steps(n: int, formulas: Formulas) -> list[Step]:
+def dual_steps(n: int, formulas: Formulas) -> list[DerivationStep]:
     """Write multiplication by `n` as a function of the isogeny."""
     board = Board("x, xK, a")
     x, xK, a = board.letters

@@ -9,7 +9,7 @@ from typing import Any
 
 from sage.all import QQ
 
-from sage_sidh.verify.derive.board import Board, Function, Step
+from sage_sidh.verify.derive.board import Board, DerivationStep, NamedFunction
 from sage_sidh.verify.derive.montgomery import addition, multiple, write_cubic
 from sage_sidh.verify.derive.rational import Formulas, evaluate, variables
 from sage_sidh.verify.derive.terms import Term, as_term, expanded, product, simplified, total
@@ -105,8 +105,8 @@ def assume_small_kernel(board: Board, n: int, xK: Term, a: Term) -> None:
 
 
 def _write_velu(
-    board: Board, f: Function, a: Term, pairs: list[Term], order_two: list[Term]
-) -> tuple[Function, Function]:
+    board: Board, f: NamedFunction, a: Term, pairs: list[Term], order_two: list[Term]
+) -> tuple[NamedFunction, NamedFunction]:
     """Write Vélu's map `V` and the cubic `g` of its codomain, and return them."""
     X, x, *_ = board.letters
     df = f.derivative()
@@ -139,7 +139,7 @@ def _write_velu(
     return V, g
 
 
-def odd_isogeny_steps(n: int, formulas: Formulas) -> list[Step]:
+def odd_isogeny_steps(n: int, formulas: Formulas) -> list[DerivationStep]:
     """Turn Vélu's sum into a product, and its codomain into a Montgomery curve."""
     board = Board(f"X, x, {abscissa_names(n)}, a")
     X, x, *xs, a = board.letters
@@ -184,7 +184,7 @@ def odd_isogeny_steps(n: int, formulas: Formulas) -> list[Step]:
     return board.steps
 
 
-def even_isogeny_steps(n: int, formulas: Formulas) -> list[Step]:
+def even_isogeny_steps(n: int, formulas: Formulas) -> list[DerivationStep]:
     """Move and scale Vélu's isogeny of degree 2 or 4."""
     board = Board("X, x, xK, a")
     X, x, xK, a = board.letters

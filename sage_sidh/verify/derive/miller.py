@@ -8,7 +8,7 @@ of degree `n - 1` of the ordinate at `P`: a line for `n = 2`, and a parabola for
 
 from sage.all import ZZ, CombinatorialFreeModule
 
-from sage_sidh.verify.derive.board import Board, Function, Step
+from sage_sidh.verify.derive.board import Board, DerivationStep, NamedFunction
 from sage_sidh.verify.derive.montgomery import write_cubic
 from sage_sidh.verify.derive.rational import Formulas, variables
 from sage_sidh.verify.derive.terms import Term, expanded, named, simplified
@@ -30,7 +30,7 @@ def parabola(_: int) -> Formulas:
     return {"c2": c2, "c1": c1, "c0": c0, "x3": Curve(a).multiple(x, 3)[0]}
 
 
-def _point_on_the_curve() -> tuple[Board, Function]:
+def _point_on_the_curve() -> tuple[Board, NamedFunction]:
     board = Board("Y, X, y, x, a")
     _, X, y, x, a = board.letters
     board.say("Let $P = (x, y)$ be a point of the curve $Y^2 = f(X)$.")
@@ -56,7 +56,7 @@ def _write_divisors(board: Board, n: int, norm: Term) -> None:
     board.define(r"\mathrm{div}(l/v)", above - below, wanted)
 
 
-def line_steps(_: int, formulas: Formulas) -> list[Step]:
+def line_steps(_: int, formulas: Formulas) -> list[DerivationStep]:
     """Find the line from its divisor, and clear its denominators."""
     board, f = _point_on_the_curve()
     Y, X, y, x, a = board.letters
@@ -92,7 +92,7 @@ def line_steps(_: int, formulas: Formulas) -> list[Step]:
     return board.steps
 
 
-def parabola_steps(_: int, formulas: Formulas) -> list[Step]:
+def parabola_steps(_: int, formulas: Formulas) -> list[DerivationStep]:
     """Find the parabola from its divisor, and clear its denominators."""
     board, f = _point_on_the_curve()
     Y, X, y, x, _a = board.letters

@@ -8,7 +8,7 @@ a reader can follow, and fails if it arrives anywhere else.
 
 from typing import Any
 
-from sage_sidh.verify.derive.board import Board, Function, Step
+from sage_sidh.verify.derive.board import Board, DerivationStep, NamedFunction
 from sage_sidh.verify.derive.rational import Formulas, evaluate, variables
 from sage_sidh.verify.derive.terms import Term, expanded, named, simplified
 from sage_sidh.verify.specs.group_law import Curve
@@ -17,7 +17,7 @@ from sage_sidh.verify.specs.group_law import Curve
 _LARGEST_SHOWN = 4
 
 
-def write_cubic(board: Board, X: Term, a: Term) -> Function:
+def write_cubic(board: Board, X: Term, a: Term) -> NamedFunction:
     """Write and return the right-hand side `f` of a Montgomery curve."""
     return board.function("f", X, X**3 + a * X**2 + X)
 
@@ -32,7 +32,7 @@ def addition(_: int) -> Formulas:
     return {"x(P+Q) + x(P-Q)": 2 * middle, "x(P+Q) * x(P-Q)": product, "x(P+Q)": product / xD}
 
 
-def addition_steps(_: int, formulas: Formulas) -> list[Step]:
+def addition_steps(_: int, formulas: Formulas) -> list[DerivationStep]:
     """Eliminate the ordinates from the chord through `P` and `Q`."""
     board = Board("X, yP, yQ, xP, xQ, xD, a")
     X, yP, yQ, xP, xQ, xD, a = board.letters
@@ -104,7 +104,7 @@ def multiple(n: int) -> Formulas:
     return {f"x([{n}]P)": _multiples(n)[n]}
 
 
-def multiple_steps(n: int, formulas: Formulas) -> list[Step]:
+def multiple_steps(n: int, formulas: Formulas) -> list[DerivationStep]:
     """Derive the two laws, and list the substitutions into them that gave the result."""
     board = Board("X, y, v, x, u, a")
     X, y, v, x, u, a = board.letters

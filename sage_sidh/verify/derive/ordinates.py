@@ -8,7 +8,7 @@ constant 1, which fixes the coefficient `B'` of the codomain. For its dual there
 
 from typing import Any
 
-from sage_sidh.verify.derive.board import Board, Step
+from sage_sidh.verify.derive.board import Board, DerivationStep
 from sage_sidh.verify.derive.duals import dual
 from sage_sidh.verify.derive.isogenies import (
     abscissa_names,
@@ -60,7 +60,7 @@ def _logarithmic_derivative(value: Any, x: Term) -> Term:
     return signed_total(terms)
 
 
-def y_map_steps(n: int, formulas: Formulas) -> list[Step]:
+def y_map_steps(n: int, formulas: Formulas) -> list[DerivationStep]:
     """Differentiate the `x`-map, and check that the image is on the codomain."""
     board = Board(f"y, x, {abscissa_names(n)}, a")
     y, x, *xs, a = board.letters
@@ -90,7 +90,7 @@ def y_map_steps(n: int, formulas: Formulas) -> list[Step]:
     return board.steps
 
 
-def dual_y_map_steps(n: int, formulas: Formulas) -> list[Step]:
+def dual_y_map_steps(n: int, formulas: Formulas) -> list[DerivationStep]:
     """Find the constant of the dual's `y`-map, and check it against the group law."""
     board = Board("y, x, xK, a")
     y, x, xK, a = board.letters

@@ -21,13 +21,13 @@ EXAMPLES::
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import reduce
 from operator import add, mul
 from typing import Any
 
 from sage.all import ZZ
 
+from sage_sidh.program.operations import Binds
 from sage_sidh.verify.derive.rational import polynomial_latex, primitive_factors
 
 _IN_PLAIN_TEXT = {r"\hat{\phi}": "dual", r"\ne": "≠", r"\mathrm": "", r"\mathit": ""}
@@ -40,15 +40,6 @@ def plain(latex: str) -> str:
     return re.sub(r"[\\${}_]", "", latex)
 
 
-class Binding(IntEnum):
-    """How tightly a written form holds together. A looser one needs brackets as an operand."""
-
-    SUM = 0
-    PRODUCT = 1
-    POWER = 2
-    ATOM = 3
-
-
 @dataclass(frozen=True, eq=False)
 class Term:
     """A Sage object, with the expression that computed it as plain text and as LaTeX."""
@@ -56,9 +47,9 @@ class Term:
     value: Any
     text: str
     latex: str
-    binding: Binding = Binding.ATOM
+    binding: Binds = Binds.ATOM
 
-    def bracketed(self, needed: Binding) -> "Term":
+    def bracketed(self, needed: Binds) -> "Term":
         """Return the term, in brackets if it binds more loosely than ``needed``."""
         if self.binding >= needed:
             return self
@@ -66,40 +57,40 @@ class Term:
 
     def _joined(self, sign: str, other: "Term", value: Any) -> "Term":
         text, latex = f"{self.text} {sign} {other.text}", f"{self.latex} {sign} {other.latex}"
-        return Term(value, text, latex, Binding.SUM)
+        return Term(value, text, latex, Binds.SUM)
 
     def __add__(self, other: "Term | int") -> "Term":
         right = as_term(other)
         if right.text.startswith("-"):
-            right = right.bracketed(Binding.PRODUCT)
+            right = right.bracketed(Binds.PRODUCT)
         return self._joined("+", right, self.value + right.value)
 
     def __sub__(self, other: "Term | int") -> "Term":
-        right = as_term(other).bracketed(Binding.PRODUCT)
+        right = as_term(other).bracketed(Binds.PRODUCT)
         return self._joined("-", right, self.value - right.value)
 
     def __neg__(self) -> "Term":
-        inner = self.bracketed(Binding.PRODUCT)
-        return Term(-self.value, f"-{inner.text}", f"-{inner.latex}", Binding.SUM)
+        inner = self.bracketed(Binds.PRODUCT)
+        return Term(-self.value, f"-{inner.text}", f"-{inner.latex}", Binds.SUM)
 
     def __mul__(self, other: "Term | int") -> "Term":
-        left, right = self.bracketed(Binding.PRODUCT), as_term(other).bracketed(Binding.PRODUCT)
+        left, right = self.bracketed(Binds.PRODUCT), as_term(other).bracketed(Binds.PRODUCT)
         # Side by side, 2 and 3 would read as 23, and 2 and a fraction as a mixed number.
         times = r" \cdot " if re.match(r"\d|\\frac", right.latex) else " "
         text, latex = f"{left.text}*{right.text}", f"{left.latex}{times}{right.latex}"
-        return Term(left.value * right.value, text, latex, Binding.PRODUCT)
+        return Term(left.value * right.value, text, latex, Binds.PRODUCT)
 
     def __truediv__(self, other: "Term | int") -> "Term":
         below = as_term(other)
-        text = f"{self.bracketed(Binding.PRODUCT).text}/{below.bracketed(Binding.POWER).text}"
+        text = f"{self.bracketed(Binds.PRODUCT).text}/{below.bracketed(Binds.POWER).text}"
         latex = rf"\frac{{{self.latex}}}{{{below.latex}}}"
-        return Term(self.value / below.value, text, latex, Binding.PRODUCT)
+        return Term(self.value / below.value, text, latex, Binds.PRODUCT)
 
     def __pow__(self, n: int) -> "Term":
         if n == 1:
             return self
-        base = self.bracketed(Binding.ATOM)
-        return Term(self.value**n, f"{base.text}^{n}", f"{base.latex}^{{{n}}}", Binding.POWER)
+        base = self.bracketed(Binds.ATOM)
+        return Term(self.value**n, f"{base.text}^{n}", f"{base.latex}^{{{n}}}", Binds.POWER)
 
     def __radd__(self, other: int) -> "Term":
         return as_term(other) + self

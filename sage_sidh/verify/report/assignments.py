@@ -31,7 +31,7 @@ from sage_sidh.program.listing import Listing, Register
 from sage_sidh.program.model import Program
 from sage_sidh.program.recorder import Wire
 from sage_sidh.program.trace import trace
-from sage_sidh.verify.report.terms import Term, leaf, name_latex, operation, to_latex
+from sage_sidh.verify.report.terms import Tree, leaf, name_latex, operation, to_latex
 from sage_sidh.verify.specs.series import Series
 
 #: A value with more symbols than this gets a line, if any function has a name for it.
@@ -43,11 +43,11 @@ _LARGEST_REPEATED = 2
 _PLUMBING = ("sage_sidh.program.", field.__name__, "functools")
 
 
-class Assignment(NamedTuple):
+class FormulaLine(NamedTuple):
     """One line of a formula."""
 
     name: str
-    value: Term
+    value: Tree
 
     def latex(self) -> str:
         """Return the line in LaTeX."""
@@ -57,13 +57,13 @@ class Assignment(NamedTuple):
 class Assignments(NamedTuple):
     """Lines to be run in order, and the name that holds each output at the end."""
 
-    lines: list[Assignment]
+    lines: list[FormulaLine]
     outputs: dict[str, str]
     #: False if the function works on power series, whose single operations tell a reader nothing.
     is_readable: bool = True
 
 
-def _term(op: str, args: list[Term]) -> Term:
+def _term(op: str, args: list[Tree]) -> Tree:
     """Return an operation of a program or of a listing as a term."""
     if op in ("copy", "move"):
         return args[0]
@@ -76,11 +76,11 @@ def _term(op: str, args: list[Term]) -> Term:
     return operation(op, *args)
 
 
-def of_listing(listing: Listing) -> list[Assignment]:
+def of_listing(listing: Listing) -> list[FormulaLine]:
     """Return the statements of a text, as it was read."""
-    temporaries: dict[Register | int, Term] = {}
+    temporaries: dict[Register | int, Tree] = {}
 
-    def operand(source: Register | int) -> Term:
+    def operand(source: Register | int) -> Tree:
         return temporaries.get(source) or leaf(source if isinstance(source, int) else str(source))
 
     lines = []
@@ -89,7 +89,7 @@ def of_listing(listing: Listing) -> list[Assignment]:
         if instruction.target.name.startswith("%"):
             temporaries[instruction.target] = value
         else:
-            lines.append(Assignment(str(instruction.target), value))
+            lines.append(FormulaLine(str(instruction.target), value))
     return lines
 
 
@@ -181,7 +181,7 @@ class _Writer:
                 uses.update(self._operands(index))
         return uses
 
-    def _line_name(self, index: int, value: Term, uses: int) -> str | None:
+    def _line_name(self, index: int, value: Tree, uses: int) -> str | None:
         """Return the name of a step that deserves a line."""
         variable = self._variables.get(index)
         if variable is None:
@@ -192,10 +192,10 @@ class _Writer:
             return variable.name
         return None
 
-    def lines(self, outputs: Mapping[int, str]) -> dict[int, Assignment]:
+    def lines(self, outputs: Mapping[int, str]) -> dict[int, FormulaLine]:
         """Return the line of each step that has one. Lines refer to one another as ``#STEP``."""
         uses = self._uses(outputs)
-        terms: dict[int, Term] = {}
+        terms: dict[int, Tree] = {}
         lines = {}
         for index in sorted(uses):
             step = self._program.steps[index]
@@ -210,19 +210,19 @@ class _Writer:
             if name is None and operands:
                 name = self._line_name(index, value, uses[index])
             if name is not None:
-                lines[index] = Assignment(name, value)
+                lines[index] = FormulaLine(name, value)
             terms[index] = leaf(f"#{index}") if name and operands else value
         return lines
 
 
-def _renamed(term: Term, names: Mapping[str, str]) -> Term:
+def _renamed(term: Tree, names: Mapping[str, str]) -> Tree:
     if term.op == "name":
         return leaf(names.get(term.text, term.text))
     return term._replace(args=tuple(_renamed(argument, names) for argument in term.args))
 
 
 def _distinct_names(
-    lines: Mapping[int, Assignment], inputs: tuple[str, ...], outputs: Mapping[int, str]
+    lines: Mapping[int, FormulaLine], inputs: tuple[str, ...], outputs: Mapping[int, str]
 ) -> dict[str, str]:
     """Return each line's name, with primes wherever it would overwrite a value still needed."""
     last_use = {part.text: index for index, line in lines.items() for part in line.value.walk()}
@@ -265,7 +265,7 @@ def of_function(
     inputs = tuple(renamed.get(name, name) for name in program.inputs)
     names = {**renamed, **_distinct_names(lines, inputs, wanted)}
     return Assignments(
-        lines=[Assignment(names[f"#{k}"], _renamed(lines[k].value, names)) for k in lines],
+        lines=[FormulaLine(names[f"#{k}"], _renamed(lines[k].value, names)) for k in lines],
         outputs={output: names[f"#{steps[output]}"] for output in outputs},
         is_readable=not watcher.saw_series,
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.report.facts import Fact
-from sage_sidh.verify.report.outline import Correction, Place
+from sage_sidh.verify.report.outline import ClaimPlace, Correction
 
 
 class Meaning(NamedTuple):
@@ -93,7 +93,7 @@ class Entry(NamedTuple):
     expected: str
     ok: bool
     is_users: bool
-    places: Sequence[Place]
+    places: Sequence[ClaimPlace]
     correction: Correction | None
     #: The counts that are not the claimed ones.
     cost_differences: Sequence[Count]

@@ -7,9 +7,9 @@ It is shown in full in the first, which is its *home*, and is only mentioned in 
 
 EXAMPLES::
 
-    sage: from sage_sidh.verify.report.outline import Heading, Place, outline
-    sage: central = Place("central", Heading("Central results"), Heading("Cubing"), position=7)
-    sage: in_paper = Place("paper", Heading("A paper", rank=1), Heading("§5"), position=7)
+    sage: from sage_sidh.verify.report.outline import Heading, ClaimPlace, outline
+    sage: central = ClaimPlace("central", Heading("Central results"), Heading("Cubing"), position=7)
+    sage: in_paper = ClaimPlace("paper", Heading("A paper", rank=1), Heading("§5"), position=7)
     sage: for part in outline([[in_paper._replace(position=9)], [central, in_paper]]):
     ....:     print(part.heading.title, part.groups[0].items)
     Central results [Item(number=1, is_home=True)]
@@ -31,7 +31,7 @@ class Heading(NamedTuple):
     rank: int = 0
 
 
-class Place(NamedTuple):
+class ClaimPlace(NamedTuple):
     """Where a claim belongs. ``position`` is its number in the catalogue."""
 
     kind: PartKind
@@ -71,10 +71,10 @@ class Part(NamedTuple):
 
 
 #: Where a user's own functions stand: in the order given, under no heading.
-_NOWHERE = Place("paper", Heading(""), Heading(""), 0)
+_NOWHERE = ClaimPlace("paper", Heading(""), Heading(""), 0)
 
 
-def outline(places: Sequence[Sequence[Place]]) -> list[Part]:
+def outline(places: Sequence[Sequence[ClaimPlace]]) -> list[Part]:
     """Return the parts of a report, given the places of each of its results."""
     placed = [
         (place, Item(number, is_home=k == 0))

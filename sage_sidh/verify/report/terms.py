@@ -13,30 +13,30 @@ EXAMPLES::
 
 import re
 from collections.abc import Callable, Iterator
-from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
 from sage_sidh._support.expression import Expression
+from sage_sidh.program.operations import ARITHMETIC, Binds
 
 _GREEK = ("alpha", "beta", "gamma", "delta", "kappa", "mu", "phi", "pi", "psi", "sigma", "tau")
 _SIGNED_CONSTANTS = {"A24plus": "A_{24}^{+}", "A24minus": "A_{24}^{-}"}
 
 #: The sign of each operation in a parsed expression.
-SIGNS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "^", "neg": "~"}
+SIGNS = {**{op: sign for sign, op in ARITHMETIC.items()}, "pow": "^", "neg": "~"}
 
 
-class Term(NamedTuple):
+class Tree(NamedTuple):
     """
     An operation on other terms: ``add``, ``sub``, ``mul``, ``div``, ``pow``, ``neg``, ``conj``,
     ``re`` or ``im``. A leaf is a ``name`` or a ``number``, and has a ``text`` instead.
     """
 
     op: str
-    args: tuple["Term", ...] = ()
+    args: tuple["Tree", ...] = ()
     text: str = ""
 
-    def walk(self) -> Iterator["Term"]:
+    def walk(self) -> Iterator["Tree"]:
         """Yield the term and all those inside it."""
         yield self
         for argument in self.args:
@@ -48,23 +48,23 @@ class Term(NamedTuple):
         return sum(not term.args for term in self.walk())
 
 
-def operation(op: str, *args: Term) -> Term:
+def operation(op: str, *args: Tree) -> Tree:
     """Return ``op`` applied to ``args``."""
-    return Term(op, args)
+    return Tree(op, args)
 
 
-def leaf(value: int | str) -> Term:
+def leaf(value: int | str) -> Tree:
     """Return a name or an integer as a term."""
     if isinstance(value, str):
-        return Term("name", text=value)
+        return Tree("name", text=value)
     if value < 0:
         return operation("neg", leaf(-value))
-    return Term("number", text=str(value))
+    return Tree("number", text=str(value))
 
 
-def from_expression(expression: Expression, rename: Callable[[str], str] = str) -> Term:
+def from_expression(expression: Expression, rename: Callable[[str], str] = str) -> Tree:
     """Return a parsed expression as a term, with each name passed through ``rename``."""
-    term: Term = expression.fold(
+    term: Tree = expression.fold(
         lambda value: leaf(rename(value) if isinstance(value, str) else value),
         {sign: partial(operation, op) for op, sign in SIGNS.items()},
     )
@@ -109,22 +109,13 @@ def name_latex(name: str) -> str:
     return f"{_word(indexed[1])}_{{{index}}}{marks}"
 
 
-class _Level(IntEnum):
-    """How tightly a written term holds together."""
-
-    SUM = 0
-    PRODUCT = 1
-    POWER = 2
-    ATOM = 3
-
-
 def _bracketed(latex: str) -> str:
     if r"\frac" in latex:
         return rf"\left({latex}\right)"
     return f"({latex})"
 
 
-def _operand(term: Term, least: _Level, may_be_negative: bool = False) -> str:
+def _operand(term: Tree, least: Binds, may_be_negative: bool = False) -> str:
     """Return a term, in brackets unless it holds together at least as tightly as ``least``."""
     latex, level = _written(term)
     if level < least or (latex.startswith("-") and not may_be_negative):
@@ -132,9 +123,9 @@ def _operand(term: Term, least: _Level, may_be_negative: bool = False) -> str:
     return latex
 
 
-def _product(left: Term, right: Term) -> str:
-    first = _operand(left, _Level.PRODUCT, may_be_negative=True)
-    second = _operand(right, _Level.PRODUCT)
+def _product(left: Tree, right: Tree) -> str:
+    first = _operand(left, Binds.PRODUCT, may_be_negative=True)
+    second = _operand(right, Binds.PRODUCT)
     ends_in_word = re.search(r"(?<!_\{)\\mathrm\{\w+\}[^ ()]*$", first)
     # Side by side, these would read as one number, as a mixed number, or as one word.
     if ends_in_word or re.match(r"\{?(\d|\\frac|\\mathrm)", second):
@@ -142,39 +133,39 @@ def _product(left: Term, right: Term) -> str:
     return f"{first} {second}"
 
 
-def _power(base: Term, exponent: Term) -> str:
-    latex = _operand(base, _Level.ATOM)
+def _power(base: Tree, exponent: Tree) -> str:
+    latex = _operand(base, Binds.ATOM)
     if base.op == "name" and re.search("['^]", latex):
         latex = f"{{{latex}}}"
     return f"{latex}^{{{to_latex(exponent)}}}"
 
 
-def _written(term: Term) -> tuple[str, _Level]:
+def _written(term: Tree) -> tuple[str, Binds]:
     """Return a term in LaTeX, and how tightly that holds together."""
     match term.op, term.args:
         case "name", ():
-            return name_latex(term.text), _Level.ATOM
+            return name_latex(term.text), Binds.ATOM
         case "number", ():
-            return term.text, _Level.ATOM
+            return term.text, Binds.ATOM
         case "add", (left, right):
-            return f"{to_latex(left)} + {_operand(right, _Level.PRODUCT)}", _Level.SUM
+            return f"{to_latex(left)} + {_operand(right, Binds.PRODUCT)}", Binds.SUM
         case "sub", (left, right):
-            return f"{to_latex(left)} - {_operand(right, _Level.PRODUCT)}", _Level.SUM
+            return f"{to_latex(left)} - {_operand(right, Binds.PRODUCT)}", Binds.SUM
         case "mul", (left, right):
-            return _product(left, right), _Level.PRODUCT
+            return _product(left, right), Binds.PRODUCT
         case "div", (top, bottom):
-            return rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}", _Level.PRODUCT
+            return rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}", Binds.PRODUCT
         case "pow", (base, exponent):
-            return _power(base, exponent), _Level.POWER
+            return _power(base, exponent), Binds.POWER
         case "neg", (value,):
-            return f"-{_operand(value, _Level.PRODUCT)}", _Level.PRODUCT
+            return f"-{_operand(value, Binds.PRODUCT)}", Binds.PRODUCT
         case "conj", (value,):
-            return rf"\overline{{{to_latex(value)}}}", _Level.ATOM
+            return rf"\overline{{{to_latex(value)}}}", Binds.ATOM
         case (("re" | "im"), (value,)):
-            return rf"\mathrm{{{term.op.title()}}}{_bracketed(to_latex(value))}", _Level.POWER
+            return rf"\mathrm{{{term.op.title()}}}{_bracketed(to_latex(value))}", Binds.POWER
     raise ValueError(f"{term.op} with {len(term.args)} operands cannot be typeset")
 
 
-def to_latex(term: Term) -> str:
+def to_latex(term: Tree) -> str:
     """Return a term in LaTeX, without dollar signs."""
     return _written(term)[0]

@@ -44,9 +44,9 @@ def cyclotomic_power(s: Specification, n: int) -> None:
 
 def element(s: Specification) -> None:
     r"""
-    Give a non-zero element `z` of `\mathbb{F}_p(i)`, and ask for nothing.
+    An identity of algebra in a non-zero element `z` of `\mathbb{F}_p(i)`.
 
-    The outputs are compared with whatever expressions they are bound to.
+    No result is built in: each output is compared with the expression that it is bound to.
     """
     re, im = s.symbol("re", _REAL, "Fp"), s.symbol("im", _IMAGINARY, "Fp")
     s.require(re**2 + im**2, "z ≠ 0")
@@ -63,10 +63,9 @@ def inverses(s: Specification, n: int) -> None:
 
 def free(s: Specification, names: list[str]) -> None:
     """
-    Give bare symbols, and ask for nothing.
+    An identity of algebra in unrelated symbols. By itself it says nothing about curves.
 
-    The outputs are compared with whatever expressions they are bound to. This proves an identity of
-    algebra, and says nothing about curves.
+    No result is built in: each output is compared with the expression that it is bound to.
     """
     for name in names:
         s.symbol(name, "any element")

@@ -155,7 +155,12 @@ def projective_triple(s: Specification) -> None:
         s.give(f"c{k}", value, f"$c_{k}$ in the parabola $y = c_2 x^2 + c_1 x + c_0$")
     s.give("x3", x3, "the abscissa of $[3]P$")
     _ask_for_point(s, (x3, y3), "[3]P")
-    s.projective("ly", l2=(-c2, "$-c_2$"), l1=(-c1, "$-c_1$"), l0=(-c0, "$-c_0$"))
+    s.projective(
+        "ly",
+        l2=(-c2, "the parabola's coefficient of $x^2$"),
+        l1=(-c1, "the parabola's coefficient of $x$"),
+        l0=(-c0, "the parabola's constant term"),
+    )
 
     x, y = _translated(s, curve, U)
     s.require(x3, "[3]P ≠ (0, 0)")
