@@ -45,7 +45,7 @@ UNTRACEABLE = {inspect.unwrap(times_i): "fp2.primitives", double_and_add: "mille
 _FOLDER = Path(formulas.__file__).resolve().parent
 
 
-class Location(NamedTuple):
+class DefinitionSite(NamedTuple):
     """Where a definition starts. Unlike a name, this tells a function from its redefinition."""
 
     file: Path
@@ -53,23 +53,23 @@ class Location(NamedTuple):
     name: str
 
 
-def _place(function: Callable[..., Any]) -> Location:
+def _place(function: Callable[..., Any]) -> DefinitionSite:
     # No decorator is unwrapped: what a dispatcher does on symbols is not what its body does.
     code = getattr(function, "__code__", None)
     if code is None:
-        return Location(Path(), 0, "")
-    return Location(Path(code.co_filename).resolve(), code.co_firstlineno, code.co_name)
+        return DefinitionSite(Path(), 0, "")
+    return DefinitionSite(Path(code.co_filename).resolve(), code.co_firstlineno, code.co_name)
 
 
-def _definitions(node: ast.AST, file: Path, prefix: str) -> Iterator[tuple[Location, str]]:
+def _definitions(node: ast.AST, file: Path, prefix: str) -> Iterator[tuple[DefinitionSite, str]]:
     """Yield the functions under ``node``. One inside another is part of the outer one's code."""
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef):
             line = min(part.lineno for part in (child, *child.decorator_list))
-            yield Location(file, line, child.name), f"{prefix}.{child.name}"
+            yield DefinitionSite(file, line, child.name), f"{prefix}.{child.name}"
         elif isinstance(child, ast.Lambda):
             yield (
-                Location(file, child.lineno, "<lambda>"),
+                DefinitionSite(file, child.lineno, "<lambda>"),
                 f"{prefix}.<lambda on line {child.lineno}>",
             )
         elif isinstance(child, ast.ClassDef):
@@ -78,9 +78,9 @@ def _definitions(node: ast.AST, file: Path, prefix: str) -> Iterator[tuple[Locat
             yield from _definitions(child, file, prefix)
 
 
-def defined_formulas() -> dict[Location, str]:
+def defined_formulas() -> dict[DefinitionSite, str]:
     """Return the dotted name of every function in the files of :mod:`sage_sidh.formulas`."""
-    names: dict[Location, str] = {}
+    names: dict[DefinitionSite, str] = {}
     for file in sorted(_FOLDER.rglob("*.py")):
         parts = file.relative_to(_FOLDER.parent).with_suffix("").parts
         # Editors keep their copies under hidden names, which Python cannot import.
@@ -129,7 +129,7 @@ def uncovered(claims: Sequence[Claim]) -> list[str]:
     """Return the name of each function that ``claims`` do not cover, with the reason."""
     ids = {claim.id for claim in claims}
     covered = {_place(function) for function, test in UNTRACEABLE.items() if test in ids}
-    reasons: dict[Location, list[str]] = defaultdict(list)
+    reasons: dict[DefinitionSite, list[str]] = defaultdict(list)
     for claim_id, function, binding in formula_bindings(claims):
         place = _place(function)
         if place in covered:
