@@ -27,7 +27,7 @@ from sage_sidh.verify.catalogue import CATALOGUE
 from sage_sidh.verify.catalogue.claims import TRANSCRIBED, Binding, Claim, Identity
 from sage_sidh.verify.derive import DERIVATIONS, derive, factored
 from sage_sidh.verify.prover.obligation import grouped
-from sage_sidh.verify.report.assignments import Assignment, Assignments, of_function, of_listing
+from sage_sidh.verify.report.assignments import Assignments, FormulaLine, of_function, of_listing
 from sage_sidh.verify.report.entry import (
     Exposition,
     Meaning,
@@ -35,7 +35,7 @@ from sage_sidh.verify.report.entry import (
     ShownFormula,
     ShownStep,
 )
-from sage_sidh.verify.report.terms import SIGNS, Term, from_expression, name_latex, to_latex
+from sage_sidh.verify.report.terms import SIGNS, Tree, from_expression, name_latex, to_latex
 from sage_sidh.verify.specs import Explanation, explain, specification
 from sage_sidh.verify.specs.model import Specification
 
@@ -67,7 +67,8 @@ def _assignments(binding: Binding, results: Container[str]) -> Assignments:
     if isinstance(binding.formula, str):
         return Assignments(of_listing(binding.listing), {str(name): str(name) for name in outputs})
     names = {}
-    for number, (register, expression) in enumerate(outputs.items(), 1):
+    for register, expression in outputs.items():
+        number = int(register.name.removeprefix("return.")) + 1
         symbol = expression.text.removeprefix("-")
         names[str(register)] = symbol if symbol in results else f"out{number}"
     return of_function(
@@ -75,7 +76,7 @@ def _assignments(binding: Binding, results: Container[str]) -> Assignments:
     )
 
 
-def _free_names(lines: Iterable[Assignment]) -> list[str]:
+def _free_names(lines: Iterable[FormulaLine]) -> list[str]:
     """Return the names that are read before they are written."""
     read: dict[str, None] = {}
     written = set()
@@ -86,7 +87,7 @@ def _free_names(lines: Iterable[Assignment]) -> list[str]:
     return list(read)
 
 
-def _value(term: Term, values: Mapping[str, Any]) -> Any:
+def _value(term: Tree, values: Mapping[str, Any]) -> Any:
     if term.op == "name":
         return values[term.text]
     if term.op == "number":
@@ -105,7 +106,10 @@ def _closed_forms(formula: Assignments, inputs: Mapping[str, Expression]) -> Ite
     generators = dict(zip(symbols, field.gens()))
     values = {name: _value(from_expression(value), generators) for name, value in inputs.items()}
     for name, term in formula.lines:
-        values[name] = value = field(_value(term, values))
+        try:
+            values[name] = value = field(_value(term, values))
+        except ZeroDivisionError:  # Such a formula is refuted, and the page must still say so.
+            return
         if max(len(value.numerator().dict()), len(value.denominator().dict())) > _MOST_TERMS:
             return
     names = {str(generator): symbol for symbol, generator in generators.items()}
@@ -203,7 +207,7 @@ def _shown(binding: Binding) -> ShownFormula:
         inputs=_merged(_input(name, value, explanation) for name, value in inputs.items()),
         symbols=_meanings((name for name in symbols if name not in whole_inputs), explanation),
         lines=[] if code else [line.latex() for line in formula.lines],
-        closed_forms=list(_closed_forms(formula, inputs)),
+        closed_forms=[form for form in _closed_forms(formula, inputs) if form not in checks],
         is_register_program=len(sizes) > 8 and max(sizes) <= 5,
         code=code,
         checks=checks,

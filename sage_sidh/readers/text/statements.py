@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.tokens import Kind, Token
-from sage_sidh.readers.text.scanner import BRACKETS, Line
+from sage_sidh.readers.text.scanner import BRACKETS, TokenLine
 from sage_sidh.readers.text.source import Source
 
 #: Signs that neither Python nor GP assigns with.
@@ -56,8 +56,10 @@ class _Numbering:
             return tokens
         number, previous = int(first.text), self.last
         self.last = number
-        if previous is not None and number <= previous:
-            fault = f"line number {number} comes after {previous}; put the lines in their order"
+        if previous is not None and number != previous + 1:
+            fault = (
+                f"line number {number} comes after {previous}; give all the lines, in their order"
+            )
             raise self.source.error(first.start, fault)
         if rest[0].text in (":", "."):
             return rest[1:]
@@ -69,7 +71,7 @@ class _Numbering:
         raise self.source.error(first.start, fault)
 
 
-def _joined(lines: list[Line], source: Source) -> Iterator[list[tuple[int, Token]]]:
+def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, Token]]]:
     """Yield the tokens, with their line numbers, of each run of lines that belong together."""
     held: list[tuple[int, Token]] = []
     numbering = _Numbering(source)
@@ -124,6 +126,8 @@ def _members(tokens: list[Token]) -> list[list[Token]]:
     ends = tokens[0].text + tokens[-1].text if tokens else ""
     if ends == "<>" or (ends in ("()", "[]") and len(outer) == 1):
         inner = _split(tokens[1:-1], (",", ":"))
+        if len(inner) > 2 and not inner[-1]:
+            inner.pop()  # Python's formatters end a tuple with a comma.
         if len(inner) > 1:
             return inner
     return outer
@@ -166,7 +170,7 @@ def _at_commas(tokens: list[Token]) -> list[list[Token]]:
     return pieces
 
 
-def statements(lines: list[Line], source: Source) -> Iterator[Statement]:
+def statements(lines: list[TokenLine], source: Source) -> Iterator[Statement]:
     """Yield the statements of a text in order."""
     for run in _joined(lines, source):
         line_of = {token.start: number for number, token in run}

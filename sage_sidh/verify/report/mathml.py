@@ -36,9 +36,11 @@ _OPENING = frozenset("([{,")
 _LONGEST_PIECE = 14
 #: A fraction with more symbols than this above or below its bar does not fit a printed page.
 _WIDEST_FRACTION = 48
+#: Two formulas that differ in more symbols than this are better read without marks.
+_MOST_MARKS = 7
 
 #: The space around the signs that the converter takes for letters.
-_SPACES = {":": "0.25em", "/": "0"}
+_SPACES = {":": "0.25em", "±": "0.22em", "/": "0"}
 #: Where each child of an element stands: on its line, or below or above it.
 _SCRIPTS = {"msub": ("", "_"), "msup": ("", "^"), "msubsup": ("", "_", "^")}
 
@@ -50,6 +52,18 @@ def _is_needless_bracket(element: Element) -> bool:
     return element.find(".//mfrac") is None or len(list(_symbols(element))) > 2 * _LONGEST_PIECE
 
 
+def _unpacked(element: Element) -> list[Element]:
+    """Return an element of a row or, for needless growing brackets or their power, its parts."""
+    base = element[0] if element.tag == "msup" else element
+    if not _is_needless_bracket(base):
+        return [element]
+    opening, *inside, closing = base
+    opening.attrib, closing.attrib = {"stretchy": "false"}, {"stretchy": "false"}
+    if base is not element:
+        element[0], closing = closing, element
+    return [opening, *(part for child in inside for part in _unpacked(child)), closing]
+
+
 def _tidy(element: Element) -> None:
     """Mend what the converter writes, for the way in which browsers space signs and brackets."""
     # The converter leaves symbols as character references.
@@ -57,20 +71,19 @@ def _tidy(element: Element) -> None:
     if element.text in _SPACES:
         element.tag = "mo"
         element.attrib.update(lspace=_SPACES[element.text], rspace=_SPACES[element.text])
-    children = []
-    for child in element:
+    if element.tag == "mrow":
+        element[:] = [part for child in element for part in _unpacked(child)]
+    children = list(element)
+    for child in children:
         _tidy(child)
-        if _is_needless_bracket(child):
-            child[0].attrib = child[-1].attrib = {"stretchy": "false"}
-            if element.tag == "mrow":
-                children += list(child)
-                continue
-        children.append(child)
-    element[:] = children
     if element.tag == "mrow":
         for k, child in enumerate(children):
             if child.text in ("−", "±") and (k == 0 or children[k - 1].text in _INFIX | _OPENING):
                 child.set("form", "prefix")
+    if element.tag == "mover" and children[-1].text in ("\N{HORIZONTAL BAR}", "\N{MACRON}"):
+        # Browsers do not stretch this bar, which would then conjugate only the middle of a sum.
+        element.tag, element[:] = "mstyle", children[:1]
+        element.set("class", "overline")
     if element.tag in ("msup", "msubsup") and children[-1].text in ("′", "″", "‴", "⁗"):
         # The glyph of a prime is raised already.
         base = Element("msub" if element.tag == "msubsup" else "mrow")
@@ -88,7 +101,7 @@ def _with_slashes(row: Element) -> Iterator[Element]:
     """Yield the elements of a row, with each wide fraction as (top)/(bottom), which can wrap."""
     for element, following in zip_longest(row, row[1:]):
         # After a slash, a further factor would seem to be part of the divisor.
-        ends_term = following is None or following.text in ("+", "−", "=", ",")
+        ends_term = following is None or following.text in ("+", "−", "=", ",", ":", ")")
         widths = (len(list(_symbols(side))) for side in element)
         if element.tag == "mfrac" and ends_term and max(widths) > _WIDEST_FRACTION:
             top, bottom = (list(side) if side.tag == "mrow" else [side] for side in element)
@@ -132,8 +145,10 @@ def _mark_changes(row: Element, other: Element) -> None:
     ours, theirs = ([(s.element.text, s.scripts) for s in symbols] for symbols in both)
     if ours == theirs:
         ours, theirs = ([(s.element.text, s.fractions) for s in symbols] for symbols in both)
-    for change, start, stop, _, _ in SequenceMatcher(None, ours, theirs, False).get_opcodes():
-        if change != "equal":
+    opcodes = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    changes = [opcode[1:] for opcode in opcodes if opcode[0] != "equal"]
+    if sum(max(stop - start, last - first) for start, stop, first, last in changes) <= _MOST_MARKS:
+        for start, stop, _, _ in changes:
             for symbol in both[0][start:stop]:
                 symbol.element.set("class", "changed")
 
