@@ -66,6 +66,11 @@ def _macros(define: tuple[str, ...], undefine: tuple[str, ...]) -> dict[str, int
     "--compile-commands", type=PATH, help="Take -D, -U, -I and -std from this JSON database."
 )
 @click.option("--cc", metavar="COMMAND", help="A clang to use in place of the one that pip brings.")
+@click.option(
+    "--build", is_flag=True, help="Compile a Rust crate with cargo, which runs its build scripts."
+)
+@click.option("--field", metavar="PATH", help="The crate's field type, such as crate::fp::Fp2.")
+@click.option("--features", multiple=True, metavar="NAME,...", help="Rust features to switch on.")
 @click.option("--assume", multiple=True, metavar="SYMBOL=EXPR", help="A precondition, such as Z=1.")
 @click.option(
     "--clobbers", multiple=True, metavar="NAME", help="An input that the code may overwrite."
@@ -84,6 +89,7 @@ def prove(
     define: tuple[str, ...],
     undefine: tuple[str, ...],
     cc: str | None,
+    build: bool,
     root: Path | None,
     show_list: bool,
     as_json: bool,
@@ -121,11 +127,12 @@ def prove(
                 time_limit=time_limit,
                 certificates=certify,
                 cc=cc,
+                build=build,
                 jobs=jobs,
                 progress=progress,
             )
         else:
-            options |= {"defines": _macros(define, undefine), "cc": cc}
+            options |= {"defines": _macros(define, undefine), "cc": cc, "build": build}
             report = Report([run(file, time_limit=time_limit, certificate=certify, **options)])
     files.write(report)
     if as_json:

@@ -3,7 +3,7 @@ From a user's code to a listing that the prover can judge. There is one package 
 
 - ``text``, for formulas as they are pasted from papers and computer algebra systems;
 - ``python``, for Python and Sage functions;
-- ``llvm``, for functions in C, and ``c_and_rust`` for those in Rust. ``library`` reads the file
+- ``llvm``, for functions in C and Rust. ``library`` reads the file
   that says what their field primitives do, ``libraries`` holds the built-in ones, and
   ``source_syntax`` parses both languages.
 

@@ -26,7 +26,7 @@ SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
 _MAX_TOML_BYTES = 2**20
 _TABLES = ("types", "constants", "fp_constants", "fp2", "fp", "predicates", "block_copies")
 _BUILD_KEYS = {
-    **dict.fromkeys(("marker", "std"), str),
+    **dict.fromkeys(("marker", "std", "field"), str),
     **dict.fromkeys(("include", "link", "namespaces"), list),
     **dict.fromkeys(("defines", "units"), dict),
 }
@@ -44,7 +44,7 @@ class Primitive(NamedTuple):
 
 
 class Project(NamedTuple):
-    """How a library's own C is compiled: the table ``[build]``. Paths start at its root."""
+    """How a library's own code is compiled: the table ``[build]``. Paths start at its root."""
 
     #: A file by which the root is recognised. Without one, the root is the library file's folder.
     marker: str
@@ -56,8 +56,11 @@ class Project(NamedTuple):
     units: Mapping[str, Sequence[str]]
     #: The files in which to look for a function that the given ones lack.
     link: Sequence[str]
-    #: The text that macros may add to the name of a primitive.
+    #: The text that macros may add to the name of a primitive. In Rust, the paths of the traits and
+    #: modules that hold primitives, beside the field's own methods.
     namespaces: Sequence[str]
+    #: The path of the field's type in a crate.
+    field: str | None
 
 
 class Library(NamedTuple):
@@ -153,6 +156,7 @@ def _project(table: Any, name: str, folder: Path | None) -> Project:
         folder=folder,
         defines=macros(build.get("defines", {}), name),
         std=build.get("std"),
+        field=build.get("field"),
         units=units,
         **lists,
     )

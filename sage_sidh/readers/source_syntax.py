@@ -26,6 +26,7 @@ class Integer(NamedTuple):
 
     least: int
     greatest: int
+    name: str = ""
 
 
 class Typed(int):
@@ -44,14 +45,14 @@ class Typed(int):
 def integer_type(name: str) -> Integer | None:
     """Return the integer type of a C or Rust name."""
     if name in ("bool", "_Bool"):
-        return Integer(0, 1)
+        return Integer(0, 1, "bool")
     words = r"(?:(?:un)?signed|int|long|short|char| )+"
     if not re.fullmatch(rf"{words}|u?int\d+_t|s?size_t|[ui](?:\d+|size)", name):
         return None
     greatest = 127 if re.search("char|[a-z]8", name) else 2**15 - 1
     greatest = _LARGEST_INTEGER if re.search("32|64|128|long", name) else greatest
     is_unsigned = name[0] == "u" or "unsigned" in name or name in ("size_t", "char")
-    return Integer(0 if is_unsigned else -greatest, greatest)
+    return Integer(0 if is_unsigned else -greatest, greatest, name)
 
 
 @cache

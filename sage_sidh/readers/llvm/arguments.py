@@ -4,16 +4,18 @@ The memory that a caller sets up for one function, and the names that a user giv
 The caller owns one block for each parameter. For a pointer that is what it points to, with room for
 many objects, since C does not say how many there are. For any other parameter it is the value, of
 which the function gets a copy.
+
+A reference of Rust reaches one object. A slice ends with the last entry that the user names.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh.readers.llvm.cells import Variable
-from sage_sidh.readers.llvm.debug_info import SourceType
+from sage_sidh.readers.llvm.debug_info import VOID, SourceType
 from sage_sidh.readers.llvm.memory import decode, encode, stored_size
 from sage_sidh.readers.llvm.primitives import Recorder, in_registers
 from sage_sidh.readers.llvm.values import UNSET, Pointer, Unknown, Value
@@ -37,28 +39,59 @@ def root_of(text: str) -> str:
     return match[0] if match else ""
 
 
+def _is_reference(kind: SourceType) -> bool:
+    return kind.name.startswith("&")
+
+
+def _holds_pointer(kind: SourceType) -> bool:
+    parts = [kind.entry] if kind.entry else [member.type for member in kind.members]
+    return kind.kind == "pointer" or any(map(_holds_pointer, parts))
+
+
 class Arguments:
     """The memory of one call. ``tag`` keeps its registers apart from those of another call."""
 
-    def __init__(self, recorder: Recorder, name: str, tag: str) -> None:
+    def __init__(self, recorder: Recorder, name: str, tag: str, named: Sequence[str]) -> None:
         self.recorder, self.name, self.tag = recorder, name, tag
+        self._named = ",".join(named).replace(" ", "")
         self.function = recorder.build.function(name)
         debug = recorder.build.debug_info(self.function.module)
         self.signature = debug.signature(self.function)._replace(name=name)
         self.parameters = dict(self.signature.parameters)
+        #: How many entries each slice has.
+        self.lengths: dict[str, int] = {}
         #: The place of each parameter and, after the call, of ``return``.
         self.places = {name: self._fresh(name, kind) for name, kind in self.parameters.items()}
 
     def _fresh(self, name: str, kind: SourceType) -> Place:
         count, is_indexed = 1, False
-        if kind.pointee:
+        # Two shared references may be the same, so writing through a Cell is refused.
+        is_shared = name != "return" and _is_reference(kind) and not kind.name.startswith("&mut ")
+        if _is_reference(kind) and name != "return":
+            kind = self._referent(name, kind)
+        elif kind.pointee:
             count, kind = ROOM, kind.pointee()
             array = self._array_of(kind)
             kind, is_indexed = array or kind, array is None
         unknown = Unknown(f"{name}, which has no known value; give it one as an input")
         pointer = self.recorder.machine.memory.allocate(count * kind.size, unknown)
         pointer.block.variable = Variable(f"{name}#{self.tag}", kind, is_indexed)
+        pointer.block.is_constant = is_shared
         return Place(pointer, kind)
+
+    def _referent(self, name: str, kind: SourceType) -> SourceType:
+        """Return the type that a reference or a slice of Rust points to."""
+        if kind.pointee:
+            return kind.pointee()
+        pointee = kind.members[0].type.pointee if kind.members else None
+        if not pointee or not re.match(r"&(mut )?\[", kind.name):
+            raise InputError(f"{name} has the type {kind.name}, which cannot be an input")
+        indices = re.findall(rf"\b{name}\[([0-9]{{1,4}})\]", self._named)
+        if not indices:
+            raise InputError(f"{name} is a slice; name its entries, as in {name}[0]")
+        entry, count = pointee(), max(map(int, indices)) + 1
+        self.lengths[name] = count
+        return SourceType("array", count * entry.size, f"[{entry.name}; {count}]", entry=entry)
 
     def _array_of(self, entry: SourceType) -> SourceType | None:
         """Return the element that is an array of ``entry``. C passes one as a pointer to that."""
@@ -67,7 +100,8 @@ class Arguments:
 
     def is_pointer(self, name: str) -> bool:
         """Return whether the function works on the caller's own memory for a parameter."""
-        return name in self.parameters and self.parameters[name].kind == "pointer"
+        kind = self.parameters.get(name)
+        return kind is not None and (kind.kind == "pointer" or _is_reference(kind))
 
     def _values(self, name: str, position: int) -> Iterator[Value]:
         """Yield what the IR takes for a parameter, from its own parameter ``position`` on."""
@@ -76,7 +110,13 @@ class Arguments:
         content = pointer.block.content[pointer.offset : pointer.offset + kind.size]
         if self.is_pointer(name) or (rest and "byval" in rest[0].attributes):
             yield pointer
-        elif rest and rest[0].type.kind == "pointer" and kind.size > 16:
+            if name in self.lengths:
+                yield self.lengths[name]
+        elif not kind.size:
+            return
+        elif (
+            rest and rest[0].type.kind == "pointer" and (kind.size > 16 or not _holds_pointer(kind))
+        ):
             copy = machine.memory.allocate(kind.size)
             copy.block.content = content
             yield copy
@@ -120,7 +160,10 @@ class Arguments:
 
     def resolve(self, text: str) -> Place:
         """Return the element or the integer that a name such as ``P->X`` or ``k[2]`` stands for."""
-        path = re.sub(r"\(\*(\w+)\)", r"\1[0]", "".join(text.split())).removeprefix("&")
+        path = "".join(text.split())
+        if _is_reference(self.parameters.get(root_of(text), VOID)):
+            path = path.replace("*", "")
+        path = re.sub(r"\(\*(\w+)\)", r"\1[0]", path).removeprefix("&")
         path = f"{path[1:]}[0]" if path.startswith("*") else path
         path, root = path.replace("(", "").replace(")", ""), root_of(text)
         nothing = f"{quote(text)} names nothing in {self.name}"
@@ -135,7 +178,7 @@ class Arguments:
             raise InputError(f"{nothing}: only members and numbered entries can be named")
         (pointer, kind), steps = self.places[root], _STEP.findall(path)
         pointee = self.parameters[root].pointee if self.is_pointer(root) else None
-        if pointee and steps and steps[0][1]:
+        if pointee and steps and steps[0][1] and not _is_reference(self.parameters[root]):
             kind = pointee()
             pointer = pointer.moved(int(steps.pop(0)[1]) * kind.size)
         for member, index in steps:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sage_sidh.readers.library import Library
-from sage_sidh.readers.llvm.debug_info import DebugInfo, SourceType
+from sage_sidh.readers.llvm.debug_info import DebugInfo, Signature, SourceType
 from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.module import Function, Module, Program
 from sage_sidh.readers.llvm.values import Byte
@@ -20,6 +20,8 @@ class Build(ABC):
     program: Program
     #: Whether a caller may pass the same memory twice, as in C.
     arguments_may_overlap = False
+    #: Whether an assertion about field elements is to be proved, or only passed over.
+    proves_assertions = True
 
     @abstractmethod
     def function(self, name: str) -> Function:
@@ -45,9 +47,18 @@ class Build(ABC):
         """Yield the other builds that must give the same result, and what each differs in."""
         return iter(())
 
+    def spelled(self, signature: Signature) -> str:
+        """Return a signature as the language writes it."""
+        return str(signature)
+
     def own_constant(self, symbol: str) -> list[Byte] | None:
         """Return the bytes of a global variable that the front end has added."""
         return None
+
+    @cached_property
+    def inlined_constants(self) -> Mapping[tuple[Byte, ...], tuple[str, str]]:
+        """The name and a symbol of each constant that the compiler writes out, by its bytes."""
+        return {}
 
     @cached_property
     def element_names(self) -> Mapping[str, str]:

@@ -59,7 +59,10 @@ class Run:
         self.recorder = Recorder(build, Layout.of(build.element_types))
         self.cells = self.recorder.cells
         self.calls = [
-            Arguments(self.recorder, name, "0" * (k + 1)) for k, name in enumerate(functions)
+            Arguments(
+                self.recorder, name, "0" * (k + 1), [item.name for item in (*inputs, *outputs)]
+            )
+            for k, name in enumerate(functions)
         ]
         self._elements: list[tuple[Place, Register, Assignment]] = []
         self._integers: dict[str, tuple[Place, int, list[Byte]]] = {}
@@ -159,7 +162,9 @@ class Run:
         call.call()
         debug = self.recorder.build.debug_info(call.function.module)
         self.cells.origin = self.recorder.describe(debug.lines(call.function.debug))
-        said = f"the function is {call.signature}, on {self.cells.origin}"
+        said = (
+            f"the function is {self.recorder.build.spelled(call.signature)}, on {self.cells.origin}"
+        )
         self._assumptions.append(f"{said}; it {call.extents()}" if call.extents() else said)
         for place in call.places.values():
             block = place.pointer.block
@@ -225,7 +230,8 @@ class Run:
             inputs=by_register((register, item) for _, register, item in self._elements),
             outputs=by_register((register, item) for _, register, item in self._results),
             watched=watched,
-            settings=[f"{name} = {value}" for name, (_, value, _) in self._integers.items()],
+            settings=[f"{name} = {value}" for name, (_, value, _) in self._integers.items()]
+            + [f"{name}.len() = {n}" for call in self.calls for name, n in call.lengths.items()],
             assumptions=[*assumptions, "nothing overflows in lazy reduction"],
             assertions=recorder.assertions,
             pointers=self._pointers(),
@@ -253,7 +259,7 @@ def read_call(
         if other.outcome != run.outcome:
             raise InputError(f"the result of {formula.name} depends on {difference}")
         # A build without assertions must not hide one that fails.
-        if other.recorder.assertions and not formula.assertions:
+        if len(other.recorder.assertions) > len(formula.assertions):
             formula.assumptions.append(
                 "its assertions, which this build leaves out, are not proved"
             )

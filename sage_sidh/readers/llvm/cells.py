@@ -9,7 +9,7 @@ register of that name. The listing goes through those registers whenever it can,
 like the source, and so that a repair of the listing is a repair of the source.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import NamedTuple
@@ -134,6 +134,8 @@ class Cells:
         self.origin = ""
         #: Whether bytes that are all zero were taken for the element 0.
         self.has_read_zeros = False
+        #: Returns the constant that some plain bytes are, if they are one.
+        self.constant: Callable[[list[Byte], str], Pieces | None] = lambda content, kind: None
         self._holds: dict[Register, Element | None] = {}
 
     def within(self, pointer: Pointer, size: int) -> Iterator[tuple[Pointer, str, Register]]:
@@ -154,6 +156,8 @@ class Cells:
 
     def pieces(self, content: list[Byte], kind: str) -> Pieces | None:
         """Return the element that some bytes are, if they are one."""
+        if content and type(content[0]) is int and (constant := self.constant(content, kind)):
+            return constant
         parts = [content[span] for span in self.layout.spans(kind)]
         found = [_ZERO if part and part.count(0) == len(part) else whole(part) for part in parts]
         pieces = [piece for piece in found if isinstance(piece, Element)]

@@ -57,23 +57,30 @@ def run_compiler(
     files: Mapping[str, str],
     environment: Mapping[str, str],
     seconds: float | None = None,
+    folder: Path | None = None,
 ) -> str:
-    """Return what a compiler prints, when it is run in a folder that holds only ``files``."""
+    """Return what a compiler prints, when it is run in ``folder``, or in one with only ``files``."""
     store, seconds = _store.get(), seconds or MAX_SECONDS
     if store is None:
-        return _run(command, files, environment, seconds)
-    key = hashlib.sha256(json.dumps([command, files, environment]).encode()).hexdigest()
+        return _run(command, files, environment, seconds, folder)
+    key = hashlib.sha256(
+        json.dumps([command, files, environment, str(folder)]).encode()
+    ).hexdigest()
     with (store / f"{key}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (store / key).exists():
-            text = _run(command, files, environment, seconds)
+            text = _run(command, files, environment, seconds, folder)
             (store / f"{key}.new").write_text(text, encoding="utf-8")
             (store / f"{key}.new").rename(store / key)
         return (store / key).read_text(encoding="utf-8")
 
 
 def _run(
-    command: Sequence[str], files: Mapping[str, str], environment: Mapping[str, str], seconds: float
+    command: Sequence[str],
+    files: Mapping[str, str],
+    environment: Mapping[str, str],
+    seconds: float,
+    given_folder: Path | None,
 ) -> str:
     with TemporaryDirectory() as folder, TemporaryFile() as output, TemporaryFile() as log:
         for name, text in files.items():
@@ -85,7 +92,7 @@ def _run(
         try:
             process = subprocess.Popen(
                 command,
-                cwd=folder,
+                cwd=given_folder or folder,
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=output,

@@ -134,7 +134,8 @@ class DebugInfo:
             raise Refusal("a type is nested too deeply")
         if reference not in self._types:
             found = self._type(reference, depth + 1)
-            element = self._elements.get(self.node(reference).get("name", ""))
+            node = self.node(reference)  # In Rust each struct has an identifier of its own.
+            element = self._elements.get(node.get("identifier") or node.get("name", ""))
             self._types[reference] = replace(found, element=element or found.element)
         return self._types[reference]
 

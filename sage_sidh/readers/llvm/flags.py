@@ -75,6 +75,11 @@ class BuildOptions:
     compile_commands: Path | None = None
     #: The command of another clang. It is never taken from a file.
     cc: str | None = None
+    #: Whether cargo may build a crate, and so run its code. It is never taken from a file.
+    build: bool = False
+    #: The path of a crate's field type, and the features to switch on.
+    field: str | None = None
+    features: Sequence[str] = ()
 
 
 def recorded_flags(database: Path, file: Path, chosen: Flags) -> Flags | None:

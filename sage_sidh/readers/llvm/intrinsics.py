@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sage_sidh.readers.llvm.integers import OPERATIONS, signed
 from sage_sidh.readers.llvm.syntax import Type, Typed
-from sage_sidh.readers.llvm.values import Pointer, Refusal, Unknown, Value, known, unknown_of
+from sage_sidh.readers.llvm.values import UNSET, Pointer, Refusal, Unknown, Value, known, unknown_of
 
 
 class Call(NamedTuple):
@@ -105,6 +105,36 @@ def _bits(machine: Any, call: Call) -> Value:
     )
 
 
+def _funnel(machine: Any, call: Call) -> Value:
+    """Return the upper or the lower half of two integers that are shifted as one."""
+    bits = call.returns.bits
+    high, low, shift = (known(value, "a rotation") for value in call.values)
+    distance = bits - shift % bits if "fshl" in call.symbol else shift % bits
+    return ((high << bits | low) >> distance) % (1 << bits)
+
+
+def _panic(machine: Any, call: Call) -> Value:
+    cause = "an assertion fails, or the program panics"
+    if "overflow" in call.symbol:
+        cause = "an integer overflows, so the program panics or wraps"
+    elif re.search("bounds_check|5slice", call.symbol):
+        cause = "an index is out of bounds"
+    raise Refusal(cause)
+
+
+def _allocate(machine: Any, call: Call) -> Value:
+    """Stand in for Rust's ``alloc``, ``alloc_zeroed``, ``realloc`` and ``dealloc``."""
+    memory, first = machine.memory, call.values[0]
+    if not call.symbol.endswith(("realloc", "dealloc")):
+        return memory.allocate(known(first, "a size"), 0 if "zeroed" in call.symbol else UNSET)
+    content, new = memory.read(first, known(call.values[1], "a size")), None
+    memory.release(first.block)
+    if call.symbol.endswith("realloc"):
+        new = memory.allocate(known(call.values[3], "a size"))
+        memory.write(new, content[: new.end])
+    return new
+
+
 _HANDLERS: list[tuple[str, Handler]] = [
     (r"(llvm\.)?mem(cpy|move)(\..*)?", _copy),
     (r"(llvm\.)?memset(\..*)?", _fill),
@@ -113,6 +143,10 @@ _HANDLERS: list[tuple[str, Handler]] = [
     (r"llvm\.stacksave.*", lambda machine, call: len(machine.frames[-1].blocks)),
     (r"llvm\.stackrestore.*", lambda machine, call: machine.release_from(call.values[0])),
     (r"llvm\.(ubsan)?trap|abort|__assert_(fail|rtn)", _stop),
+    (r"_R\w*_4core(9panicking|5slice5index|6option|6result)\w*(panic|fail)\w*", _panic),
+    (r"_R\w*___rustc[0-9]+___rust_(alloc|alloc_zeroed|realloc|dealloc)", _allocate),
+    (r"_R\w*___rust_no_alloc_shim_is_unstable\w*", lambda machine, call: None),
+    (r"llvm\.fsh[lr]\..*", _funnel),
     (r"llvm\.assume", _assume),
     (r"llvm\.(expect|threadlocal\.address)\..*", lambda machine, call: call.values[0]),
     (r"llvm\.is\.constant\..*", lambda machine, call: Unknown("what the optimiser does")),

@@ -68,6 +68,12 @@ class Function:
             elif line.strip() and not line.lstrip().startswith(";"):
                 current.append(line)
 
+    @property
+    def locations(self) -> set[str]:
+        """The metadata nodes of its own place in the source, and of its instructions' places."""
+        lines = (line for block in self._lines.values() for line in block)
+        return {self.debug, *re.findall(r"!dbg (![0-9]+)", "\n".join(lines))}
+
     def block(self, label: str) -> list[Instruction]:
         """Return the instructions that follow a label."""
         if label not in self._blocks:

@@ -82,6 +82,21 @@ class Recorder(Hooks):
         self._first_file = build.shown(os.path.abspath(build.file))
         self._written_as: dict[tuple[Block, int], str] = {}
         self._shown: dict[str, str | None] = {}
+        self._constants: dict[str, Pieces] = {}
+        self.cells.constant = self._inlined_constant
+
+    def _inlined_constant(self, content: list[Byte], kind: str) -> Pieces | None:
+        """Return the constant of the library that has these bytes."""
+        is_plain = all(type(byte) is int for byte in content)
+        found = self.build.inlined_constants.get(tuple(content)) if is_plain else None
+        if not found or self.library.constants[found[0]][1] != kind:
+            return None
+        name, symbol = found
+        if name not in self._constants:
+            value, _ = self.library.constants[name]
+            self.used[name] = symbol, self.build.program.modules[0]
+            self._constants[name] = self.cells.new(value, kind, value)
+        return self._constants[name]
 
     def describe(self, lines: Iterator[tuple[str, int]]) -> str:
         """Return the innermost line that is the user's."""
@@ -150,6 +165,9 @@ class Recorder(Hooks):
 
     def choose(self, condition: Value, stops: tuple[bool, bool]) -> int:
         """Take an assertion to hold, and make that a part of what is to be proved."""
+        if isinstance(condition, Test) and any(stops) and not self.build.proves_assertions:
+            self.assertions.append(Register(f"the assertion on {self.machine.origin()}"))
+            return stops.index(False) if False in stops else 0
         if not isinstance(condition, Test) or not stops[condition.is_negated]:
             return super().choose(condition, stops)
         origin = self.cells.origin = self.machine.origin()

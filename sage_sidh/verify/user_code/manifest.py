@@ -26,6 +26,7 @@ from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.workers import ordered_map
 from sage_sidh.readers.library import checked_table, macros, read_toml_file
 from sage_sidh.readers.llvm.compiler import compiling_once
+from sage_sidh.readers.llvm.rust_build import expecting
 from sage_sidh.verify.prover.finding import Finding
 from sage_sidh.verify.prover.limits import DEFAULT_SECONDS, Deadline
 from sage_sidh.verify.results import Report, Result
@@ -40,6 +41,8 @@ _SHARED_KEYS = {
     "defines": dict,
     "include": list,
     "std": str,
+    "field": str,
+    "features": list,
     "compile_commands": str,
     **dict.fromkeys(PINS, list),
 }
@@ -103,7 +106,7 @@ def manifest_ids(path: Path) -> list[str]:
     return [entry.id for entry in _entries(path, path.parent)]
 
 
-def _prove(time_limit: float, certify: bool, cc: str | None, entry: _Entry) -> Result:
+def _prove(time_limit: float, certify: bool, cc: str | None, build: bool, entry: _Entry) -> Result:
     """Return the verdict on one entry, with each way in which it falls short of the manifest."""
     table = entry.table
     try:
@@ -121,6 +124,9 @@ def _prove(time_limit: float, certify: bool, cc: str | None, entry: _Entry) -> R
             std=table.get("std"),
             compile_commands=entry.compile_commands,
             cc=cc if "name" in table else None,
+            build=build and "name" in table,
+            field=table.get("field") if "name" in table else None,
+            features=table.get("features", ()) if "name" in table else (),
             assume=table.get("assume", ""),
             clobbers=table.get("clobbers", ""),
             model=table.get("model"),
@@ -150,12 +156,14 @@ def prove_manifest(
     time_limit: float = DEFAULT_SECONDS,
     certificates: bool = False,
     cc: str | None = None,
+    build: bool = False,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Report:
     r"""
     Run :func:`prove` on every function of a manifest. Its files are relative to ``root``, by
     default the manifest's own folder. ``cc`` is the command of a clang to use in place of ours.
+    With ``build``, cargo compiles each Rust file's crate, and so runs its build scripts and macros.
 
     The report is ``ok`` only if every function is proved, leaves no convention or disputed model
     open, and has the cost and the caveats that the manifest lists.
@@ -186,8 +194,16 @@ def prove_manifest(
     require_function(progress, "progress")
     entries = _entries(path, optional(as_path, root, "root") or path.parent)
     report = Report()
-    prove_entry = partial(_prove, time_limit, certificates, optional(as_text, cc, "cc"))
-    with compiling_once():
+    prove_entry = partial(
+        _prove, time_limit, certificates, optional(as_text, cc, "cc"), as_flag(build, "build")
+    )
+    functions = [
+        (entry.source, entry.table[key])
+        for entry in entries
+        for key in ("name", "eval_function")
+        if key in entry.table and entry.source.suffix.lower() == ".rs"
+    ]
+    with compiling_once(), expecting(functions):
         for result in ordered_map(prove_entry, entries, jobs):
             report.append(result)
             progress("proving", len(report), len(entries))

@@ -34,11 +34,11 @@ from sage_sidh._support.expression import parse
 from sage_sidh._support.files import read_text
 from sage_sidh.program.cost import parse_cost
 from sage_sidh.program.listing import Register
-from sage_sidh.readers.c_and_rust import entry
 from sage_sidh.readers.library import Library, load_library
 from sage_sidh.readers.llvm.c_build import c_build
 from sage_sidh.readers.llvm.caller import read_call
 from sage_sidh.readers.llvm.flags import BuildOptions, Flags
+from sage_sidh.readers.llvm.rust_build import RustBuild
 from sage_sidh.readers.python.function import read_python_function
 from sage_sidh.readers.text import MAX_SOURCE_BYTES
 from sage_sidh.readers.text.binding import read_text_formula
@@ -141,9 +141,10 @@ def _read_compiled(
 ) -> UserFormula:
     """Return the formula in functions of C or Rust."""
     if _LANGUAGES[source.suffix.lower()] == "c":
+        if options.field or options.features:
+            raise InputError("a field type and features go with Rust")
         return read_call(c_build(source, library, options), functions, inputs, outputs)
-    files = {str(path): read_text(path, MAX_SOURCE_BYTES) for path in (source, *options.sources)}
-    return entry.read_call("rust", library, files, functions, inputs, outputs, {})
+    return read_call(RustBuild(source, library, options, functions), functions, inputs, outputs)
 
 
 def _read(
@@ -179,6 +180,9 @@ def prove(
     std: str | None = None,
     compile_commands: str | Path | None = None,
     cc: str | None = None,
+    build: bool = False,
+    field: str | None = None,
+    features: str | Sequence[str] = (),
     assume: str | Sequence[str] = (),
     clobbers: str | Sequence[str] = (),
     model: str | None = None,
@@ -205,6 +209,9 @@ def prove(
     - ``include``, ``std`` -- folders of C headers, and the edition of C, such as ``"c11"``
     - ``compile_commands`` -- a ``compile_commands.json`` to take those flags from
     - ``cc`` -- the command of a clang to use in place of ours
+    - ``build`` -- whether to compile a Rust file's crate with cargo, which **runs** the crate's
+      build scripts and procedural macros
+    - ``field``, ``features`` -- the path of the crate's field type, and the features to switch on
     - ``assume`` -- preconditions such as ``"Z=1"``
     - ``clobbers`` -- the inputs that the formula may overwrite, although they are not outputs
     - ``model`` -- ``"plus"`` or ``"minus"``, to fix the model of an even-degree codomain
@@ -252,6 +259,9 @@ def prove(
         ),
         compile_commands=optional(as_path, compile_commands, "compile_commands"),
         cc=optional(as_text, cc, "cc"),
+        build=as_flag(build, "build"),
+        field=optional(as_text, field, "field"),
+        features=tuple(" ".join(as_texts(features, "features")).replace(",", " ").split()),
     )
 
     if isinstance(source, Path) and source.suffix.lower() in _LANGUAGES:
