@@ -59,7 +59,7 @@ def run_compiler(
     seconds: float | None = None,
     folder: Path | None = None,
 ) -> str:
-    """Return what a compiler prints, when it is run in ``folder``, or in one with only ``files``."""
+    """Return what a compiler prints, run in ``folder`` or else in one with only ``files``."""
     store, seconds = _store.get(), seconds or MAX_SECONDS
     if store is None:
         return _run(command, files, environment, seconds, folder)

@@ -41,7 +41,7 @@ _expected: ContextVar[Sequence[tuple[Path, str]]] = ContextVar("expected", defau
 
 @contextmanager
 def expecting(functions: Iterable[tuple[Path, str]]) -> Iterator[None]:
-    """Within this block, one build of a crate serves all these functions, each given by its file."""
+    """Within this block, one build of a crate serves all these files and functions."""
     token = _expected.set(list(functions))
     try:
         yield
@@ -78,7 +78,7 @@ class RustBuild(Build):
         )
         self._field = f"crate::{PRELUDE}::{own_field}"
         if not self.is_on_prelude:
-            self._field = options.field or library.project.field
+            self._field = options.field or library.project.field or ""
         if options.flags.include or options.flags.std or options.compile_commands:
             raise InputError(
                 "folders of headers, an edition of C and a database do not go with Rust"
@@ -146,7 +146,7 @@ class RustBuild(Build):
             )
             for path, own in names.items()
         }
-        # The name of this function's instance has the field's full name, and its parameter the type.
+        # This function's instance has the field's full name in its own, and a parameter of it.
         probes = "\nfn sage_sidh_type<T>(_: &T) {}"
         probes += probe("field", f"sage_sidh_type::<{self._field}>")
         for k, (name, (_, kind)) in enumerate(self.library.constants.items()):

@@ -56,7 +56,7 @@ def _blocks(code: str) -> Iterator[tuple[range, range]]:
 
 
 def _generics(text: str, field: str, given: Mapping[str, object]) -> tuple[dict[str, str], str]:
-    """Return a value for each generic parameter that a text opens with, and the rest of the text."""
+    """Return a value for each generic parameter that a text opens with, and what follows."""
     text, depth, outermost = text.replace("->", "  ").strip(), 0, ""
     if not text.startswith("<"):
         return {}, text

@@ -111,7 +111,7 @@ def _files(root: Path, cache_folder: Path) -> Iterator[Path]:
 
 
 def _update_copy(root: Path, copy: Path, edits: Mapping[Path, str]) -> list[Path]:
-    """Make a copy equal to the edited workspace. Cargo goes by dates, so write only what differs."""
+    """Make a copy equal to the edited workspace. Write only what differs, for cargo's dates."""
     files = [path.relative_to(root) for path in _files(root, copy.parent.parent)]
     for stale in {k.relative_to(copy) for k in copy.rglob("*") if k.is_file()} - set(files):
         if stale != Path("Cargo.lock"):

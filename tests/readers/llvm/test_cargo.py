@@ -78,7 +78,7 @@ def test_the_cache_follows_the_source_whatever_its_date(crate):
     os.utime(field, (1, 1))
     assert judge(crate, "right", build=True).verdict == "refuted"
     field.write_text(FIELD + "oops")
-    with pytest.raises(InputError, match="src/field.rs:8:1: error"):
+    with pytest.raises(InputError, match=r"src/field\.rs:8:1: error"):
         judge(crate, "right", build=True)
 
 

@@ -11,7 +11,10 @@ EITHER = "if %s { (X, Z) } else { (Z, X) }"
 OWN_FIELD = """
 #[derive(Clone, Copy)] pub struct Fq(u64);
 impl Fq { const TWO: Fq = Fq(2); fn mul2(self) -> Fq { Fq(self.0 * 2 % 431) } }
-impl core::ops::Mul for Fq { type Output = Fq; fn mul(self, b: Fq) -> Fq { Fq(self.0 * b.0 % 431) } }
+impl core::ops::Mul for Fq {
+    type Output = Fq;
+    fn mul(self, b: Fq) -> Fq { Fq(self.0 * b.0 % 431) }
+}
 """
 
 
@@ -108,12 +111,14 @@ def test_a_result_that_depends_on_the_build_is_refused(identity, body):
         ),
         (
             "(X * 2u8, Z + Z)",
-            "impl std::ops::Mul<u8> for Fq { type Output = Fq; fn mul(self, _: u8) -> Fq { self } }",
+            "impl std::ops::Mul<u8> for Fq "
+            "{ type Output = Fq; fn mul(self, _: u8) -> Fq { self } }",
             "refuted",
         ),
         (
             "(own::Fq(X).mul2().0, Z + Z)",
-            "mod own { pub struct Fq(pub crate::Fq); impl Fq { pub fn mul2(self) -> Fq { self } } }",
+            "mod own { pub struct Fq(pub crate::Fq); "
+            "impl Fq { pub fn mul2(self) -> Fq { self } } }",
             "refuted",
         ),
         (
@@ -160,7 +165,8 @@ def test_a_field_of_the_users_own_must_be_named(identity, tmp_path):
 def test_a_library_with_both_fields(identity, tmp_path):
     library = tmp_path / "field.toml"
     library.write_text(
-        '[types]\nFq = "fp2"\nFp = "fp"\nRow = { cells = "Fq[2]", n = "u8" }\n[constants]\nONE = 1\n'
+        '[types]\nFq = "fp2"\nFp = "fp"\nRow = { cells = "Fq[2]", n = "u8" }\n'
+        "[constants]\nONE = 1\n"
         '[fp2]\n"scale(c, a, n: u64)" = "c = n * a"\n[fp]\n"double(a)" = "2 * a"'
     )
     body = "let mut U = Z; scale(&mut U, &Z, 2u64); (Fq { re: X.re.double(), im: %s } * ONE, U)"
