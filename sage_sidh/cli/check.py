@@ -12,7 +12,7 @@ from sage_sidh.cli.terminal import PATH, json_option, progress_bar
 @click.option("--prime", required=True, help="A preset or an expression.")
 @json_option
 def check(files: tuple[Path, ...], prime: str, as_json: bool) -> int:
-    """Check tables by what they mean: our C, Rust and JSON, or PQCrypto-SIDH's own sources."""
+    """Check tables by what they mean: our C, Rust and JSON, or PQCrypto-SIDH v3.5.1."""
     with progress_bar("loading Sage") as progress:
         from sage_sidh.verify.check import check as run
 

@@ -80,6 +80,11 @@ class Clang:
         if "clang" not in run_compiler([*self._command, "--version"], {}, self._environment()):
             raise InputError(f"{quote(command)} is not a clang, and only clang writes LLVM's IR")
 
+    def is_system_header(self, path: Path) -> bool:
+        """Return whether a file, named without links, is one of the headers that we supply."""
+        folders = (w.removeprefix("-isystem") for w in self._command if w.startswith("-isystem"))
+        return any(path.is_relative_to(Path(folder).resolve()) for folder in folders)
+
     def _environment(self) -> dict[str, str]:
         # Variables such as CPATH would change the build without the verdict saying so.
         kept = ("PATH", "HOME", "LD_LIBRARY_PATH", "SDKROOT")

@@ -9,14 +9,16 @@ opinion, and must not be merged with it.
 
 A file goes through these steps:
 
-1. ``arrays`` and ``initialisers`` read its text into arrays of words and constants.
+1. ``reading`` turns it into the arrays of words and the constants of ``stored``. C is compiled by
+   ``c_reader``, in each of the ``pqcrypto_builds`` if it is that library's. ``rust_reader`` and
+   ``json_reader`` parse the other languages.
 2. ``own_files`` or ``pqcrypto_files`` finds its layout, and the *role* of each array: the name that
    our generic target gives such a table.
 3. ``file_checker`` looks the role up in the ``registry``, and ``decoded`` turns the words into
    field elements. ``meanings`` and ``pqcrypto_tables`` fill the registry, with the mathematics of
    ``base_field``, ``torsion`` and ``logarithms``.
-4. ``constants`` and ``pqcrypto_macros`` say what each constant means. ``pqcrypto_builds`` judges
-   the macros in each of the library's builds.
+4. ``constants`` and ``pqcrypto_macros`` say what each constant means. ``pqcrypto_macro_checker``
+   judges the macros in each of the library's builds.
 
 Whatever is found on the way is one of the ``remarks``, and :func:`check` collects them in a
 :class:`CheckReport`.
@@ -24,7 +26,7 @@ Whatever is found on the way is one of the ``remarks``, and :func:`check` collec
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, SupportsIndex, runtime_checkable
@@ -33,12 +35,14 @@ from sage_sidh._support.arguments import as_list, as_path, require_function
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.rendering import table_html
 from sage_sidh.params.primes.reading import Prime, read_prime
-from sage_sidh.verify.check.arrays import StoredFile, read_source
 from sage_sidh.verify.check.base_field import BaseField, already_proved
 from sage_sidh.verify.check.file_checker import FileChecker
 from sage_sidh.verify.check.own_files import OwnFile, prefix_of
-from sage_sidh.verify.check.pqcrypto_files import PQCryptoFile, visible_macros
-from sage_sidh.verify.check.remarks import Remark
+from sage_sidh.verify.check.pqcrypto_builds import LIBRARY, LibraryFile
+from sage_sidh.verify.check.pqcrypto_files import PQCryptoFile
+from sage_sidh.verify.check.reading import read_files
+from sage_sidh.verify.check.remarks import Location, Remark
+from sage_sidh.verify.check.stored import Place, StoredFile, Unreadable
 
 FORMAT_VERSION = 1
 
@@ -127,28 +131,48 @@ class CheckReport:
         )
 
 
-def _sources(paths: list[Path], base: BaseField, progress: Progress) -> list[StoredFile]:
-    """Read the headers first, because their macros give the lengths of the others' arrays."""
-    found: dict[Path, StoredFile] = {}
-    for is_header in (True, False):
-        macros = visible_macros(base, found.values())
-        for path in (path for path in paths if (path.suffix.lower() == ".h") == is_header):
-            progress("reading", len(found), len(paths))
-            found[path] = read_source(path, macros)
-    return [found[path] for path in paths]
+def _checker(source: StoredFile | Unreadable, base: BaseField) -> FileChecker:
+    """Return the checker for a file's author, or raise ``Unreadable``."""
+    if isinstance(source, Unreadable):
+        raise source
+    start = Place(str(source.path), 1)
+    checker: FileChecker
+    if isinstance(source, LibraryFile):
+        checker = PQCryptoFile(base, source)
+    elif prefix := prefix_of(source):
+        checker = OwnFile(base, source, prefix)
+    else:
+        reason = f"it has neither the constants of our files nor the names of {LIBRARY}"
+        raise Unreadable(start, f"{reason}, so nothing in it was judged")
+    if obstacle := checker.obstacle():
+        raise Unreadable(start, obstacle)
+    return checker
 
 
-def _checkers(sources: list[StoredFile], base: BaseField, report: CheckReport) -> list[FileChecker]:
+def _hidden_arrays(checkers: list[FileChecker]) -> Iterator[Remark]:
+    """Yield a remark for each macro that would make code read something else than an array."""
+    arrays = {array.name for checker in checkers for array in checker.source.arrays}
+    for checker in checkers:
+        for name, place in checker.source.macros.items():
+            if name in arrays:
+                message = "this macro hides the array of that name"
+                yield Remark("wrong", (Location(*place, name),), message)
+
+
+def _checkers(
+    sources: list[StoredFile | Unreadable], base: BaseField, report: CheckReport
+) -> list[FileChecker]:
     """Return a checker for each file that can be decoded, and report what cannot be read."""
     checkers: list[FileChecker] = []
     for source in sources:
-        prefix = prefix_of(source)
-        checker = OwnFile(base, source, prefix) if prefix else PQCryptoFile(base, source)
-        if obstacle := checker.obstacle():
-            report.remarks.append(Remark("unreadable", (checker.at(1, "the file"),), obstacle))
+        try:
+            checkers.append(_checker(source, base))
+        except Unreadable as error:
+            location = Location(*error.place, "the file")
+            report.remarks.append(Remark("unreadable", (location,), error.reason))
         else:
-            report.remarks += checker.take_arrays()
-            checkers.append(checker)
+            report.remarks += checkers[-1].take_arrays()
+    report.remarks += _hidden_arrays(checkers)
     library = [checker for checker in checkers if isinstance(checker, PQCryptoFile)]
     for member in library:
         member.family = [member, *(other for other in library if other is not member)]
@@ -165,10 +189,10 @@ def check(
     Check stored tables by what they mean, with Sage's curves and pairings.
 
     ``files`` are this package's C, Rust or JSON in any layout, or the sources of Microsoft's
-    PQCrypto-SIDH. Points must have their order and be independent, lines must pass through their
-    points ([NR2019]_, §5), and logarithm entries must be the right powers. Limbs must be reduced
-    and strategies valid. Nothing is regenerated, so any valid basis passes. ``prime`` is a
-    :class:`Parameters`, or what that accepts as a prime.
+    PQCrypto-SIDH v3.5.1. C is compiled, and never run. Points must have their order and be
+    independent, lines must pass through their points ([NR2019]_, §5), and logarithm entries must be
+    the right powers. Limbs must be reduced and strategies valid. Nothing is regenerated, so any
+    valid basis passes. ``prime`` is a :class:`Parameters`, or what that accepts as a prime.
 
     EXAMPLES::
 
@@ -179,7 +203,7 @@ def check(
         sage: lines[k] = lines[k].replace("0x", "0x0 * 0x", 1)
         sage: _ = path.write_text("\n".join(lines))
         sage: check(path, "p182")
-        ...p182.h:...: p182_ell3_lines: unreadable: cannot read '0x0 * 0x...'
+        ...p182.h:...: p182_ell3_lines[...]: wrong: ...
         FAILED: 1 finding; ... are right
     """
     require_function(progress, "progress")
@@ -187,7 +211,7 @@ def check(
     given = [files] if isinstance(files, str | os.PathLike) else files
     paths = list(dict.fromkeys(as_list(given, "files", as_path)))
     report = CheckReport(len(paths))
-    checkers = _checkers(_sources(paths, base, progress), base, report)
+    checkers = _checkers(read_files(paths, base, progress), base, report)
     work = [(checker, role) for checker in checkers for role in checker.arrays]
     with already_proved():
         for done, (checker, role) in enumerate(work):
@@ -195,10 +219,13 @@ def check(
             array = checker.judge(role)
             report.arrays += array.is_sound
             report.remarks += array.remarks
+    right: set[Location] = set()
     for checker in checkers:
         tally = checker.judge_rest()
         if not tally.right and not tally.remarks and not checker.source.arrays:
-            tally.add("note", "it holds no table", checker.at(1, "the file"))
-        report.constants += tally.right
+            tally.add("missing", "it holds no table and no constant", checker.at(1, "the file"))
+        right |= tally.right
         report.remarks += tally.remarks
+    # A header is judged again in each file that includes it.
+    report.constants, report.remarks = len(right), list(dict.fromkeys(report.remarks))
     return report

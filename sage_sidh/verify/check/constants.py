@@ -8,10 +8,10 @@ layout, the windows and the length of a message. The file's arrays are judged by
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sage_sidh.verify.check.arrays import Release
 from sage_sidh.verify.check.base_field import BaseField, ceiling
 from sage_sidh.verify.check.meanings import chain_length, has_strategy, is_tabulated, walk_strategy
 from sage_sidh.verify.check.registry import FIRST_RELEASE, Condition, Scope, always
+from sage_sidh.verify.check.stored import Release
 
 LAYOUT_CONSTANTS = ("WORD_BITS", "RADIX", "LIMBS", "MONTGOMERY")
 

@@ -18,9 +18,9 @@ from functools import cached_property
 from math import prod
 from typing import Any, Literal, NamedTuple
 
-from sage_sidh.verify.check.arrays import StoredArray
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.remarks import Location, Misshapen, Remark, RemarkKind
+from sage_sidh.verify.check.stored import StoredArray
 
 #: Field elements; integers in limbs, which are never in Montgomery form; and 32-bit integers.
 Entry = Literal["fp", "fp2", "integer", "unsigned", "signed"]
@@ -63,8 +63,7 @@ class LimbLayout(NamedTuple):
 class DecodedArray:
     """An array under examination, with the ``remarks`` on it. Entries are numbered in a row."""
 
-    def __init__(self, file: str, array: StoredArray, layout: LimbLayout, field: BaseField) -> None:
-        self.file = file
+    def __init__(self, array: StoredArray, layout: LimbLayout, field: BaseField) -> None:
         self.array = array
         self.layout = layout
         self.field = field
@@ -93,14 +92,13 @@ class DecodedArray:
         """Return the place of the ``span`` words that start at ``word``, or of the whole array."""
         array = self.array
         if word is None:
-            return Location(self.file, array.line, array.name)
+            return Location(*array.place, array.name)
         dimensions, index = array.dimensions, []
         for k, length in enumerate(dimensions):
             if span < prod(dimensions[k:]) or len(dimensions) == 1 or span == 1:
-                position = word // prod(dimensions[k + 1 :])
-                # The first index passes its length where C has filled the array up with zeros.
-                index.append(position % length if k else position)
-        return Location(self.file, array.line_at(word), array.name, tuple(index))
+                index.append(word // prod(dimensions[k + 1 :]) % length)
+        place = array.locate(word) if array.locate else array.place
+        return Location(*place, array.name, tuple(index))
 
     def at(self, entry: int) -> Location:
         """Return the place of an entry."""
@@ -129,8 +127,6 @@ class DecodedArray:
             fits = len(words) > 0 and len(words) % self.width == 0
             needed = f"a positive multiple of {self.width}"
         else:
-            if self.array.is_open:
-                words += [0] * (count * self.width - len(words))
             fits = len(words) == count * self.width
             needed = str(count * self.width)
         if not fits:

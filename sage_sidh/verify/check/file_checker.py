@@ -12,11 +12,11 @@ from math import prod
 
 # Importing these modules registers the meanings that they define.
 from sage_sidh.verify.check import meanings, pqcrypto_tables  # noqa: F401
-from sage_sidh.verify.check.arrays import StoredArray, StoredFile
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
 from sage_sidh.verify.check.registry import Scope, TableMeaning, look_up
 from sage_sidh.verify.check.remarks import Location, Misshapen, Remark, Tally, Unjudged
+from sage_sidh.verify.check.stored import StoredArray, StoredFile
 from sage_sidh.verify.check.torsion import StoredTorsion
 
 
@@ -56,7 +56,7 @@ class FileChecker(ABC):
 
     def decode(self, array: StoredArray) -> DecodedArray:
         """Return an array with the layout in which it is stored."""
-        return DecodedArray(str(self.source.path), array, self.layout, self.field)
+        return DecodedArray(array, self.layout, self.field)
 
     def meaning(self, role: str) -> tuple[TableMeaning, Scope] | None:
         """Return the meaning of a role, if it has one in this file."""
@@ -70,7 +70,7 @@ class FileChecker(ABC):
         """Give each array that can be read its role, and return the remarks on the others."""
         remarks = []
         for array in self.source.arrays:
-            role, place = self.role(array.name), self.at(array.line, array.name)
+            role, place = self.role(array.name), Location(*array.place, array.name)
             if array.trouble:
                 remarks.append(Remark("unreadable", (place,), array.trouble))
             elif role in self.arrays:
@@ -86,11 +86,13 @@ class FileChecker(ABC):
         return self._torsions[ell]
 
     def constant(self, name: str) -> tuple[int, Location]:
-        """Return the first value of a constant and its place, or raise ``Unjudged``."""
+        """Return the value of a constant and its place, or raise ``Unjudged``."""
         symbol = self.symbol(name)
         for file in self.family:
-            if definitions := file.source.constants.get(symbol):
-                return definitions[0].value, file.at(definitions[0].line, symbol)
+            if constant := file.source.constants.get(symbol):
+                if constant.trouble:
+                    raise Unjudged(f"it needs {symbol}, which is not sound")
+                return constant.value, Location(*constant.place, symbol)
         raise Unjudged(f"it needs {symbol}, which is in none of the files given")
 
     def find(self, role: str) -> DecodedArray:

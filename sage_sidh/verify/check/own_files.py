@@ -8,14 +8,14 @@ writes for this command, and need not hold what a later release added.
 
 from contextlib import suppress
 
-from sage_sidh.verify.check.arrays import WORD_SIZES, Release, StoredConstant, StoredFile
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.constants import CONSTANTS, LAYOUT_CONSTANTS, ConstantMeaning
 from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
 from sage_sidh.verify.check.file_checker import FileChecker
 from sage_sidh.verify.check.logarithms import is_window
 from sage_sidh.verify.check.registry import FIRST_RELEASE, MEANINGS, Scope, TableMeaning, instances
-from sage_sidh.verify.check.remarks import Tally, Unjudged
+from sage_sidh.verify.check.remarks import Location, Tally, Unjudged
+from sage_sidh.verify.check.stored import WORD_SIZES, Release, StoredConstant, StoredFile
 
 #: The forms of logarithm table that a command without ``--logs`` writes.
 _DEFAULT_FORMS = ("signed", "torus")
@@ -33,18 +33,21 @@ class OwnFile(FileChecker):
     def __init__(self, field: BaseField, source: StoredFile, prefix: str) -> None:
         self.prefix = prefix
         self._constants = {
-            name.removeprefix(prefix): definitions
-            for name, definitions in source.constants.items()
-            if name.startswith(prefix) and definitions
+            name.removeprefix(prefix): constant
+            for name, constant in source.constants.items()
+            if name.startswith(prefix)
         }
         word, radix, limbs, montgomery = map(self._stated, LAYOUT_CONSTANTS)
         super().__init__(field, source, LimbLayout(word, radix, limbs, bool(montgomery)))
 
     def _stated(self, name: str) -> int:
-        """Return the last value that the file gives a constant, or -1 if it gives none."""
-        return self._constants[name][-1].value if name in self._constants else -1
+        """Return the value that the file gives a constant, or -1 if it gives none."""
+        return self._constants[name].value if name in self._constants else -1
 
     def obstacle(self) -> str | None:
+        for name in LAYOUT_CONSTANTS:
+            if name in self._constants and self._constants[name].trouble:
+                return f"its layout needs {self.symbol(name)}, but {self._constants[name].trouble}"
         word, radix, limbs, _ = self.layout
         bits = self.field.bits
         fits = 0 < radix <= word and bits <= radix * limbs <= 2 * bits + 64
@@ -54,7 +57,13 @@ class OwnFile(FileChecker):
         return f"{names} give no layout for a prime of {bits} bits; is it for another prime?"
 
     def role(self, name: str) -> str:
-        return name.lower().removeprefix(self.prefix.lower())
+        language = self.source.path.suffix.lower()
+        if language == ".json":
+            return name
+        prefix, rest = name[: len(self.prefix)], name[len(self.prefix) :]
+        has_case = name.isupper() if language == ".rs" else rest.islower()
+        # Under any other name, a table is not the one that its users' code reads.
+        return rest.lower() if has_case and prefix.upper() == self.prefix else f"{name}?"
 
     def symbol(self, name: str) -> str:
         return self.prefix + name if name.isupper() else name
@@ -129,15 +138,14 @@ class OwnFile(FileChecker):
             for name, scope in instances(constant.name, self):
                 if not constant.when(scope):
                     continue
-                definitions = unknown.pop(name, [])
-                if not definitions and constant.since and constant.since <= release:
+                definition = unknown.pop(name, None)
+                if definition is None and constant.since and constant.since <= release:
                     place = self.at(1, self.symbol(name))
                     tally.add("missing", "it is not defined as a number", place)
-                if name not in reported:
-                    for definition in definitions:
-                        self._judge_constant(tally, name, definition, constant, scope)
-        for name, definitions in unknown.items():
-            place = self.at(definitions[0].line, self.symbol(name))
+                if definition is not None and name not in reported:
+                    self._judge_constant(tally, name, definition, constant, scope)
+        for name, definition in unknown.items():
+            place = Location(*definition.place, self.symbol(name))
             tally.add("note", "it was not judged: no constant of this prime has that name", place)
 
     def _judge_constant(
@@ -148,12 +156,13 @@ class OwnFile(FileChecker):
         constant: ConstantMeaning,
         scope: Scope,
     ) -> None:
-        place = self.at(definition.line, self.symbol(name))
+        place = Location(*definition.place, self.symbol(name))
+        if definition.trouble:
+            tally.add("unreadable", definition.trouble, place)
+            return
         if constant.value is None:
             if definition.value < constant.least:
                 tally.add("wrong", f"it cannot be {constant.meaning}", place)
-            elif definition.value != self._stated(name):
-                tally.add("wrong", f"it is defined again as {self._stated(name)}", place)
             return
         try:
             wanted = constant.value(scope)
@@ -161,7 +170,7 @@ class OwnFile(FileChecker):
             tally.add("unjudged", str(reason), place)
             return
         if definition.value == wanted:
-            tally.right += 1
+            tally.right.add(place)
         else:
             shown = hex(wanted) if wanted >> 32 else wanted
             tally.add("wrong", f"it should be {shown}, {constant.meaning}", place)
@@ -200,7 +209,7 @@ class OwnFile(FileChecker):
         if shape is None:
             shape = (len(decoded.values),)
         dimensions = shape + self.layout.entry_dimensions(meaning.entry)
-        is_declared = array.declared in (None, (meaning.entry, shape)) and not array.is_open
+        is_declared = array.declared in (None, (meaning.entry, shape))
         if tuple(array.dimensions) != dimensions or not is_declared:
             message = f"it should be declared as {list(shape)} of {meaning.entry}"
             tally.add("wrong", message, decoded.location())

@@ -1,248 +1,174 @@
 """
-Judging the macros of a PQCrypto-SIDH file, as each of the library's builds sees them.
+Reading a file of PQCrypto-SIDH in each of the library's builds.
 
-There are ten builds: five processors, each with plain and with compressed keys. A definition that
-is under a condition such as ``#if RADIX == 32`` must be right in every build that compiles it. One
-that reads the build where it is used, as ``(448 / RADIX)`` does, must be right in all ten. Any
-other may be in a file that is meant for only some builds, like the library's API headers. It must
-be right in the build that most of its neighbours suit.
+There are ten: five processors, each with plain and with compressed keys. A header is compiled in
+all of them, and a ``.c`` file says itself whether keys are compressed. Builds that differ only in
+macros which the files never name are compiled once.
 
-Our header may be included before ``RADIX`` and ``COMPRESS`` are macros. It then declares each as an
-enumerator, its *stand-in*, which is judged too.
+Our header may be included before ``RADIX`` and ``COMPRESS`` are macros, and then declares each as
+an enumerator. So it is also compiled with those macros defined after it, and without them.
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
-from sage_sidh.readers.c_and_rust.c_source import CSource, Definition
-from sage_sidh.readers.source_syntax import Unsupported
-from sage_sidh.verify.check import arrays
-from sage_sidh.verify.check.file_checker import FileChecker
-from sage_sidh.verify.check.pqcrypto_macros import (
-    MACROS,
-    ZERO_WORDS,
-    Facts,
-    Macro,
-    NoStrategy,
-    is_published_slip,
-    macro_named,
-)
-from sage_sidh.verify.check.pqcrypto_tables import CHAIN_MACROS
-from sage_sidh.verify.check.remarks import Tally, Unjudged
+from sage_sidh.verify.check import pqcrypto_tables as tables
+from sage_sidh.verify.check.c_reader import CUnit, Setting
+from sage_sidh.verify.check.c_text import pieces_of
+from sage_sidh.verify.check.pqcrypto_macros import MACROS, macro_named
+from sage_sidh.verify.check.stored import StoredArray, StoredFile
+
+#: The one release whose names and rules we know.
+LIBRARY = "PQCrypto-SIDH v3.5.1"
 
 #: The word size of each processor, in the order in which the library's config.h numbers them.
 _PROCESSORS = {"AMD64": 64, "x86": 32, "S390X": 64, "ARM": 32, "ARM64": 64}
+_TARGETS = {f"TARGET_{name}": k for k, name in enumerate(_PROCESSORS, 1)}
 
-#: The macros that tell builds apart, by what they choose.
-_SWITCHES = {
-    "word": re.compile(rf"\b(TARGET|RADIX|_({'|'.join(_PROCESSORS).upper()})_)\b"),
-    "keys": re.compile(r"\bCOMPRESS\b"),
+#: Other projects have a ``PRIME`` or an ``NWORDS_FIELD`` too, but none of these.
+_OWN_NAMES = re.compile(
+    r"OALICE_BITS|MAX_Alice|strat_(Alice|Bob)|(Alice|Bob)_order|SIDH_SECRETKEYBYTES_[AB]"
+    r"|T_tate[23]\w*|ph[23]_(T[12]?|CT|path)|INV_CHAIN_LAST_SQUARINGS"
+)
+_TABLES = {
+    *tables.COMPRESSED_CONSTANTS,
+    *tables.PAIRING_TABLES,
+    *tables.LOGARITHM_TABLES,
+    *tables.OPTIONAL_ARRAYS,
+    "inv_chain",
 }
 
-#: What selects the forms of logarithm table that our target writes.
-_FORM_FLAGS = ("COMPRESSED_TABLES", "ELL2_TORUS", "ELL3_FULL_SIGNED")
+#: What all builds share: config.h demands a system, and some of the processors have 32 bits.
+_ANY_BUILD = Setting(
+    arbitrary={"__NIX__": 1, "_GENERIC_": 1},
+    unsure_types=("long", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"),
+)
 
 
 class Build(NamedTuple):
-    """One build, and a file as its preprocessor sees it."""
+    """One build, and the file as it is compiled there."""
 
     description: str
-    facts: Facts
-    #: The macros that the build defines beforehand, and ``None`` for those that it does not.
-    given: dict[str, int | None]
-    source: CSource
+    word: int
+    compressed: bool
+    unit: CUnit
 
 
-class Reading(NamedTuple):
-    """The value of a definition in a build. ``where`` names the build if that matters."""
+@dataclass
+class LibraryFile(StoredFile):
+    """A file of the library. Each of its ``constants`` is that of the first build to have it."""
 
-    value: int
-    facts: Facts
-    where: str = ""
+    builds: list[Build] = field(default_factory=list)
+
+    @property
+    def is_header(self) -> bool:
+        """Whether it leaves to its user the choice of plain or compressed keys."""
+        return self.path.suffix.lower() == ".h"
 
 
-class MacroChecker:
-    """Judges the macros of one C file into ``tally``."""
+def is_library_file(path: Path, text: str) -> bool:
+    """Return whether a C file has names that only the library, or our target for it, uses."""
+    if path.name.endswith(("compressed_pair_tables.c", "compressed_dlog_tables.c")):
+        return True
+    names = set().union(*(piece.names for piece in pieces_of(text)))
+    is_generic = any(name.endswith("_LIMBS") and f"{name[:-5]}RADIX" in names for name in names)
+    return not is_generic and any(map(_OWN_NAMES.fullmatch, names))
 
-    def __init__(self, file: FileChecker, preprocessed: CSource, tally: Tally) -> None:
-        self.file = file
-        self.preprocessed = preprocessed
-        self.tally = tally
-        #: What the file itself defines. Line 0 stands for another file.
-        self.definitions = {
-            name: definitions
-            for name, definitions in preprocessed.definitions.items()
-            if definitions[0].line
-        }
 
-    @cached_property
-    def _builds(self) -> list[Build]:
-        numbers = {f"TARGET_{name}": k for k, name in enumerate(_PROCESSORS, 1)}
-        builds = []
-        for (processor, word), keys in product(_PROCESSORS.items(), ("plain", "compressed")):
-            given: dict[str, int | None] = {**self.file.source.given, **numbers}
-            given |= {f"_{name.upper()}_": 1 if name == processor else None for name in _PROCESSORS}
-            given |= {"TARGET": numbers[f"TARGET_{processor}"], "RADIX": word}
-            given["COMPRESS"] = 1 if keys == "compressed" else None
-            build = Build(
-                description=f"the {keys} build for {processor}",
-                facts=Facts(self.file, word=word, compressed=keys == "compressed"),
-                given=given,
-                source=CSource(self.file.source.text, given),
-            )
-            builds.append(build)
-        return builds
-
-    def judge(self, modulus_names: set[str]) -> None:
-        """Judge every macro. ``modulus_names`` are what the files call the array of the prime."""
-        for name, definitions in self.definitions.items():
-            macro = macro_named(name)
-            for definition in definitions:
-                if macro:
-                    self._judge_definition(name, definition, macro)
-                elif name == "PRIME":
-                    self._judge_prime(definition, modulus_names)
-                elif name in CHAIN_MACROS:
-                    self._count_chain_macro(name, definition)
-                elif self.file.source.release and self._plain_value(name, definition) is not None:
-                    message = "it was not judged: the library has no macro of that name"
-                    self.tally.add("note", message, self.file.at(definition.line, name))
-        self._judge_radix_stand_in()
-        if self.file.source.release and any(map(macro_named, self.definitions)):
-            self._find_missing()
-
-    def _judge_prime(self, definition: Definition, modulus_names: set[str]) -> None:
-        place = self.file.at(definition.line, "PRIME")
-        if definition.body in modulus_names:
-            self.tally.right += 1
+def _settings(is_header: bool, has_enumerators: bool) -> Iterator[tuple[str, int, Setting]]:
+    """Yield the processor, the word size and the macros of each way to compile a file."""
+    orders = (True, False) if has_enumerators else (True,)
+    choices = (None, "") if is_header else (None,)
+    for config_is_first, processor, compress in product(orders, _PROCESSORS, choices):
+        word = _PROCESSORS[processor]
+        flags = {f"_{name.upper()}_": 1 if name == processor else None for name in _PROCESSORS}
+        config = {**_TARGETS, "TARGET": _TARGETS[f"TARGET_{processor}"], "RADIX": word}
+        if config_is_first:
+            before = {**flags, **config, "COMPRESS": compress}
+            yield processor, word, replace(_ANY_BUILD, before=before)
         else:
-            self.tally.add("wrong", f"it should be {min(modulus_names)}, the array of p", place)
-
-    def _count_chain_macro(self, name: str, definition: Definition) -> None:
-        """These macros are judged with their chain, which uses their first values."""
-        place = self.file.at(definition.line, name)
-        try:
-            self.file.find("inv_chain")
-            if self._plain_value(name, definition) == self.file.constant(name)[0]:
-                self.tally.right += 1
-            else:
-                self.tally.add("wrong", "it differs from the value that the chain needs", place)
-        except Unjudged as reason:
-            self.tally.add("unjudged", str(reason), place)
-
-    def _judge_definition(self, name: str, definition: Definition, macro: Macro) -> None:
-        place = self.file.at(definition.line, name)
-        try:
-            readings = self._readings(name, definition, macro)
-            if not readings:
-                self.tally.add("unreadable", "it is not a number in any build", place)
-                return
-            for value, facts, where in readings:
-                wanted = macro.value(facts)
-                if value == wanted or (macro.is_capacity and value > wanted):
-                    continue
-                if is_published_slip(facts.field, name, value):
-                    message = f"it is {value}, not {wanted}; the library never reads it"
-                    self.tally.add("note", message, place)
-                else:
-                    bound = f"at least {wanted}" if macro.is_capacity else wanted
-                    message = f"{where}it is {value}, and should be {bound}, {macro.meaning}"
-                    self.tally.add("wrong", message, place)
-                return
-            self.tally.right += 1
-        except NoStrategy as reason:
-            self.tally.add("note", str(reason), place)
-        except Unjudged as reason:
-            self.tally.add("unjudged", str(reason), place)
-
-    def _plain_value(self, name: str, definition: Definition) -> int | None:
-        """Return the value of a definition, if it has one without a build."""
-        values = self.file.source.constants.get(name, [])
-        return next((value for line, value in values if line == definition.line), None)
-
-    def _readings(self, name: str, definition: Definition, macro: Macro) -> list[Reading]:
-        """Return the value of a definition in each build in which it has to be right."""
-        value = self._plain_value(name, definition)
-        if value is None or _is_undecided(self.preprocessed, definition, macro):
-            readings = list(self._readings_in_builds(name, definition, macro))
-            if readings or value is None:
-                return readings
-        return [Reading(value, self._likeliest_build(name, definition, macro))]
-
-    def _readings_in_builds(
-        self, name: str, definition: Definition, macro: Macro
-    ) -> Iterator[Reading]:
-        reads_build = macro.varies and _SWITCHES[macro.varies].search(definition.body)
-        for description, facts, _, source in self._builds:
-            lines = [other.line for other in source.definitions.get(name, ())]
-            is_compiled = definition.line in lines and not _is_undecided(source, definition, macro)
-            if not (reads_build or is_compiled):
-                continue
-            body = definition.body
-            if not facts.compressed and (stand_in := _stand_in(source, "COMPRESS")):
-                body = _SWITCHES["keys"].sub(str(stand_in.value), body)
-            with suppress(Unsupported):
-                value = source.integer(body, only_certain=False)
-                yield Reading(value, facts, where=f"in {description} ")
-
-    def _judge_radix_stand_in(self) -> None:
-        """Judge the word size that a file assumes for each processor, until ``RADIX`` is set."""
-        if "RADIX" not in self.preprocessed.text or not _stand_in(self.preprocessed, "RADIX"):
-            return
-        for description, facts, given, _ in self._builds:
-            if facts.compressed:
-                continue
-            stand_in = _stand_in(CSource(self.file.source.text, given | {"RADIX": None}), "RADIX")
-            if stand_in and stand_in.value != facts.word:
-                message = f"in {description} it is {stand_in.value}, and should be {facts.word}"
-                self.tally.add("wrong", message, self.file.at(stand_in.line, "RADIX"))
-
-    def _likeliest_build(self, name: str, definition: Definition, macro: Macro) -> Facts:
-        """Return the build that suits most `k`-th definitions, if this is its macro's `k`-th."""
-        if macro.varies is None:
-            return Facts(self.file)
-        constants = self.file.source.constants
-        k = [line for line, _ in constants[name]].index(definition.line)
-
-        def votes(facts: Facts) -> int:
-            total = 0
-            for other_name, values in constants.items():
-                other = macro_named(other_name)
-                if other and other.varies == macro.varies and k < len(values):
-                    total += values[k].value == other.value(facts)
-            return total
-
-        if macro.varies == "word":
-            return max(Facts(self.file, word=64), Facts(self.file, word=32), key=votes)
-        return max(Facts(self.file), Facts(self.file, compressed=True), key=votes)
-
-    def _find_missing(self) -> None:
-        """Our own header of macros replaces all the library's, so each build needs every one."""
-        absent: dict[str, str] = {}
-        for description, facts, _, source in self._builds:
-            defined = {ZERO_WORDS if n.endswith(ZERO_WORDS) else n for n in source.definitions}
-            needed = ["PRIME", *MACROS, *(_FORM_FLAGS if facts.compressed else ())]
-            for name in needed:
-                if name not in defined:
-                    absent.setdefault(name, description)
-        for name, description in absent.items():
-            self.tally.add("missing", f"{description} lacks this macro", self.file.at(1, name))
+            before = {**flags, **dict.fromkeys(config), "COMPRESS": None}
+            after: dict[str, int | str] = {}
+            if compress is not None:
+                after = {"RADIX": word, "COMPRESS": compress}
+            setting = replace(_ANY_BUILD, before=before, after=after)
+            yield f"{processor} (before config.h)", word, setting
 
 
-def _stand_in(source: CSource, name: str) -> arrays.StoredConstant | None:
-    """Return the enumerator with which a file stands in for a macro of the build."""
-    match = re.search(rf"\benum\s*{{\s*{name}\s*=\s*([0-9]{{1,9}})\s*}}", source.text)
-    if match is None:
-        return None
-    return arrays.StoredConstant(source.text.count("\n", 0, match.start()) + 1, int(match[1]))
+def _is_wanted(name: str) -> bool:
+    return bool(macro_named(name)) or name in tables.CHAIN_MACROS
 
 
-def _is_undecided(source: CSource, definition: Definition, macro: Macro) -> bool:
-    """Return whether a definition is under an open condition on what its macro varies with."""
-    if macro.varies is None:
-        return False
-    return any(map(_SWITCHES[macro.varies].search, source.conditions_at(definition.line)))
+def _builds(file: LibraryFile, text: str, context: Mapping[str, int | str]) -> Iterator[Build]:
+    pieces = pieces_of(text)
+    if any(piece.directive == "include" and "<" not in piece.text for piece in pieces):
+        context = {}
+    own = {piece.text.split()[0] for piece in pieces if piece.directive == "define" and piece.text}
+    context = {name: value for name, value in context.items() if name not in own}
+    has_enumerators = any({"enum", "RADIX"} <= piece.names for piece in pieces)
+    units: dict[str, CUnit] = {}
+    first: CUnit | None = None
+    for processor, word, setting in _settings(file.is_header, has_enumerators):
+        setting = replace(setting, before={**context, **setting.before})
+        if first is None:
+            first = CUnit(file.path, setting, _is_wanted, MACROS)
+            units[_difference(setting, first)] = first
+        key = _difference(setting, first)
+        if key not in units:
+            units[key] = CUnit(file.path, setting, _is_wanted, [*MACROS, *first.constants])
+        compressed = (
+            setting.before["COMPRESS"] is not None
+            or "COMPRESS" in setting.after
+            or "COMPRESS" in units[key].conditions.definitions
+        )
+        description = f"the {'compressed' if compressed else 'plain'} build for {processor}"
+        yield Build(description, word, compressed, units[key])
+
+
+def _difference(setting: Setting, unit: CUnit) -> str:
+    """Return what can matter of a setting to the files of a unit."""
+    return repr(
+        [
+            {name: value for name, value in macros.items() if unit.conditions.may_use(name)}
+            for macros in (setting.before, setting.after)
+        ]
+    )
+
+
+def _arrays(builds: list[Build]) -> Iterator[StoredArray]:
+    """Yield the arrays, which the library stores in the same way for every build."""
+    by_build = [{array.name: array for array in build.unit.arrays} for build in builds]
+    for name in dict.fromkeys(name for arrays in by_build for name in arrays):
+        versions = [arrays.get(name) for arrays in by_build]
+        array = next(filter(None, versions))
+        for build, version in zip(builds, versions):
+            if version != array and not array.trouble:
+                array = replace(array, trouble=f"it is absent or different in {build.description}")
+        yield array
+
+
+def read_library_file(
+    path: Path, text: str, context: Mapping[str, int | str], given: Collection[Path]
+) -> LibraryFile:
+    """
+    Read a file in every build. One that includes no header gets the macros of ``context``, as the
+    library's tables get theirs from the file that includes them. ``given`` are the files to check.
+    """
+    file = LibraryFile(path)
+    file.builds = list(_builds(file, text, context))
+    for build in reversed(file.builds):
+        file.constants |= build.unit.constants
+        file.macros |= build.unit.conditions.macros
+        file.included |= build.unit.conditions.paths
+    arrays = list(_arrays(file.builds))
+    primes = [array.name.removesuffix("p1") for array in arrays if array.name.endswith("p1")]
+    known = _TABLES | {prime + ending for prime in primes for ending in tables.MULTIPLES_OF_P}
+    for array in arrays:
+        # The code that a file includes may have arrays of its own, which are not tables.
+        if array.name in known or Path(array.place.file).resolve() in given:
+            file.arrays.append(array)
+    return file

@@ -6,20 +6,20 @@ a macro that one file lacks is sought in the others. No file states its layout, 
 64-bit limbs in Montgomery form. Windows follow from the lengths of the tables.
 """
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from sage_sidh.verify.check import pqcrypto_tables as library
-from sage_sidh.verify.check.arrays import StoredArray, StoredFile
 from sage_sidh.verify.check.base_field import BaseField, ceiling
 from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
 from sage_sidh.verify.check.file_checker import FileChecker
 from sage_sidh.verify.check.logarithms import is_window
-from sage_sidh.verify.check.pqcrypto_builds import MacroChecker
-from sage_sidh.verify.check.pqcrypto_macros import ZERO_WORDS, array_lengths
+from sage_sidh.verify.check.pqcrypto_builds import LIBRARY, LibraryFile
+from sage_sidh.verify.check.pqcrypto_macro_checker import MacroChecker
+from sage_sidh.verify.check.pqcrypto_macros import ZERO_WORDS
 from sage_sidh.verify.check.remarks import Tally, Unjudged
+from sage_sidh.verify.check.stored import StoredArray
 
 
 class _PowerTable(NamedTuple):
@@ -42,22 +42,13 @@ _POWER_TABLES = {
 _LARGEST_WINDOW = 12
 
 
-def visible_macros(field: BaseField, headers: Iterable[StoredFile]) -> dict[str, int]:
-    """Return the macros that have one value in the headers, and those that the prime fixes."""
-    values: dict[str, set[int]] = {}
-    for header in headers:
-        for name, definitions in header.constants.items():
-            values.setdefault(name, set()).update(value for _, value in definitions)
-    fixed = array_lengths(field) if field.is_sike_shaped else {}
-    return fixed | {name: min(found) for name, found in values.items() if len(found) == 1}
-
-
 class PQCryptoFile(FileChecker):
     """A file with the library's names."""
 
-    def __init__(self, field: BaseField, source: StoredFile) -> None:
+    def __init__(self, field: BaseField, source: LibraryFile) -> None:
         layout = LimbLayout(word=64, radix=64, limbs=ceiling(field.bits, 64), montgomery=True)
         super().__init__(field, source, layout)
+        self._library_file = source
         lengths = {array.name: len(array.words) for array in source.arrays}
         self._is_compressed = "XQB3" in lengths or "A_basis_zero" in lengths
         #: What this file calls the array of the prime, if it says so.
@@ -99,7 +90,7 @@ class PQCryptoFile(FileChecker):
     def obstacle(self) -> str | None:
         if self.field.is_sike_shaped:
             return None
-        return "it is not a file of ours, nor is the prime 2^a*3^b-1"
+        return f"it has the names of {LIBRARY}, but the prime is not 2^a*3^b-1"
 
     def role(self, name: str) -> str:
         return self._roles.get(name, name)
@@ -114,7 +105,7 @@ class PQCryptoFile(FileChecker):
         if array.name == "ph2_Texp" and array.words == [0]:
             # A window of 3 needs no roots, and C allows no empty array.
             array = replace(array, words=[])
-        return DecodedArray(str(self.source.path), array, layout, self.field)
+        return DecodedArray(array, layout, self.field)
 
     def window(self, ell: int) -> int:
         widths = {file.windows[ell] for file in self._relatives if ell in file.windows}
@@ -129,13 +120,9 @@ class PQCryptoFile(FileChecker):
 
     def judge_rest(self) -> Tally:
         tally = Tally()
-        if self.source.preprocessed:
-            MacroChecker(self, self.source.preprocessed, tally).judge(self._modulus_names())
+        MacroChecker(self, self._library_file, tally).judge(self._modulus_names())
         for name in self._missing_arrays():
-            tally.add("missing", "the file does not have this array", self.at(1, name))
-        if unsized := [array for array in self.source.arrays if array.is_open]:
-            message = f"{len(unsized)} arrays from here on have their lengths in a missing header"
-            tally.add("note", message, self.at(unsized[0].line, unsized[0].name))
+            tally.add("missing", f"the file lacks this array of {LIBRARY}", self.at(1, name))
         return tally
 
     def _modulus_names(self) -> set[str]:
@@ -147,20 +134,20 @@ class PQCryptoFile(FileChecker):
     def _missing_arrays(self) -> list[str]:
         """Return the arrays that belong in this file, going by its other arrays or by its name."""
         present = {array.name for array in self.source.arrays}
-        file_name = self.source.path.name
+        file_names = " ".join(path.name for path in {self.source.path, *self.source.included})
         needed: set[str] = set()
         constants = library.COMPRESSED_CONSTANTS if self._is_compressed else library.PLAIN_CONSTANTS
-        if present & constants.keys():
+        if present & constants.keys() or self.source.path.name.endswith("_constants.h"):
             needed |= constants.keys()
             needed |= {self._modulus + ending for ending in ("", "x2", "x4", "p1")}
-        if present & library.PAIRING_TABLES.keys() or file_name.endswith(
-            "compressed_pair_tables.c"
-        ):
+        if present & library.PAIRING_TABLES.keys() or "compressed_pair_tables.c" in file_names:
             needed |= library.PAIRING_TABLES.keys()
-        is_named = file_name.endswith("compressed_dlog_tables.c")
+        is_named = "compressed_dlog_tables.c" in file_names
         if present & library.LOGARITHM_TABLES.keys() or is_named:
             unused = {"ph3_T1", "ph3_T2"} if "ph3_T" in present else {"ph3_T"}
             needed |= library.LOGARITHM_TABLES.keys() - unused
+        if not self.source.macros.keys().isdisjoint(library.CHAIN_MACROS):
+            needed.add("inv_chain")
         if self.source.release and present & constants.keys():
             needed |= self._added_by_our_target()
         return sorted(needed - present)

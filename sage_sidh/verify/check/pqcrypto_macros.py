@@ -106,7 +106,7 @@ class Facts:
     @property
     def message(self) -> int:
         """The length of a message, which is a choice. An API header states it by another name."""
-        has_name = any(file.source.constants.get("MSG_BYTES") for file in self.file.family)
+        has_name = any("MSG_BYTES" in file.source.constants for file in self.file.family)
         return self._chosen("MSG_BYTES" if has_name else "CRYPTO_BYTES")
 
     def digits(self, ell: int) -> int:
@@ -250,6 +250,18 @@ MACROS = {
     **_window_macros(2),
     **_window_macros(3),
 }
+
+#: Those of the API headers. The internal header has the others.
+API_MACROS = {name for name in MACROS if name.startswith(("CRYPTO_", "SIDH_"))}
+#: Those that only compressed keys need.
+COMPRESSED_MACROS = {
+    name
+    for name in MACROS
+    if name.startswith(("MASK2", "MASK3", "ORDER_", "TABLE_", "W_", "ELL", "DLEN_", "PLEN_"))
+    or "COMPRESSED" in name
+}
+#: What selects the forms of logarithm table that the library has.
+FORM_FLAGS = ("COMPRESSED_TABLES", "ELL2_TORUS", "ELL3_FULL_SIGNED")
 
 
 def macro_named(name: str) -> Macro | None:

@@ -219,7 +219,7 @@ def _inversion_chain(array: DecodedArray, scope: Scope) -> None:
     values, places = zip(*map(scope.file.constant, CHAIN_MACROS))
     powers, first, last_squarings, steps = values
     squarings, indices = array.values[::2], array.values[1::2]
-    if len(array.values) != 2 * steps or array.array.is_open:
+    if len(array.values) != 2 * steps:
         fault = "the chain does not have that many steps"
     elif min(*values, *array.values) < 0 or sum(squarings) + last_squarings > scope.field.bits:
         fault = "the chain is too long, or has a negative number"

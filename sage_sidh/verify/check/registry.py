@@ -17,11 +17,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
-from sage_sidh.verify.check.arrays import Release
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.decoded import DecodedArray, Entry, LimbLayout
 from sage_sidh.verify.check.logarithms import Logarithms
 from sage_sidh.verify.check.remarks import Location
+from sage_sidh.verify.check.stored import Release
 from sage_sidh.verify.check.torsion import StoredTorsion
 
 FIRST_RELEASE: Release = (0, 1, 0)

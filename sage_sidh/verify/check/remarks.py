@@ -32,9 +32,9 @@ class Remark(NamedTuple):
 
 @dataclass
 class Tally:
-    """How many constants of a file are right, and the remarks on the rest of the file."""
+    """The constants of a file that are right, and the remarks on the rest of the file."""
 
-    right: int = 0
+    right: set[Location] = field(default_factory=set)
     remarks: list[Remark] = field(default_factory=list)
 
     def add(self, kind: RemarkKind, message: str, *locations: Location) -> None:

@@ -1,0 +1,59 @@
+"""
+The line on which each word of a C array is written. It is worked out only for a wrong array.
+
+The compiler's output has no lines for entries, and counting them fails where lists are short or
+have designators such as ``[3] =``. So we replace each entry of the preprocessed initialiser by its
+serial number, and let the compiler say where each number lands.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sage_sidh.readers.llvm.syntax import unescape
+from sage_sidh.verify.check.stored import Place
+
+_MARKER = re.compile(r'# ([0-9]+) ("(?:\\.|[^"\\])*")')
+_TOKEN = re.compile(r"[^\s{}()\[\],=;]+|\S")
+
+
+class Numbered(NamedTuple):
+    """An initialiser in which the number `k` stands for the entry at ``places[k - 1]``."""
+
+    text: str
+    places: list[Place]
+
+
+def numbered_initialiser(
+    preprocessed: str, name: str, start: Place, shown: Callable[[str], str]
+) -> Numbered:
+    """Number the initialiser of an array. ``shown`` turns the compiler's file names into ours."""
+    output: list[str] = []
+    places: list[Place] = []
+    file, line, brackets = "", 0, 0
+    is_named = is_open = in_entry = False
+    for text in preprocessed.split("\n"):
+        line += 1
+        if marker := _MARKER.match(text):
+            file, line = shown(unescape(marker[2]).decode(errors="replace")), int(marker[1]) - 1
+            continue
+        if not is_named and (file, line) != start:
+            continue
+        for token in _TOKEN.findall(text):
+            if not is_open:
+                is_named = is_named or token == name
+                is_open = is_named and token == "="
+            elif token == ";":
+                return Numbered("".join(output), places)
+            elif brackets == 0 and token in "{},":
+                output.append(token)
+                in_entry = False
+            else:
+                if not in_entry and brackets == 0 and token not in "[=":
+                    places.append(Place(file, line))
+                    output.append(str(len(places)))
+                    in_entry = True
+                if not in_entry:
+                    output.append(f" {token} " if token.isidentifier() else token)
+                brackets += (token in "([") - (token in ")]")
+    return Numbered("", [])

@@ -1,0 +1,85 @@
+r"""
+A C file cut into directives and the code between them.
+
+No value is ever taken from this text. It shows what a compiler cannot: the branches of conditions
+that it did not take.
+
+EXAMPLES::
+
+    sage: from sage_sidh.verify.check.c_text import pieces_of
+    sage: [(p.line, p.directive, p.text) for p in pieces_of("/* #if\n */ int a;\n# if A /**/ > 1")]
+    [(2, None, 'int a;'), (3, 'if', 'A   > 1')]
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+#: Stands for a line end that does not end a directive. No file that we read has this character.
+_HIDDEN = "\0"
+_BLANK = " \t\f\v\n\0"
+_SPLICE = re.compile(r"\\[ \t\f\v]*\n")
+_SPLICED_LINES = re.compile(r"^(?:.*\\[ \t\f\v]*\n)+.*", re.MULTILINE)
+_NOT_CODE = re.compile(
+    r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?""", re.DOTALL
+)
+_DIRECTIVE = re.compile(r"\n[ \t\f\v\0]*(?:#|%:)[ \t\f\v\0]*(\w*)(.*)")
+_NAME = re.compile(r"(?<![\w$])(?:[^\W\d]|\$)[\w$]*")
+
+
+class Piece(NamedTuple):
+    """A directive, without its name, or code up to the next semicolon or directive."""
+
+    line: int
+    last_line: int
+    directive: str | None
+    text: str
+    names: frozenset[str]
+
+
+def names_in(text: str) -> frozenset[str]:
+    """Return the identifiers and keywords of some code. ``long long`` counts as one."""
+    if "long" in text:
+        text = re.sub(r"\blong\s+long\b", "long_long", text)
+    return frozenset(_NAME.findall(text))
+
+
+def _line_ends(text: str) -> int:
+    return text.count("\n") + text.count(_HIDDEN)
+
+
+def _joined(lines: re.Match[str]) -> str:
+    text, count = _SPLICE.subn("", lines[0])
+    return text + _HIDDEN * count
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return (" " if match[0][0] == "/" else '""') + _HIDDEN * _line_ends(match[0])
+
+
+# The same files are compiled in each build.
+@lru_cache(maxsize=32)
+def pieces_of(text: str) -> list[Piece]:
+    """Return the pieces of a file, without its comments and with its strings emptied."""
+    if _SPLICE.search(text):
+        text = _SPLICED_LINES.sub(_joined, text)
+    text = "\n" + _NOT_CODE.sub(_blanked, text)
+    pieces: list[Piece] = []
+    position, line = 0, 0
+
+    def take(source: str, directive: str | None, content: str) -> None:
+        nonlocal line
+        first = line + _line_ends(source[: len(source) - len(source.lstrip(_BLANK))])
+        line += _line_ends(source)
+        content = content.replace(_HIDDEN, " ").strip()
+        if content or directive:
+            pieces.append(Piece(first, line, directive, content, names_in(content)))
+
+    for match in [*_DIRECTIVE.finditer(text), None]:
+        *statements, rest = text[position : match.start() if match else None].split(";")
+        for code in [*(statement + ";" for statement in statements), rest]:
+            take(code, None, code)
+        if match:
+            take(match[0], match[1], match[2])
+            position = match.end()
+    return pieces
