@@ -42,7 +42,7 @@ from sage_sidh.verify.check.pqcrypto_builds import LIBRARY, LibraryFile
 from sage_sidh.verify.check.pqcrypto_files import PQCryptoFile
 from sage_sidh.verify.check.reading import read_files
 from sage_sidh.verify.check.remarks import Location, Remark
-from sage_sidh.verify.check.stored import Place, StoredFile, Unreadable
+from sage_sidh.verify.check.stored import FileLine, StoredFile, Unreadable
 
 FORMAT_VERSION = 1
 
@@ -135,7 +135,7 @@ def _checker(source: StoredFile | Unreadable, base: BaseField) -> FileChecker:
     """Return the checker for a file's author, or raise ``Unreadable``."""
     if isinstance(source, Unreadable):
         raise source
-    start = Place(str(source.path), 1)
+    start = FileLine(str(source.path), 1)
     checker: FileChecker
     if isinstance(source, LibraryFile):
         checker = PQCryptoFile(base, source)

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sage_sidh.verify.check.c_text import Piece, names_in, pieces_of
-from sage_sidh.verify.check.stored import Place, Unreadable
+from sage_sidh.verify.check.stored import FileLine, Unreadable
 
 _DEFINITION = re.compile(r"([\w$]*)(\([^)]*\))?(.*)", re.DOTALL)
 #: Macros that only decorate a declaration, as our own ``_UNUSED`` does.
@@ -48,15 +48,15 @@ class Inclusion(NamedTuple):
 class Definition(NamedTuple):
     """A ``#define`` that the compiler obeyed. An ``#undef`` has no body."""
 
-    place: Place
+    place: FileLine
     body: str | None
     has_parameters: bool
 
 
 class _Branch(NamedTuple):
-    place: Place
+    place: FileLine
     #: The open condition that decides whether it is compiled, if there is one.
-    doubt: Place | None
+    doubt: FileLine | None
     is_guard: bool = False
 
 
@@ -65,7 +65,7 @@ class _Part:
     """A statement or a macro's definition: what it names, and an open condition on any of it."""
 
     names: set[str] = field(default_factory=set)
-    doubt: Place | None = None
+    doubt: FileLine | None = None
     pastes: bool = False
     is_decoration: bool = False
     pieces: list[tuple[str, Piece]] = field(default_factory=list)
@@ -103,7 +103,7 @@ class Conditions:
         #: What the compiler obeyed, by the macro's name.
         self.definitions: dict[str, list[Definition]] = defaultdict(list)
         #: Every name that is a macro in this build, or under an open condition.
-        self.macros: dict[str, Place] = {}
+        self.macros: dict[str, FileLine] = {}
         self.paths: set[Path] = set()
         self._names: set[str] = set()
         #: Whether there may be other names: pasted ones, or those of a file that was not included.
@@ -128,19 +128,19 @@ class Conditions:
         return macro in self._names or self._is_incomplete
 
     @property
-    def _doubt(self) -> Place | None:
+    def _doubt(self) -> FileLine | None:
         return next((branch.doubt for branch in self._branches if branch.doubt), None)
 
     def _follow(self, inclusion: Inclusion) -> None:
         self.paths.add(inclusion.path)
         if trigraph := re.search(r"\?\?[=/]", inclusion.text):
             line = inclusion.text.count("\n", 0, trigraph.start()) + 1
-            raise Unreadable(Place(inclusion.file, line), "compilers differ on trigraphs")
+            raise Unreadable(FileLine(inclusion.file, line), "compilers differ on trigraphs")
         pieces = pieces_of(inclusion.text)
         depth = len(self._branches)
         unseen = inclusion.definitions | inclusion.includes.keys()
         for k, piece in enumerate(pieces):
-            place, directive = Place(inclusion.file, piece.line), piece.directive
+            place, directive = FileLine(inclusion.file, piece.line), piece.directive
             self._names |= piece.names
             if piece.names & {"pop_macro", "_Pragma"} or re.fullmatch(r"line|\d+", directive or ""):
                 raise Unreadable(place, "#line, _Pragma and pop_macro are not followed")
@@ -165,10 +165,10 @@ class Conditions:
             elif directive in ("include", "include_next", "import", "embed"):
                 self._include(piece, place, inclusion.includes.get(min(obeyed, default=0)))
         if unseen or len(self._branches) != depth:
-            place = Place(inclusion.file, min(unseen, default=1))
+            place = FileLine(inclusion.file, min(unseen, default=1))
             raise Unreadable(place, "the compiler sees a directive where we do not")
 
-    def _include(self, piece: Piece, place: Place, inclusion: Inclusion | None) -> None:
+    def _include(self, piece: Piece, place: FileLine, inclusion: Inclusion | None) -> None:
         if piece.directive == "embed":
             raise Unreadable(place, "#embed is not followed")
         is_system_header = piece.text.startswith("<") and self._began is None
@@ -179,7 +179,7 @@ class Conditions:
         elif not is_system_header and not all(branch.is_guard for branch in self._branches):
             self._is_incomplete = True
 
-    def _open(self, piece: Piece, place: Place, doubt: Place | None) -> None:
+    def _open(self, piece: Piece, place: FileLine, doubt: FileLine | None) -> None:
         """Begin a branch. ``doubt`` is an open condition of an earlier branch."""
         if not self._are_settled(piece.names - {"defined"}):
             doubt = doubt or place
@@ -189,7 +189,7 @@ class Conditions:
         reached, parts = self._reach(names)
         return reached - {"defined"} <= self._settled and not any(part.pastes for part in parts)
 
-    def _define(self, piece: Piece, place: Place, is_obeyed: bool) -> None:
+    def _define(self, piece: Piece, place: FileLine, is_obeyed: bool) -> None:
         doubt = self._doubt
         if not is_obeyed and not doubt:
             return
@@ -275,7 +275,7 @@ class Conditions:
                 return f"it is redefined at {definition.place}"
         return self._trouble([name], self._parts[name])
 
-    def array_trouble(self, name: str, place: Place) -> str:
+    def array_trouble(self, name: str, place: FileLine) -> str:
         """Return why the array that is defined at a place may differ between builds, or nothing."""
         own = [
             statement
@@ -288,5 +288,5 @@ class Conditions:
         return self._trouble({name}.union(*(statement.names for statement in own)), own)
 
 
-def _depending(condition: Place) -> str:
+def _depending(condition: FileLine) -> str:
     return f"under the condition at {condition}, which a build may set either way"

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sage_sidh.readers.llvm.syntax import unescape
-from sage_sidh.verify.check.stored import Place
+from sage_sidh.verify.check.stored import FileLine
 
 _MARKER = re.compile(r'# ([0-9]+) ("(?:\\.|[^"\\])*")')
 _TOKEN = re.compile(r"[^\s{}()\[\],=;]+|\S")
@@ -21,15 +21,15 @@ class Numbered(NamedTuple):
     """An initialiser in which the number `k` stands for the entry at ``places[k - 1]``."""
 
     text: str
-    places: list[Place]
+    places: list[FileLine]
 
 
 def numbered_initialiser(
-    preprocessed: str, name: str, start: Place, shown: Callable[[str], str]
+    preprocessed: str, name: str, start: FileLine, shown: Callable[[str], str]
 ) -> Numbered:
     """Number the initialiser of an array. ``shown`` turns the compiler's file names into ours."""
     output: list[str] = []
-    places: list[Place] = []
+    places: list[FileLine] = []
     file, line, brackets = "", 0, 0
     is_named = is_open = in_entry = False
     for text in preprocessed.split("\n"):
@@ -50,7 +50,7 @@ def numbered_initialiser(
                 in_entry = False
             else:
                 if not in_entry and brackets == 0 and token not in "[=":
-                    places.append(Place(file, line))
+                    places.append(FileLine(file, line))
                     output.append(str(len(places)))
                     in_entry = True
                 if not in_entry:

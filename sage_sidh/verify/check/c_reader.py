@@ -38,14 +38,18 @@ from sage_sidh.verify.check.c_lines import numbered_initialiser
 from sage_sidh.verify.check.c_text import pieces_of
 from sage_sidh.verify.check.stored import (
     MAX_WORDS,
-    Place,
+    FileLine,
     StoredArray,
     StoredConstant,
     Unreadable,
 )
 
 _PROBE = "sage_sidh_probe"
-_FLAGS = ("-fdebug-macro", "-ferror-limit=0", "-Werror=excess-initializers")
+_FLAGS = (
+    *("-fdebug-macro", "-ferror-limit=0", "-Werror=excess-initializers"),
+    # Only proofs need these, and they take time.
+    *("-feliminate-unused-debug-types", "-fno-sanitize=all"),
+)
 _ERROR = re.compile(r"(.*?):([0-9]+):[0-9]+: (?:fatal )?error: (.*)")
 _GLOBAL = re.compile(r'\n@("[^"]*"|\S+) = (.*)')
 _PROBE_VALUE = re.compile(rf"\n@{_PROBE}_(\w+) = [a-z_ ]*global i128 (-?[0-9]+),")
@@ -146,13 +150,13 @@ class CUnit:
                 failed = {int(found[2]) for found in errors if found[1] == _PROBE}
                 self._compile([name for k, name in enumerate(names, 1) if k not in failed])
             elif first and os.path.isabs(first[1]):
-                place = Place(self._shown(first[1]), int(first[2]))
+                place = FileLine(self._shown(first[1]), int(first[2]))
                 raise Unreadable(place, f"it does not compile: {first[3]}") from None
             elif names:
                 self._compile([])
             else:
                 reason = first[3] if first else error
-                place = Place(str(self._path), 1)
+                place = FileLine(str(self._path), 1)
                 raise Unreadable(place, f"it does not compile: {reason}") from None
         self._debug = DebugInfo(self._module, {})
 
@@ -173,8 +177,8 @@ class CUnit:
         return self._inclusion(self._files_in(own.get("nodes"))[0])
 
     def _files_in(self, nodes: str | None) -> list[dict[str, str]]:
-        children = map(self._debug.node, self._debug.items(nodes))
-        return [child for child in children if "file" in child]
+        files = (k for k in self._debug.items(nodes) if "!DIMacroFile(" in self._module.metadata[k])
+        return list(map(self._debug.node, files))
 
     def _inclusion(self, node: Mapping[str, str]) -> Inclusion:
         file = self._file(node)
@@ -202,7 +206,7 @@ class CUnit:
 
     def _arrays(self) -> Iterator[StoredArray]:
         for symbol, node, definition, kind in self._variables(self._module):
-            place = Place(self._shown(self._file(node)), int(node.get("line", 1)))
+            place = FileLine(self._shown(self._file(node)), int(node.get("line", 1)))
             array = StoredArray(node["name"], place)
             while kind.entry is not None:
                 array.dimensions.append(kind.size // max(kind.entry.size, 1))
@@ -228,7 +232,7 @@ class CUnit:
     def _is_used(self, symbol: str) -> bool:
         return len(re.findall(rf"@{re.escape(symbol)}\b", self._module.text)) > 1
 
-    def _places(self, array: StoredArray) -> dict[int, Place]:
+    def _places(self, array: StoredArray) -> dict[int, FileLine]:
         """Return where each word is written. C fills in the others with zeros."""
         # A location is a courtesy: without it, the remark names the line of the declaration.
         with suppress(InputError):
@@ -246,7 +250,9 @@ class CUnit:
         return {}
 
 
-def _place_of(places: Callable[[], dict[int, Place]], declaration: Place, word: int) -> Place:
+def _place_of(
+    places: Callable[[], dict[int, FileLine]], declaration: FileLine, word: int
+) -> FileLine:
     return places().get(word, declaration)
 
 

@@ -12,6 +12,7 @@ EXAMPLES::
 """
 
 import re
+import string
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ _NOT_CODE = re.compile(
     r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?""", re.DOTALL
 )
 _DIRECTIVE = re.compile(r"\n[ \t\f\v\0]*(?:#|%:)[ \t\f\v\0]*(\w*)(.*)")
-_NAME = re.compile(r"(?<![\w$])(?:[^\W\d]|\$)[\w$]*")
+_SPACED = str.maketrans(dict.fromkeys(set(string.punctuation) - {"_", "$"}, " "))
 
 
 class Piece(NamedTuple):
@@ -41,7 +42,7 @@ def names_in(text: str) -> frozenset[str]:
     """Return the identifiers and keywords of some code. ``long long`` counts as one."""
     if "long" in text:
         text = re.sub(r"\blong\s+long\b", "long_long", text)
-    return frozenset(_NAME.findall(text))
+    return frozenset(word for word in text.translate(_SPACED).split() if not word[0].isdigit())
 
 
 def _line_ends(text: str) -> int:

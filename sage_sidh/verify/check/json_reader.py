@@ -11,14 +11,14 @@ from typing import Any
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.expression import parse
 from sage_sidh.params.primes.reading import integer_value
-from sage_sidh.verify.check.stored import Place, StoredArray, StoredConstant, StoredFile
+from sage_sidh.verify.check.stored import FileLine, StoredArray, StoredConstant, StoredFile
 
 #: Every version of the format that a release has written.
 _FORMAT_VERSIONS = (1,)
 _KEYS = {"MODULUS_HEX": "prime", "EXPRESSION": "expression"}
 
 
-def _place(path: Path, text: str, name: str, word: int | None = None) -> Place:
+def _place(path: Path, text: str, name: str, word: int | None = None) -> FileLine:
     """Return the line of a key, or of one word of the table with that key."""
     key = re.search(rf'"{re.escape(name)}"\s*:', text)
     position = key.start() if key else 0
@@ -26,7 +26,7 @@ def _place(path: Path, text: str, name: str, word: int | None = None) -> Place:
         start = text.find("[", text.find('"words"', position))
         numbers = re.compile(r"-?\w+").finditer(text, start)
         position = next((match.start() for match in islice(numbers, word, None)), position)
-    return Place(str(path), text.count("\n", 0, position) + 1)
+    return FileLine(str(path), text.count("\n", 0, position) + 1)
 
 
 def _fill(array: StoredArray, words: object) -> None:

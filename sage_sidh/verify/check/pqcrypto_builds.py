@@ -49,7 +49,7 @@ _ANY_BUILD = Setting(
 )
 
 
-class Build(NamedTuple):
+class LibraryBuild(NamedTuple):
     """One build, and the file as it is compiled there."""
 
     description: str
@@ -62,7 +62,7 @@ class Build(NamedTuple):
 class LibraryFile(StoredFile):
     """A file of the library. Each of its ``constants`` is that of the first build to have it."""
 
-    builds: list[Build] = field(default_factory=list)
+    builds: list[LibraryBuild] = field(default_factory=list)
 
     @property
     def is_header(self) -> bool:
@@ -103,30 +103,39 @@ def _is_wanted(name: str) -> bool:
     return bool(macro_named(name)) or name in tables.CHAIN_MACROS
 
 
-def _builds(file: LibraryFile, text: str, context: Mapping[str, int | str]) -> Iterator[Build]:
+def _builds(
+    file: LibraryFile, text: str, context: Mapping[str, int | str]
+) -> Iterator[LibraryBuild]:
     pieces = pieces_of(text)
     if any(piece.directive == "include" and "<" not in piece.text for piece in pieces):
         context = {}
     own = {piece.text.split()[0] for piece in pieces if piece.directive == "define" and piece.text}
     context = {name: value for name, value in context.items() if name not in own}
     has_enumerators = any({"enum", "RADIX"} <= piece.names for piece in pieces)
-    units: dict[str, CUnit] = {}
-    first: CUnit | None = None
-    for processor, word, setting in _settings(file.is_header, has_enumerators):
-        setting = replace(setting, before={**context, **setting.before})
-        if first is None:
-            first = CUnit(file.path, setting, _is_wanted, MACROS)
-            units[_difference(setting, first)] = first
-        key = _difference(setting, first)
-        if key not in units:
-            units[key] = CUnit(file.path, setting, _is_wanted, [*MACROS, *first.constants])
+    ways = [
+        (processor, word, replace(setting, before={**context, **setting.before}))
+        for processor, word, setting in _settings(file.is_header, has_enumerators)
+    ]
+    units = _units(file.path, [setting for _, _, setting in ways])
+    for (processor, word, setting), unit in zip(ways, units):
         compressed = (
             setting.before["COMPRESS"] is not None
             or "COMPRESS" in setting.after
-            or "COMPRESS" in units[key].conditions.definitions
+            or "COMPRESS" in unit.conditions.definitions
         )
         description = f"the {'compressed' if compressed else 'plain'} build for {processor}"
-        yield Build(description, word, compressed, units[key])
+        yield LibraryBuild(description, word, compressed, unit)
+
+
+def _units(path: Path, settings: list[Setting]) -> list[CUnit]:
+    """Compile a file with each setting, but only once with those that it cannot tell apart."""
+    first = CUnit(path, settings[0], _is_wanted, MACROS)
+    keys = [_difference(setting, first) for setting in settings]
+    units = {keys[0]: first}
+    for key, setting in zip(keys, settings):
+        if key not in units:
+            units[key] = CUnit(path, setting, _is_wanted, [*MACROS, *first.constants])
+    return [units[key] for key in keys]
 
 
 def _difference(setting: Setting, unit: CUnit) -> str:
@@ -139,7 +148,7 @@ def _difference(setting: Setting, unit: CUnit) -> str:
     )
 
 
-def _arrays(builds: list[Build]) -> Iterator[StoredArray]:
+def _arrays(builds: list[LibraryBuild]) -> Iterator[StoredArray]:
     """Yield the arrays, which the library stores in the same way for every build."""
     by_build = [{array.name: array for array in build.unit.arrays} for build in builds]
     for name in dict.fromkeys(name for arrays in by_build for name in arrays):

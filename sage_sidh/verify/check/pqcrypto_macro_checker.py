@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 from sage_sidh.verify.check.file_checker import FileChecker
-from sage_sidh.verify.check.pqcrypto_builds import LIBRARY, Build, LibraryFile
+from sage_sidh.verify.check.pqcrypto_builds import LIBRARY, LibraryBuild, LibraryFile
 from sage_sidh.verify.check.pqcrypto_macros import (
     API_MACROS,
     COMPRESSED_MACROS,
@@ -60,7 +60,7 @@ class MacroChecker:
                 self.tally.add("unreadable", trouble, location)
                 return
 
-    def _builds_with(self, name: str) -> list[Build]:
+    def _builds_with(self, name: str) -> list[LibraryBuild]:
         return [build for build in self.source.builds if _body(build, name) is not None]
 
     def _judge_prime(self, modulus_names: set[str]) -> None:
@@ -118,10 +118,10 @@ class MacroChecker:
                 return
         self.tally.right |= right
 
-    def _facts(self, build: Build) -> Facts:
+    def _facts(self, build: LibraryBuild) -> Facts:
         return Facts(self.file, word=build.word, compressed=build.compressed)
 
-    def _readings(self, name: str, macro: Macro) -> Iterator[tuple[Build, Facts]]:
+    def _readings(self, name: str, macro: Macro) -> Iterator[tuple[LibraryBuild, Facts]]:
         """Yield the builds in which a macro has to be right."""
         builds = self._builds_with(name)
         if macro.varies and not self.source.release and self._never_varies(name):
@@ -133,7 +133,7 @@ class MacroChecker:
         constants = {build.unit.constants.get(name) for build in self.source.builds}
         return len(constants) == 1 and None not in constants
 
-    def _votes(self, build: Build, like: Macro) -> int:
+    def _votes(self, build: LibraryBuild, like: Macro) -> int:
         """Return how many of the macros that should vary like this one are right in a build."""
         votes = 0
         for name, constant in build.unit.constants.items():
@@ -145,7 +145,7 @@ class MacroChecker:
                     continue
         return votes
 
-    def _needed(self, build: Build) -> list[str]:
+    def _needed(self, build: LibraryBuild) -> list[str]:
         """The library has its macros in two headers, and our one header replaces both."""
         names = self.source.macros
         has_api = not API_MACROS.isdisjoint(names)
@@ -175,7 +175,7 @@ class MacroChecker:
             self.tally.add("missing", message, self.file.at(1, name))
 
 
-def _body(build: Build, name: str) -> str | None:
+def _body(build: LibraryBuild, name: str) -> str | None:
     """Return the text of a macro at the end of the file, if it is defined there."""
     definitions = build.unit.conditions.definitions.get(name)
     return definitions[-1].body if definitions else None

@@ -13,14 +13,14 @@ EXAMPLES::
     sage: items_of("t.rs", "#[cfg(test)]\nconst N: u8 = 2;")
     Traceback (most recent call last):
     ...
-    ...Unreadable: t.rs:1: '#[cfg(test)]' is not a plain constant, and might change the tables
+    Unreadable: t.rs:1: '#[cfg(test)]' is not a plain constant, and might change the tables
 """
 
 import re
 from typing import NamedTuple
 
 from sage_sidh._support.errors import quote
-from sage_sidh.verify.check.stored import Place, Unreadable
+from sage_sidh.verify.check.stored import FileLine, Unreadable
 
 _NOT_CODE = re.compile(
     r"""//[^\n]*|/\*|r(\#*)".*?"\1|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'""", re.DOTALL
@@ -44,14 +44,14 @@ _ITEM = re.compile(_VISIBILITY + r"(const|static|type)\s+(\w+)\s*(?::([^={}!#]+)
 _END = re.compile(r";(?![\w\s+*()-]*\])")
 
 
-class Item(NamedTuple):
+class RustItem(NamedTuple):
     """``keyword name: type = value;``. The value starts on the line ``value_line``."""
 
     keyword: str
     name: str
     type: str
     value: str
-    place: Place
+    place: FileLine
     value_line: int
 
 
@@ -72,7 +72,7 @@ def _code(file: str, text: str) -> str:
         start = match.start()
         end = _closing(_COMMENT_MARK, text, start) if match[0] == "/*" else match.end()
         if end is None:
-            raise Unreadable(Place(file, text.count("\n", 0, start) + 1), "a comment never ends")
+            raise Unreadable(FileLine(file, text.count("\n", 0, start) + 1), "a comment never ends")
         if _HEX_STRING.fullmatch(match[0]):
             blank = match[0]
         else:
@@ -82,17 +82,17 @@ def _code(file: str, text: str) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def items_of(file: str, text: str) -> list[Item]:
+def items_of(file: str, text: str) -> list[RustItem]:
     """Return the constants, statics and type aliases of a file."""
     code = _code(file, text)
-    items: list[Item] = []
+    items: list[RustItem] = []
     # A module is known by where it starts, and `home` is the one that has the items.
     modules: list[int] = []
     home: list[int] = []
     position, counted, line = 0, 0, 1
     while (position := _skip_space(code, position)) < len(code):
         line, counted = line + code.count("\n", counted, position), position
-        place = Place(file, line)
+        place = FileLine(file, line)
         if match := _ATTRIBUTE.match(code, position):
             position = match.end()
         elif match := _MODULE.match(code, position):
@@ -110,13 +110,13 @@ def items_of(file: str, text: str) -> list[Item]:
             if items and modules != home:
                 raise Unreadable(place, f"{match[2]} is in another module than {items[0].name}")
             value_line = line + match[0].count("\n")
-            items.append(Item(match[1], match[2], match[3] or "", value, place, value_line))
+            items.append(RustItem(match[1], match[2], match[3] or "", value, place, value_line))
             home, position = modules, end.end()
         else:
             start = quote(code[position : position + 60].partition("\n")[0].strip())
             raise Unreadable(place, f"{start} is not a plain constant, and might change the tables")
     if modules:
-        raise Unreadable(Place(file, line), "a module never ends")
+        raise Unreadable(FileLine(file, line), "a module never ends")
     return items
 
 

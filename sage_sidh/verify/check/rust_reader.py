@@ -22,10 +22,10 @@ from math import prod
 from pathlib import Path
 
 from sage_sidh._support.errors import quote
-from sage_sidh.verify.check.rust_items import Item, items_of
+from sage_sidh.verify.check.rust_items import RustItem, items_of
 from sage_sidh.verify.check.stored import (
     MAX_WORDS,
-    Place,
+    FileLine,
     StoredArray,
     StoredConstant,
     StoredFile,
@@ -57,8 +57,8 @@ class _Trouble(Exception):
 class _Names:
     """Evaluates types and numbers, which may name any item of the file."""
 
-    def __init__(self, items: list[Item]) -> None:
-        self._items: dict[str, Item] = {}
+    def __init__(self, items: list[RustItem]) -> None:
+        self._items: dict[str, RustItem] = {}
         self._numbers: dict[tuple[str, str], int] = {}
         for item in items:
             if item.name in self._items or item.name in _VALUES:
@@ -118,7 +118,7 @@ class _Names:
 class _Lists:
     """The ``words`` of one array's nested lists."""
 
-    def __init__(self, item: Item, names: _Names, kind: str, dimensions: list[int]) -> None:
+    def __init__(self, item: RustItem, names: _Names, kind: str, dimensions: list[int]) -> None:
         self._item, self._names, self._kind = item, names, kind
         self._text = item.value
         self.words: list[int] = []
@@ -170,11 +170,11 @@ class _Lists:
                 return [int(entry, 0) for entry in entries]
         return [self._names.number(entry, self._kind) for entry in entries]
 
-    def _place(self, position: int) -> Place:
+    def _place(self, position: int) -> FileLine:
         line = self._item.value_line + self._text.count("\n", 0, position)
-        return Place(self._item.place.file, line)
+        return FileLine(self._item.place.file, line)
 
-    def locate(self, word: int) -> Place:
+    def locate(self, word: int) -> FileLine:
         """Return where a word is written."""
         first, start = self._rows[bisect_right(self._rows, word, key=lambda row: row[0]) - 1]
         row = self._text[start : self._text.index("]", start)]
@@ -182,7 +182,7 @@ class _Lists:
         return self._place(start + entries[min(word - first, len(entries) - 1)])
 
 
-def _read_item(item: Item, names: _Names, found: StoredFile) -> None:
+def _read_item(item: RustItem, names: _Names, found: StoredFile) -> None:
     if re.fullmatch(r"\s*&\s*('static\s+)?str\s*", item.type):
         digits = re.fullmatch(r'"([0-9A-Fa-f]+)"', re.sub(r"\\\n\s*", "", item.value).strip())
         if not digits:

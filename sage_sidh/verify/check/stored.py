@@ -16,7 +16,7 @@ MAX_WORDS = 2**24
 Release: TypeAlias = tuple[int, ...]
 
 
-class Place(NamedTuple):
+class FileLine(NamedTuple):
     """A line of a file that was given, or of one that it includes."""
 
     file: str
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 class Unreadable(InputError):
     """A whole file has no meaning that we can be sure of."""
 
-    def __init__(self, place: Place, reason: str) -> None:
+    def __init__(self, place: FileLine, reason: str) -> None:
         super().__init__(f"{place}: {reason}")
         self.place, self.reason = place, reason
 
@@ -39,11 +39,11 @@ class StoredArray:
     """The words of an array in a row. ``trouble`` says why they cannot be relied on, if so."""
 
     name: str
-    place: Place
+    place: FileLine
     words: list[int] = field(default_factory=list)
     dimensions: list[int] = field(default_factory=list)
     #: Finds where a word is written, by its position.
-    locate: Callable[[int], Place] | None = field(default=None, compare=False)
+    locate: Callable[[int], FileLine] | None = field(default=None, compare=False)
     #: The width of the declared type. JSON declares an entry type and a shape instead.
     bits: int | None = None
     declared: tuple[object, tuple[object, ...]] | None = None
@@ -53,7 +53,7 @@ class StoredArray:
 class StoredConstant(NamedTuple):
     """An integer constant. If ``trouble`` says why it has no one value, ``value`` is -1."""
 
-    place: Place
+    place: FileLine
     value: int = -1
     trouble: str = ""
 
@@ -69,5 +69,5 @@ class StoredFile:
     arrays: list[StoredArray] = field(default_factory=list)
     constants: dict[str, StoredConstant] = field(default_factory=dict)
     #: For C: every name that is a macro in some build, and the files that were included.
-    macros: dict[str, Place] = field(default_factory=dict)
+    macros: dict[str, FileLine] = field(default_factory=dict)
     included: set[Path] = field(default_factory=set)

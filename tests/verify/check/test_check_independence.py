@@ -196,7 +196,7 @@ def test_a_fault_in_any_macro_is_named(tmp_path, monkeypatch):
         ("macros", "#define MASK_BOB .*", "#define MASK_BOB UNKNOWN", "MASK_BOB"),
         ("macros", r"\(MAXBITS_FIELD / RADIX", "(NBITS_FIELD / RADIX", "NWORDS_FIELD"),
         ("macros", r"\(OALICE_BITS / RADIX", "(OALICE_BITS / RADIX + 1", "t_ZERO_WORDS"),
-        ("macros", "RADIX = 32", "RADIX = 64", "RADIX"),
+        ("macros", "RADIX = 32", "RADIX = 64", "NWORDS_FIELD"),
         ("macros", "COMPRESS = 0", "COMPRESS = 1", "CRYPTO_SECRETKEYBYTES"),
         ("macros", r"!= -1\) \* \(", "!= -1) * (1 + ", "CRYPTO_SECRETKEYBYTES"),
         ("inv_chain", r"POWERS \d+", "POWERS 1", "INV_CHAIN_POWERS"),
