@@ -5,7 +5,8 @@ Counting the operations of a program.
 `\mathbb{F}_{p^2}`; ``m``, ``s``, ``ap`` and ``Ip`` are the same in `\mathbb{F}_p`.
 
 - A subtraction, negation or halving is an addition.
-- A product with an integer is the additions of its double-and-add chain: 2a for 3 or 4.
+- A product with 2, 3, 4, 5, 6 or 8 is the additions of its double-and-add chain: 2a for 3 or 4.
+  One with any other integer is one operation: ``c``, or ``cp`` in `\mathbb{F}_p`.
 - A product of `\mathbb{F}_{p^2}` by `\mathbb{F}_p` is 2m, and their sum is 1ap.
 - Conjugating or multiplying by `i` is 1ap. Taking or joining parts is free.
 - A quotient is an inversion and, unless the numerator is 1, a product.
@@ -21,8 +22,10 @@ from typing import SupportsIndex
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh.program.model import Program, Step
 
-UNITS = ("I", "M", "S", "a", "Ip", "m", "s", "ap")
-_IN_PRIME_FIELD = {"I": "Ip", "M": "m", "S": "s", "a": "ap"}
+UNITS = ("I", "M", "S", "c", "a", "Ip", "m", "s", "cp", "ap")
+#: A product with an integer that takes more additions than this is an operation of its own.
+_LONGEST_CHAIN = 3
+_IN_PRIME_FIELD = {"I": "Ip", "M": "m", "S": "s", "c": "cp", "a": "ap"}
 
 
 class Cost(Mapping[str, int]):
@@ -42,7 +45,11 @@ class Cost(Mapping[str, int]):
         (True, False, False)
     """
 
-    def __init__(self, counts: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self, counts: Mapping[str, int] | None = None, by_chains: "Cost | None" = None
+    ) -> None:
+        #: The same work, with every product by an integer counted as additions.
+        self._by_chains = by_chains
         given = Counter(counts)
         self._counts = {unit: int(given[unit]) for unit in UNITS if unit in given}
 
@@ -93,7 +100,8 @@ class Cost(Mapping[str, int]):
     def agrees_with(self, claimed: "Cost") -> bool:
         r"""
         Return whether the counts are equal. A claim may leave out additions altogether, or give
-        them all in `\mathbb{F}_p`, where one in `\mathbb{F}_{p^2}` counts twice.
+        them all in `\mathbb{F}_p`, where one in `\mathbb{F}_{p^2}` counts twice. One without
+        ``c`` or ``cp`` counts every product by an integer as additions.
 
         EXAMPLES::
 
@@ -101,7 +109,14 @@ class Cost(Mapping[str, int]):
             sage: ours = parse_cost("4M+2S+4a")
             sage: [ours.agrees_with(parse_cost(c)) for c in ("4M+2S", "4M+2S+8ap", "4M+2S+0a")]
             [True, True, False]
+            sage: from sage_sidh.program.cost import count
+            sage: from sage_sidh.program.trace import trace
+            sage: ours = count(trace(lambda x: 121666r * x))
+            sage: [ours.agrees_with(parse_cost(c)) for c in ("1c", "24a", "1a", "0c+24a")]
+            [True, True, False, False]
         """
+        if self._by_chains is not None and "c" not in claimed and "cp" not in claimed:
+            return self._by_chains.agrees_with(claimed)
         if "a" in claimed:
             return self == claimed
         additions = self["ap"] + 2 * self["a"] if "ap" in claimed else 0
@@ -133,15 +148,19 @@ def count(program: Program) -> Cost:
         sage: count(trace(montgomery.xdbl)), count(trace(cyclotomic.cyclotomic_cube))
         (4M+2S+4a, 2m+1s+3ap)
     """
-    cost = Counter[str]()
+    cost, by_chains = Counter[str](), Counter[str]()
     for step in program.steps:
         if step.args and step.kind != "Z":
-            cost.update(_step_cost(step, [program.steps[k] for k in step.args]))
-    return Cost(cost)
+            own = _step_cost(step, [program.steps[k] for k in step.args])
+            by_chains.update(own)
+            if step.op == "mul" and own["a"] + own["ap"] > _LONGEST_CHAIN:
+                own = Counter(c=1) if own["a"] else Counter(cp=1)
+            cost.update(own)
+    return Cost(cost, Cost(by_chains))
 
 
 def _step_cost(step: Step, operands: list[Step]) -> Counter[str]:
-    """Return the cost of one step, by the rules at the top of this module."""
+    """Return the cost of one step, with a product by an integer as its additions."""
 
     def unit(name: str, of: Step = step) -> str:
         return _IN_PRIME_FIELD[name] if of.kind == "Fp" else name

@@ -1,5 +1,8 @@
 r"""
-What a library's field primitives do: the one thing that ``prove`` takes on trust.
+A library file: what a library's field primitives are said to do, and how it stores its elements.
+
+``prove`` reads a call of a primitive as what this file says of it. Where the file states a modulus,
+:mod:`~sage_sidh.verify.user_code.library_check` then holds the library to that.
 
 EXAMPLES::
 
@@ -15,9 +18,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gmpy2 import is_prime
+
 from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import Expression, parse
 from sage_sidh._support.files import read_text
+from sage_sidh.program.listing import PARTS
+from sage_sidh.readers.representation import MAX_BITS, Contract, Field, Need, Ranges, greatest
 from sage_sidh.readers.source_syntax import Integer, integer_type
 
 FORMAT_VERSION = 1
@@ -25,6 +32,9 @@ SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
 
 _MAX_TOML_BYTES = 2**20
 _TABLES = ("types", "constants", "fp_constants", "fp2", "fp", "predicates", "block_copies")
+_FIELD_KEYS = {"modulus": str | int, "limbs": int, "word": int, "radix": int, "montgomery": bool}
+_RANGES_KEYS = {"elements": str, "arguments": dict, "primitives": dict}
+_CONTRACT_KEYS = {"needs": str | list, "gives": str | list}
 _BUILD_KEYS = {
     **dict.fromkeys(("marker", "std", "field"), str),
     **dict.fromkeys(("include", "link", "namespaces"), list),
@@ -41,6 +51,12 @@ class Primitive(NamedTuple):
     value: Expression
     #: The type of each parameter that is an integer. The others are field elements.
     integers: Mapping[str, Integer]
+
+    @property
+    def operands(self) -> list[str]:
+        """The parameters that are field elements, and are read."""
+        named = {name.rstrip("'") for name in self.value.names}
+        return [name for name in self.parameters if name in named and name not in self.integers]
 
 
 class Project(NamedTuple):
@@ -79,6 +95,11 @@ class Library(NamedTuple):
     #: Functions that copy memory, with the positions of source, destination and length.
     block_copies: Mapping[str, tuple[int, ...]]
     project: Project
+    #: The members of an ``fp2`` that hold its real and its imaginary part.
+    halves: Sequence[str]
+    #: Each field that the library can be built for.
+    fields: Sequence[Field]
+    ranges: Ranges | None
 
 
 def read_toml(text: str, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -162,10 +183,79 @@ def _project(table: Any, name: str, folder: Path | None) -> Project:
     )
 
 
+def _expression(text: Any, names: Sequence[str] = ("p", "R")) -> Expression:
+    return _using_only(parse(str(text)), names)
+
+
+def _using_only(expression: Expression, names: Sequence[str]) -> Expression:
+    for name in expression.names:
+        if name not in names:
+            raise InputError(f"{quote(expression.text)}: {unknown('name', name, names)}")
+    return expression
+
+
+def _field(table: Any, what: str, has_fp2: bool) -> Field:
+    entries = checked_table(table, what, _FIELD_KEYS)
+    for key in ("modulus", "limbs", "montgomery"):
+        if key not in entries:
+            raise InputError(f"{what} has no {key}")
+    word, expression = entries.get("word", 64), _expression(entries["modulus"], names=())
+    modulus, radix = greatest(expression, {}), entries.get("radix", word)
+    if word not in (8, 16, 32, 64) or not 0 < radix <= word:
+        raise InputError(f"{what}: a word has 8, 16, 32 or 64 bits, and the radix no more")
+    field = Field(
+        expression.text, int(modulus), entries["limbs"], word, radix, entries["montgomery"]
+    )
+    if not 0 < field.limbs * radix <= MAX_BITS or modulus >= field.capacity:
+        raise InputError(f"{what}: the limbs must hold the modulus, in at most {MAX_BITS} bits")
+    if modulus != field.modulus or modulus < 3 or not is_prime(field.modulus):
+        raise InputError(f"{what}: the modulus is not an odd prime")
+    if has_fp2 and modulus % 4 != 3:
+        raise InputError(f"{what}: GF(p²) is GF(p)(i), so the modulus must be 3 mod 4")
+    return field
+
+
+def _contract(table: Any, what: str, primitive: Primitive, elements: str) -> Contract:
+    """Read a primitive's ranges. Unless they say otherwise, it needs and gives ``elements``."""
+    if {"p", "R"} & set(primitive.parameters):
+        raise InputError(f"{what}: p and R have their own meaning here, so rename the parameter")
+    defaults = {
+        "needs": [f"{name} <= {elements}" for name in primitive.operands],
+        "gives": elements,
+    }
+    entries = defaults | checked_table(table, what, _CONTRACT_KEYS)
+    texts = {key: [value] if isinstance(value, str) else value for key, value in entries.items()}
+    if not texts["gives"]:
+        raise InputError(f"{what}: gives is empty")
+    names = ["p", "R", *primitive.operands]
+    needs = [Need.of(str(text)) for text in texts["needs"]]
+    for need in needs:
+        _using_only(need.excess, names)
+    return Contract(needs, [_expression(text, names) for text in texts["gives"]])
+
+
+def _ranges(table: Any, name: str, primitives: Mapping[str, Primitive]) -> Ranges:
+    entries = checked_table(table, f"[ranges] of {name}", _RANGES_KEYS)
+    if "elements" not in entries:
+        raise InputError(f'[ranges] of {name} needs a line such as elements = "2*p - 1"')
+    elements, stated = entries["elements"], entries.get("primitives", {})
+    for key in stated:
+        if key not in primitives:
+            raise InputError(f"[ranges] of {name}: {unknown('primitive', key, primitives)}")
+    return Ranges(
+        elements=_expression(elements),
+        arguments={key: _expression(text) for key, text in entries.get("arguments", {}).items()},
+        contracts={
+            key: _contract(stated.get(key, {}), f"the ranges of {key}", primitive, elements)
+            for key, primitive in primitives.items()
+        },
+    )
+
+
 def load_library(library: str | Path) -> Library:
     """Return a shipped library by name, or the one in a ``.toml`` file."""
     keys = {"elements_are_arrays": bool, "element_words": str, **dict.fromkeys(_TABLES, dict)}
-    keys["build"] = dict
+    keys |= {"build": dict, "halves": list, "field": list, "ranges": dict}
     name, folder = str(library), None
     if name.lower().endswith(".toml"):
         document, folder = read_toml_file(Path(library), keys), Path(library).resolve().parent
@@ -196,14 +286,29 @@ def load_library(library: str | Path) -> Library:
         ):
             raise InputError(f"{name}: {function} must list its source, destination and length")
         copies[function] = tuple(map(parameters.index, order))
+    halves = list(map(str, document.get("halves", PARTS)))
+    if len(halves) != 2 or halves[0] == halves[1]:
+        raise InputError(f"{name}: halves must name the real part, and then the imaginary part")
+    primitives = _primitives(tables["fp2"], "fp2") | _primitives(tables["fp"], "fp")
+    has_fp2 = bool(tables["fp2"]) or "fp2" in tables["types"].values()
+    predicates = _primitives(tables["predicates"], "fp2")
+    fields = [_field(k, f"a [[field]] of {name}", has_fp2) for k in document.get("field", [])]
+    ranges = None
+    if "ranges" in document:
+        if not fields:
+            raise InputError(f"{name} has [ranges], so it must state its modulus in a [[field]]")
+        ranges = _ranges(document["ranges"], name, primitives | predicates)
     return Library(
         name,
         document.get("elements_are_arrays", False),
         tables["types"],
         constants,
         document.get("element_words", ""),
-        _primitives(tables["fp2"], "fp2") | _primitives(tables["fp"], "fp"),
-        _primitives(tables["predicates"], "fp2"),
+        primitives,
+        predicates,
         copies,
         _project(document.get("build", {}), name, folder),
+        halves,
+        fields,
+        ranges,
     )

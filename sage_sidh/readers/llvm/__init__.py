@@ -24,4 +24,6 @@ Running
 Recording
     ``cells`` keeps track of the field elements in memory, ``primitives`` stands in for the
     library, ``arguments`` sets up a call, and ``caller`` returns the ``UserFormula``.
+    ``usage`` lists what that relies on, and ``on_limbs`` runs the primitives' real bodies,
+    sped up by ``promotion``.
 """

@@ -22,6 +22,8 @@ class Build(ABC):
     arguments_may_overlap = False
     #: Whether an assertion about field elements is to be proved, or only passed over.
     proves_assertions = True
+    #: Whether elements have the library's own limbs, and not ones that a prelude has invented.
+    has_real_limbs = False
 
     @abstractmethod
     def function(self, name: str) -> Function:

@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from glob import escape, glob
 from pathlib import Path
 
 from sage_sidh._support.errors import InputError, unknown
@@ -86,11 +87,18 @@ def c_build(file: Path, library: Library, options: BuildOptions) -> "CBuild":
 
     given_headers = [path for path in texts if path.suffix.lower() == ".h" and path != first]
     own = options.flags.over(Flags(include=list(dict.fromkeys(k.parent for k in given_headers))))
-    shared = (
-        Flags(project.defines, [root / k for k in project.include], project.std)
-        if root
-        else Flags()
-    )
+
+    def found(patterns: Sequence[str]) -> list[Path]:
+        """Return the project's paths. They may hold ``*``, ``{MACRO}`` and ``{unit}``, a folder."""
+        values = {**project.defines, **own.defines, "unit": outermost(first).resolve().parent}
+        filled = [
+            re.sub(r"\{(\w+)\}", lambda m: escape(str(values.get(m[1]))), k) for k in patterns
+        ]
+        return (
+            [root / name for k in filled for name in sorted(glob(k, root_dir=root))] if root else []
+        )
+
+    shared = Flags(project.defines, found(project.include), project.std) if root else Flags()
     database = options.compile_commands
     if database:
         recorded = recorded_flags(database, outermost(first), own)
@@ -106,8 +114,7 @@ def c_build(file: Path, library: Library, options: BuildOptions) -> "CBuild":
         return Unit(path, own.over(recorded or shared), forced)
 
     paths = list(dict.fromkeys(outermost(path) for path in texts if path not in given_headers))
-    linked = [root / name for name in project.link] if root else []
-    others = [path for path in linked if path.exists() and not any(map(path.samefile, paths))]
+    others = [path for path in found(project.link) if not any(map(path.samefile, paths))]
     return CBuild(
         file, library, Clang(options.cc), list(map(unit, paths)), list(map(unit, others)), root
     )
@@ -135,6 +142,7 @@ class CBuild(Build):
         self._checked: set[tuple[Function, frozenset[str]]] = set()
         modules = list(map(self._compile, units))
         self._given, self._others = [self.units[module] for module in modules], others
+        self.has_real_limbs = not any(unit.words for unit in self._given)
         self.program = Program(modules, lambda: list(map(self._compile, others)))
 
     def _source(self, unit: Unit, ending: str = "") -> tuple[str, list[str], dict[str, str]]:

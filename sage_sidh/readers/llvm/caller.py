@@ -15,8 +15,9 @@ from sage_sidh._support.errors import InputError, quote
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.llvm.arguments import Arguments, Place, root_of
 from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.cells import Layout, leaves
+from sage_sidh.readers.llvm.cells import Layout, Pieces, leaves
 from sage_sidh.readers.llvm.primitives import Recorder
+from sage_sidh.readers.llvm.usage import CompiledFormula, Usage
 from sage_sidh.readers.llvm.values import Byte, Unknown
 from sage_sidh.readers.user_formula import PointerArgument, UserFormula, by_register
 
@@ -56,7 +57,7 @@ class Run:
         outputs: Sequence[Assignment],
         placement: Mapping[str, str],
     ) -> None:
-        self.recorder = Recorder(build, Layout.of(build.element_types))
+        self.recorder = Recorder(build, Layout.of(build.element_types, build.library.halves))
         self.cells = self.recorder.cells
         self.calls = [
             Arguments(
@@ -68,6 +69,7 @@ class Run:
         self._integers: dict[str, tuple[Place, int, list[Byte]]] = {}
         #: The integers and pointers that were written, other than inputs.
         self._written_scalars: list[Register] = []
+        self._given: list[tuple[str, Pieces]] = []
         self._handed: dict[str, str] = {}
         self._assumptions: list[str] = []
         owners = self._owners(inputs)
@@ -98,6 +100,10 @@ class Run:
             if text.startswith(f"{call.name}.") and not any(k.has(text) for k in self.calls):
                 return call, text.removeprefix(f"{call.name}.")
         return None, text
+
+    def _argument(self, item: Assignment) -> str:
+        """Return the name of an input or an output, without that of its function."""
+        return self._qualified(item.name)[1]
 
     def _owners(self, inputs: Sequence[Assignment]) -> list[tuple[Arguments, str]]:
         """
@@ -147,6 +153,7 @@ class Run:
             pieces = self.cells.new(register, kind.element, ("input", len(self._elements)))
             self.cells.note(register, pieces)
             content = self.cells.content(pieces, kind.element)
+            self._given.append((self._argument(item), pieces))
             self._elements.append((place, register, item))
         else:
             value = _integer(item, kind.values)
@@ -215,16 +222,14 @@ class Run:
             for k in self._handed
         }
         watched |= {k: _bytes_at(place) != given for k, (place, _, given) in self._integers.items()}
-        trusted = list(recorder.used)
+        results = [
+            (self._argument(item), self.cells.at(pointer, str(kind.element)) or ())
+            for (pointer, kind), _, item in self._results
+        ]
         assumptions = [*self._assumptions, *recorder.build.assumptions()]
         if self.cells.has_read_zeros:
             assumptions.append("an element whose bytes are all zero is 0")
-        if trusted:
-            library = recorder.library.name
-            assumptions.append(
-                f"these do what the library file {library} says: {', '.join(trusted)}"
-            )
-        formula = UserFormula(
+        formula = CompiledFormula(
             name=" + ".join(call.name for call in self.calls),
             listing=self.cells.listing,
             inputs=by_register((register, item) for _, register, item in self._elements),
@@ -232,10 +237,18 @@ class Run:
             watched=watched,
             settings=[f"{name} = {value}" for name, (_, value, _) in self._integers.items()]
             + [f"{name}.len() = {n}" for call in self.calls for name, n in call.lengths.items()],
-            assumptions=[*assumptions, "nothing overflows in lazy reduction"],
+            assumptions=assumptions,
             assertions=recorder.assertions,
             pointers=self._pointers(),
-            trusted=trusted,
+            trusted=list(recorder.used),
+            usage=Usage(
+                recorder.build,
+                self.cells.layout,
+                recorder.used,
+                recorder.calls,
+                self._given,
+                results,
+            ),
         )
         formula.watch_members(self._written_scalars)
         return formula

@@ -91,7 +91,8 @@ class Element(Symbolic):
 #: An element of either field, as its one or two pieces.
 Pieces = Sequence[Element]
 
-_ZERO = Element(0, "0")
+#: What bytes that are all zero stand for.
+ZERO = Element(0, "0")
 
 
 def _leaves(
@@ -159,7 +160,7 @@ class Cells:
         if content and type(content[0]) is int and (constant := self.constant(content, kind)):
             return constant
         parts = [content[span] for span in self.layout.spans(kind)]
-        found = [_ZERO if part and part.count(0) == len(part) else whole(part) for part in parts]
+        found = [ZERO if part and part.count(0) == len(part) else whole(part) for part in parts]
         pieces = [piece for piece in found if isinstance(piece, Element)]
         is_whole = len(pieces) == len(parts) and len(content) == self.layout.size(kind)
         return pieces if is_whole else None
@@ -199,16 +200,12 @@ class Cells:
         """Note that a cell's register has the value of an element."""
         for part, piece in zip(self._parts(cell, len(pieces)), pieces):
             self._holds[part] = piece
-            if (
-                piece
-                and piece is not _ZERO
-                and not (piece.home and self.holds(piece.home, [piece]))
-            ):
+            if piece and piece is not ZERO and not (piece.home and self.holds(piece.home, [piece])):
                 piece.home = part
 
     def source(self, pieces: Pieces, cell: Register | None = None) -> Register | int:
         """Return an operand with the value of an element: ``cell`` if that has it."""
-        self.has_read_zeros |= _ZERO in pieces
+        self.has_read_zeros |= ZERO in pieces
         if cell and self.holds(cell, pieces):
             return cell
         values = [k.home if k.home and self.holds(k.home, [k]) else k.value for k in pieces]

@@ -8,7 +8,7 @@ import re
 import resource
 import signal
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -60,17 +60,22 @@ def run_compiler(
     folder: Path | None = None,
 ) -> str:
     """Return what a compiler prints, run in ``folder`` or else in one with only ``files``."""
-    store, seconds = _store.get(), seconds or MAX_SECONDS
+    return once(
+        [command, files, environment, str(folder)],
+        lambda: _run(command, files, environment, seconds or MAX_SECONDS, folder),
+    )
+
+
+def once(task: object, compute: Callable[[], str]) -> str:
+    """Return ``compute()``. Within :func:`compiling_once`, no equal ``task`` is done again."""
+    store = _store.get()
     if store is None:
-        return _run(command, files, environment, seconds, folder)
-    key = hashlib.sha256(
-        json.dumps([command, files, environment, str(folder)]).encode()
-    ).hexdigest()
+        return compute()
+    key = hashlib.sha256(json.dumps(task).encode()).hexdigest()
     with (store / f"{key}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (store / key).exists():
-            text = _run(command, files, environment, seconds, folder)
-            (store / f"{key}.new").write_text(text, encoding="utf-8")
+            (store / f"{key}.new").write_text(compute(), encoding="utf-8")
             (store / f"{key}.new").rename(store / key)
         return (store / key).read_text(encoding="utf-8")
 

@@ -34,6 +34,7 @@ from sage_sidh.readers.llvm.values import (
     Pointer,
     Refusal,
     Unknown,
+    Unreadable,
     Value,
     known,
     unknown_of,
@@ -124,7 +125,8 @@ class Machine:
         try:
             return self.call(function, values)
         except InputError as error:
-            raise InputError(f"{self.origin()}: {error}") from None
+            kind = Unreadable if isinstance(error, Unreadable) else InputError
+            raise kind(f"{self.origin()}: {error}") from None
         except _MALFORMED as error:
             raise InputError(f"{self.origin()}: cannot follow the compiler's output") from error
         finally:
@@ -174,7 +176,7 @@ class Machine:
             *steps, last = frame.function.block(label)
             self.instructions += len(steps) + 1
             if self.instructions + self.memory.traffic // _BYTES_PER_INSTRUCTION > self.limit:
-                raise Refusal(f"the program runs past the limit of {self.limit} instructions")
+                raise Unreadable(f"the program runs past the limit of {self.limit} instructions")
             if steps and steps[0].op == "phi":  # They all read before any of them writes.
                 frame.update({s.result: frame[s.detail[previous]] for s in steps if s.op == "phi"})
             for step in steps:

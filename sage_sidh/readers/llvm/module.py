@@ -15,6 +15,7 @@ EXAMPLES::
 
 import re
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,7 +46,7 @@ class Function:
     """A function that has a body."""
 
     def __init__(self, module: "Module", name: str, lines: list[str]) -> None:
-        self.module, self.name = module, name
+        self.module, self.name, self._text = module, name, lines
         tokens = Tokens(lines[0], module.named_type)
         self.keywords = tokens.keywords()
         self.returns = tokens.type()
@@ -73,6 +74,22 @@ class Function:
         """The metadata nodes of its own place in the source, and of its instructions' places."""
         lines = (line for block in self._lines.values() for line in block)
         return {self.debug, *re.findall(r"!dbg (![0-9]+)", "\n".join(lines))}
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        """The functions and the global variables that it names."""
+        return [k.strip('"') for k in dict.fromkeys(_SYMBOL.findall("\n".join(self._text)))]
+
+    @property
+    def labels(self) -> list[str]:
+        """The labels of its blocks."""
+        return list(self._lines)
+
+    def with_blocks(self, blocks: dict[str, list[Instruction]]) -> "Function":
+        """Return this function with other instructions."""
+        other = copy(self)
+        other._blocks = blocks
+        return other
 
     def block(self, label: str) -> list[Instruction]:
         """Return the instructions that follow a label."""

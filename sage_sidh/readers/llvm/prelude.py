@@ -107,7 +107,8 @@ def prelude(library: Library, words: int) -> str:
         lines.append(f"typedef {limb} sage_fp[{words}]; typedef sage_fp sage_fp2[2];")
     else:
         lines.append(f"typedef struct {{ {limb} sage_limbs[{words}]; }} sage_fp;")
-        lines.append("typedef struct { sage_fp re, im; } sage_fp2;")
+        halves = ", ".join(map(_name, library.halves))
+        lines.append(f"typedef struct {{ sage_fp {halves}; }} sage_fp2;")
     for name in library.types:
         lines += _types(library.types, name, done)
     lines += [f"extern const sage_{kind} {_name(k)};" for k, (_, kind) in library.constants.items()]

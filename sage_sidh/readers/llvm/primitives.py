@@ -18,6 +18,7 @@ from sage_sidh.readers.llvm.memory import decode, encode, stored_size
 from sage_sidh.readers.llvm.module import Global, Module
 from sage_sidh.readers.llvm.prelude import Length
 from sage_sidh.readers.llvm.syntax import Typed, round_up
+from sage_sidh.readers.llvm.usage import PrimitiveCall, under_result
 from sage_sidh.readers.llvm.values import (
     Block,
     Byte,
@@ -77,6 +78,7 @@ class Recorder(Hooks):
         self.machine = Machine(build.program, self)
         #: The names in the library file that were used, with the symbol and the module of each.
         self.used: dict[str, tuple[str, Module]] = {}
+        self.calls: list[PrimitiveCall] = []
         #: For each assertion, a register that must be zero.
         self.assertions: list[Register] = []
         self._first_file = build.shown(os.path.abspath(build.file))
@@ -244,6 +246,8 @@ class Recorder(Hooks):
         operands = self._operands(name, primitive, call)
         self._check_overlap(name, primitive, operands)
         history: list[object] = [primitive.value.text]
+        record = PrimitiveCall(name, *self.used[name], origin, under_result(primitive, operands))
+        self.calls.append(record)
 
         def operand(parameter: str) -> Register | int:
             if parameter.endswith("'"):
@@ -255,6 +259,7 @@ class Recorder(Hooks):
                 return operands[parameter]
             pieces, source = self.read(operands[parameter], kind)
             history.append([piece.history for piece in pieces])
+            record.operands[parameter] = pieces
             return source
 
         value = emit_expression(cells.listing, primitive.value, origin, operand)
@@ -262,7 +267,7 @@ class Recorder(Hooks):
             return Test(
                 name, cells.listing.compute("copy", (value,), origin), is_bit=call.returns.bits == 1
             )
-        pieces = cells.new(value, kind, history)
+        pieces = record.result = cells.new(value, kind, history)
         content = cells.content(pieces, kind)
         if primitive.target:
             target = operands[primitive.target]

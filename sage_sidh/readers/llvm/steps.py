@@ -15,6 +15,7 @@ from sage_sidh.readers.llvm.values import (
     UNSET,
     Pointer,
     Refusal,
+    Unreadable,
     Value,
     known,
     unknown_of,
@@ -154,7 +155,9 @@ def _declare(machine: Machine, frame: Frame, step: Instruction) -> None:
 
 
 def _refuse(machine: Machine, frame: Frame, step: Instruction) -> None:
-    raise Refusal(step.detail or "the program reaches a place that it must never reach")
+    if step.detail:
+        raise Unreadable(step.detail)
+    raise Refusal("the program reaches a place that it must never reach")
 
 
 def _arithmetic(machine: Machine, frame: Frame, step: Instruction) -> Value:
@@ -195,6 +198,7 @@ STEPS: dict[str, Callable[[Machine, Frame, Instruction], Value]] = {
     "insertvalue": _insert,
     "declare": _declare,
     "nothing": lambda machine, frame, step: None,
+    "unset": lambda machine, frame, step: UNSET,
     "unreachable": _refuse,
     "refuse": _refuse,
 }

@@ -21,6 +21,10 @@ class Refusal(InputError):
     """Something that cannot be followed, or that has no meaning. The interpreter adds the line."""
 
 
+class Unreadable(Refusal):
+    """Code that may well be right, but that is past our limits or is no plain integer code."""
+
+
 @dataclass(frozen=True)
 class Unknown:
     """A value that may be copied, but that nothing may depend on."""

@@ -29,8 +29,9 @@ class Details(TypedDict, total=False):
     #: The results of the specification that the outputs do not determine.
     unchecked: list[str]
     aliasing: Aliasing
-    #: The primitives whose meaning came from a library file.
+    #: The primitives and constants of a library file that were taken on trust, or tested on limbs.
     trusted: list[str]
+    tested: list[str]
     #: For a refutation: other readings under which the code is right, and one-token changes.
     causes: list[str]
     repairs: list[str]

@@ -22,6 +22,7 @@ from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.prover.obligation import Obligation
 from sage_sidh.verify.report.details import Aliasing
 from sage_sidh.verify.user_code.bound_formula import BoundFormula
+from sage_sidh.verify.user_code.library_check import LibraryCheck
 
 _MAX_PLACEMENTS = 500
 
@@ -114,7 +115,11 @@ def _hopeless_pairs(outcomes: list[tuple[Placement, _Outcome]]) -> set[tuple[str
 
 
 def aliasing(
-    formula: UserFormula, bound: BoundFormula, proof: Finding, deadline: Deadline
+    formula: UserFormula,
+    bound: BoundFormula,
+    proof: Finding,
+    library: LibraryCheck,
+    deadline: Deadline,
 ) -> Aliasing:
     """
     Return the placements of a function that has a ``proof``, sorted by their verdicts. A pair that
@@ -130,6 +135,8 @@ def aliasing(
             if placed := _placed(formula, placement):
                 overlaid = _overlaid(formula, bound, placed, placement)
                 verdict = _verdict(overlaid, plain, proof, deadline)
+                if verdict == "proved" and not library.allows(placed):
+                    verdict = "undecided"
         outcomes.append((placement, _OUTCOMES.get(verdict, "undecided")))
     hopeless = _hopeless_pairs(outcomes)
     found = Aliasing(right=[], wrong=[], undecided=[])

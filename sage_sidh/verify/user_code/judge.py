@@ -6,6 +6,7 @@ from sage_sidh.program.mutations import statements
 from sage_sidh.readers.user_formula import UserFormula, overlap
 from sage_sidh.verify.prover.certificate import certificate
 from sage_sidh.verify.prover.decision import decide
+from sage_sidh.verify.prover.finding import Finding
 from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.prover.sampling import unforeseeable_trials
 from sage_sidh.verify.report.details import Details
@@ -15,6 +16,7 @@ from sage_sidh.verify.user_code.bound_formula import BoundFormula, curve_constan
 from sage_sidh.verify.user_code.clobbers import how_to_declare
 from sage_sidh.verify.user_code.determination import unchecked_results
 from sage_sidh.verify.user_code.diagnosis import causes, overwritten_inputs, repairs
+from sage_sidh.verify.user_code.library_check import LibraryCheck
 
 _MODEL_NAMES = {1: "plus", -1: "minus"}
 
@@ -33,8 +35,6 @@ def _reading(formula: UserFormula, bound: BoundFormula, clobbers: Sequence[str])
         details["preconditions"] = assumed + formula.settings
     if clobbers:
         details["clobbers"] = list(clobbers)
-    if formula.trusted is not None:
-        details["trusted"] = formula.trusted
     return details
 
 
@@ -83,7 +83,13 @@ def judge(
     if trial is not None:
         details["unchecked"] = unchecked_results(bound.spec, bound.outputs, trial)
     finding = decide(obligation, deadline, isolate=True)
-    finding.assumptions += _assumptions(formula, details)
+    library = LibraryCheck(deadline)
+    if finding.verdict == "proved" and (fault := library.fault(formula, obligation, finding)):
+        finding = Finding("undecided", fault, finding.assumptions)
+    finding.assumptions += _assumptions(formula, details) + library.assumptions(formula)
+    if formula.trusted is not None:
+        details["trusted"] = [name for name in formula.trusted if name not in library.tested]
+        details["tested"] = list(library.tested)
     result = Result(
         id=formula.name,
         source="",
@@ -98,7 +104,7 @@ def judge(
         details["causes"] = _causes(formula, bound, signs, deadline)
         details["repairs"] = repairs(bound, signs, deadline)
     if finding.verdict == "proved" and formula.pointers:
-        details["aliasing"] = aliasing(formula, bound, finding, deadline)
+        details["aliasing"] = aliasing(formula, bound, finding, library, deadline)
     if finding.verdict == "proved" and certify:
         caveats = {
             "States": [result.statement],

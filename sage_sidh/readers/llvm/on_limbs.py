@@ -1,0 +1,188 @@
+"""Interpreting the real body of a primitive, on real limbs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from hashlib import sha256
+
+from sage_sidh._support.errors import InputError
+from sage_sidh.readers.library import Primitive
+from sage_sidh.readers.llvm.build import Build
+from sage_sidh.readers.llvm.cells import Layout
+from sage_sidh.readers.llvm.interpreter import Hooks, Machine
+from sage_sidh.readers.llvm.intrinsics import Handler, intrinsic, overlap
+from sage_sidh.readers.llvm.memory import decode, encode, stored_size
+from sage_sidh.readers.llvm.module import Function, Global, Module, Program
+from sage_sidh.readers.llvm.primitives import in_registers
+from sage_sidh.readers.llvm.promotion import promoted
+from sage_sidh.readers.llvm.values import UNSET, Byte, Pointer, Refusal, Unreadable, Value, known
+from sage_sidh.readers.representation import Field
+
+#: One test may take this many instructions. An inversion by the binary GCD takes about a million.
+_MAX_INSTRUCTIONS = 5_000_000
+
+#: The integers that an element is stored as: one for GF(p), and the two halves for GF(p²).
+Stored = tuple[int, ...]
+
+
+class Untestable(Exception):
+    """A body that we cannot follow, through no fault of its own."""
+
+
+@lru_cache(maxsize=32)
+def _digest(module: Module) -> str:
+    return sha256(module.text.encode()).hexdigest()
+
+
+def fingerprint(program: Program, function: Function) -> list[str]:
+    """Return digests of all the modules that a function can reach, which decide what it does."""
+    reached: list[Function | Global] = [function]
+    for user in reached:
+        for symbol in user.symbols if isinstance(user, Function) else ():
+            with suppress(Refusal):  # If a run gets there, it is refused then.
+                found = None if intrinsic(symbol) else program.definition(symbol, user.module)
+                if found and found not in reached:
+                    reached.append(found)
+    return [function.name, *sorted({_digest(item.module) for item in reached})]
+
+
+class _FastMachine(Machine):
+    """A machine that need not know where a variable lies, and so keeps it in a register."""
+
+    def call(self, function: Function, values: Sequence[Value]) -> Value:
+        return super().call(promoted(function), values)
+
+
+class Bench(Hooks):
+    """A machine on which elements have the limbs of ``field``."""
+
+    def __init__(self, build: Build, layout: Layout, field: Field) -> None:
+        self.build, self.layout, self.field = build, layout, field
+        self.machine = _FastMachine(build.program, self, _MAX_INSTRUCTIONS)
+        #: Returns what is to be called in place of a primitive, if anything is.
+        self.shortcut: Callable[[str, Module], Handler | None] = lambda symbol, module: None
+        #: Whether some result had a limb past the radix.
+        self.has_loose_limbs = False
+        self._unknown_globals: list[str] = []
+
+    def stand_in(self, symbol: str, module: Module) -> Handler | None:
+        """Return the shortcut for a function, and give up at one that has no body."""
+        if not intrinsic(symbol) and not self.build.program.definition(symbol, module):
+            raise Untestable(f"{symbol} has no body in the build")
+        return self.shortcut(symbol, module)
+
+    def contents(self, variable: Global) -> list[Byte] | None:
+        """Note a global variable whose value is not known."""
+        found = self.build.program.definition(variable.name, variable.module)
+        if not found or "constant" not in found.keywords:
+            self._unknown_globals.append(variable.name)
+        return None
+
+    def describe(self, lines: Iterator[tuple[str, int]]) -> str:
+        """Return the innermost line that is the user's."""
+        shown = ((self.build.shown(path), line) for path, line in lines)
+        return next((f"line {line} of {file}" for file, line in shown if file), "its body")
+
+    def files(self) -> list[str]:
+        """Return the files whose functions have been run."""
+        starts = (self.machine.debug_info(k.module).lines(k.debug) for k in self.machine.entered)
+        return [file for lines in starts for path, _ in lines if (file := self.build.shown(path))]
+
+    def content(self, stored: Stored, kind: str) -> list[Byte]:
+        """Return the bytes of an element."""
+        content: list[Byte] = [UNSET] * self.layout.size(kind)
+        for number, span in zip(stored, self.layout.spans(kind), strict=True):
+            content[span] = self.field.encode(number)
+        return content
+
+    def stored(self, content: list[Byte], kind: str) -> Stored:
+        """Return the integers that the bytes of an element make up."""
+        if not all(isinstance(byte, int) for byte in content):
+            self._excuse()
+            raise InputError("it leaves limbs unset, or computes them from unset ones")
+        parts = [bytes(content[span]) for span in self.layout.spans(kind)]
+        stored = tuple(map(self.field.decode, parts))
+        self.has_loose_limbs |= list(map(self.field.encode, stored)) != parts
+        return stored
+
+    def constant(self, symbol: str, module: Module, kind: str) -> Stored:
+        """Return what a global constant holds."""
+        pointer = self.machine.address(symbol, module)
+        self._excuse()
+        return self.stored(self.machine.memory.read(pointer, self.layout.size(kind)), kind)
+
+    def operands(
+        self, primitive: Primitive, arguments: Mapping[str, Value]
+    ) -> dict[str, Stored] | None:
+        """Return the operands of a call that is under way, if they are passed in the plain way."""
+        size, target = self.layout.size(primitive.kind), arguments[str(primitive.target)]
+        if not all(isinstance(value, Pointer) for value in arguments.values()):
+            return None
+        if any(
+            overlap(target, size, k, size) and k.offset != target.offset for k in arguments.values()
+        ):
+            return None
+        read = self.machine.memory.read
+        return {
+            k: self.stored(read(arguments[k], size), primitive.kind) for k in primitive.operands
+        }
+
+    def _excuse(self) -> None:
+        if self._unknown_globals:
+            raise Untestable(f"the value of the variable {self._unknown_globals[0]} is not known")
+
+    def _run(self, body: Function, values: Sequence[Value]) -> Value:
+        try:
+            return self.machine.run(body, values)
+        except Unreadable as error:
+            raise Untestable(str(error)) from None
+        except InputError:
+            self._excuse()
+            raise
+
+    def call(
+        self,
+        body: Function,
+        primitive: Primitive,
+        operands: Mapping[str, Stored],
+        integers: Mapping[str, int],
+        overwritten: Sequence[str],
+    ) -> Stored | int:
+        """
+        Return the element that a primitive gives, or the integer that a predicate does. The result
+        goes on top of the ``overwritten`` operands. The others must stay as they are.
+        """
+        memory, size = self.machine.memory, self.layout.size(primitive.kind)
+        result = memory.allocate(size)
+        has_sret = bool(body.parameters) and "sret" in body.parameters[0].attributes
+        values: list[Value] = [result] if has_sret else []
+        kept: list[tuple[str, Pointer, list[Byte]]] = []
+        for name in primitive.parameters:
+            rest = body.parameters[len(values) :]
+            content = [UNSET] * size
+            if name in operands:
+                content = self.content(operands[name], primitive.kind)
+            if not rest:
+                break
+            if name in integers:
+                values.append(integers[name] % (1 << rest[0].type.bits))
+            elif rest[0].type.kind != "pointer":
+                for offset, part in zip(in_registers(rest, size), rest):
+                    values.append(decode(part.type, content[offset:][: stored_size(part.type)]))
+            elif name == primitive.target or name in overwritten:
+                if name in operands:
+                    memory.write(result, content)
+                values.append(result)
+            else:
+                values.append(memory.allocate(size))
+                memory.write(values[-1], content)
+                kept.append((name, values[-1], content))
+        returned = self._run(body, values)
+        for name, pointer, content in kept:
+            if memory.read(pointer, size) != content:
+                raise InputError(f"it changes its operand {name}")
+        if primitive.target or has_sret:
+            return self.stored(memory.read(result, size), primitive.kind)
+        if primitive in self.build.library.predicates.values():
+            return known(returned, "its result")
+        return self.stored(encode(body.returns, returned), primitive.kind)

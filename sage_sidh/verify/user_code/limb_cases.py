@@ -1,0 +1,92 @@
+"""The operands at which a primitive is tested: the ends of its range, and random values."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from random import Random
+
+from sage_sidh.readers.llvm.on_limbs import Stored
+from sage_sidh.readers.representation import Contract, Field
+
+Sizes = dict[str, int]
+Case = dict[str, Stored]
+
+
+def _grown(sizes: Sizes, names: Sequence[str], contract: Contract, field: Field) -> Sizes:
+    """Return ``sizes``, with those of ``names`` as large together as the contract allows."""
+    fits, too_large = 0, field.capacity
+    while too_large - fits > 1:
+        middle = (fits + too_large) // 2
+        if contract.unmet(field, sizes | dict.fromkeys(names, middle)):
+            too_large = middle
+        else:
+            fits = middle
+    return sizes | dict.fromkeys(names, fits)
+
+
+def range_ends(names: Sequence[str], contract: Contract, field: Field) -> list[Sizes]:
+    r"""
+    Return the largest operands: all equally large, then each as large as it can be beside reduced
+    ones.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.readers.library import load_library
+        sage: from sage_sidh.verify.user_code.limb_cases import range_ends
+        sage: library = load_library("pqcrypto-sidh")
+        sage: field, product = library.fields[0], library.ranges.contracts["fpmul_mont"]
+        sage: equal, _, _ = range_ends("ab", product, field)
+        sage: equal["a"] == equal["b"] == isqrt(field.modulus * field.capacity)
+        True
+    """
+    equal = _grown({}, names, contract, field)
+    reduced = {name: min(size, field.modulus - 1) for name, size in equal.items()}
+    ends = [equal]
+    for name in names:
+        end = _grown(reduced, [name], contract, field)
+        if end[name] > equal[name]:
+            ends.append(end)
+    return ends
+
+
+def essential_cases(ends: Sequence[Sizes], halves: int, dice: Random) -> Iterator[Case]:
+    """Yield the cases that no test goes without: each end of the range, and a random one."""
+    yield {name: (size,) * halves for name, size in ends[0].items()}
+    yield random_case(ends[0], halves, dice)
+    # A difference is at its worst where one operand, or one half, is largest and another is 0.
+    for end in ends[1:] or ends:
+        pairs = [(size, 0)[:: (-1) ** k] for k, size in enumerate(end.values())]
+        yield {name: pair[:halves] for name, pair in zip(end, pairs)}
+    for end in ends[1:]:
+        yield {name: (size,) * halves for name, size in end.items()}
+
+
+def random_case(sizes: Sizes, halves: int, dice: Random) -> Case:
+    """Return operands that are drawn evenly from their ranges."""
+    return {name: tuple(dice.randint(0, n) for _ in range(halves)) for name, n in sizes.items()}
+
+
+def further_cases(ends: Sequence[Sizes], halves: int, field: Field, dice: Random) -> Iterator[Case]:
+    """Yield cases without end, rich in the values at which carries and reductions change."""
+    p = field.modulus
+
+    def special(size: int) -> int:
+        full_limbs = (1 << field.radix * dice.randrange(field.limbs)) - 1
+        drawn = dice.randint(0, size)
+        values = [0, 1, p - 1, p, p + 1, field.one, size, size - 1, full_limbs, drawn | full_limbs]
+        return dice.choice([value for value in values if 0 <= value <= size])
+
+    while True:
+        end = dice.choice(ends)
+        yield {name: tuple(special(size) for _ in range(halves)) for name, size in end.items()}
+        yield random_case(end, halves, dice)
+
+
+def predicate_cases(sizes: Sizes, halves: int, field: Field, dice: Random) -> Iterator[Case]:
+    """Yield equal operands, such as 0 and 1, and then each with one half moved by 1 or by `p`."""
+    drawn = tuple(dice.randrange(field.modulus) for _ in range(halves))
+    for value in ((0, 0)[:halves], (field.one, 0)[:halves], drawn):
+        case = dict.fromkeys(sizes, value)
+        yield case
+        for name, half, step in product(sizes, range(halves), (1, field.modulus)):
+            if value[half] + step <= sizes[name]:
+                yield case | {name: (*value[:half], value[half] + step, *value[half + 1 :])}

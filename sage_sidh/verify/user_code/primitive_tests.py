@@ -1,0 +1,248 @@
+r"""
+Testing a library's primitives and constants against what its library file says.
+
+The real body of a primitive is interpreted on real limbs. Its result must be right modulo `p`, and
+no larger than the file says. This is a test, and no proof: a carry that is dropped once in `2^{64}`
+times may well pass.
+
+An inversion would take minutes that way. So where it calls other primitives within their ranges, we
+put in what the file says of them, and test those on their own.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import islice, pairwise
+from random import Random
+from typing import Any
+
+from sage.all import PariError, pari
+
+from sage_sidh._support.errors import InputError
+from sage_sidh._support.expression import OPERATORS, parse
+from sage_sidh.readers.library import Primitive
+from sage_sidh.readers.llvm.compiler import once
+from sage_sidh.readers.llvm.interpreter import Machine
+from sage_sidh.readers.llvm.intrinsics import Call, Handler
+from sage_sidh.readers.llvm.module import Function, Module
+from sage_sidh.readers.llvm.on_limbs import Bench, Stored, Untestable, fingerprint
+from sage_sidh.readers.llvm.usage import Usage, under_result
+from sage_sidh.readers.llvm.values import Value
+from sage_sidh.readers.representation import Contract, Field, Need
+from sage_sidh.verify.user_code import limb_cases
+from sage_sidh.verify.user_code.limb_cases import Case
+
+#: After the essential cases, we go on until this many instructions or cases have been run.
+_INSTRUCTIONS, _CASES = 60_000, 200
+#: An inversion that has taken this many instructions gets no further case.
+_INVERSION_INSTRUCTIONS = 200_000
+
+#: The name of each primitive that an inversion has skipped, by its body and what it overwrote.
+_Skipped = dict[tuple[Function, tuple[str, ...]], str]
+
+
+@dataclass
+class Outcome:
+    """How a test ended. If it names neither a fault nor an obstacle, it was passed."""
+
+    fault: str = ""
+    obstacle: str = ""
+    #: The files whose code was run.
+    files: Sequence[str] = ()
+
+
+def _inverts(primitive: Primitive) -> bool:
+    """Return whether a primitive divides by anything but a number."""
+    return any(
+        sign == "/" and not isinstance(last, int) for last, sign in pairwise(primitive.value.terms)
+    )
+
+
+def _shown(stored: Stored) -> str:
+    return " + ".join(f"{number:#x}{unit}" for number, unit in zip(stored, ("", "*i")))
+
+
+def _sizes(case: Case) -> dict[str, int]:
+    return {name: max(stored) for name, stored in case.items()}
+
+
+class Tester:
+    """The tests of one build's primitives, if its elements are those of ``field``."""
+
+    def __init__(self, usage: Usage, field: Field) -> None:
+        self.build, self.layout, self.field = usage.build, usage.layout, field
+        self.library = usage.build.library
+        self._primitives = {**self.library.primitives, **self.library.predicates}
+
+    def constant(self, name: str, symbol: str, module: Module) -> Outcome:
+        """Test that a named constant has its value, and is reduced."""
+        value, kind = self.library.constants[name]
+        wanted = (value * self.field.one % self.field.modulus, 0)[: self._halves(kind)]
+        bench = Bench(self.build, self.layout, self.field)
+        try:
+            found = bench.constant(symbol, module, kind)
+        except Untestable as obstacle:
+            return Outcome(obstacle=str(obstacle))
+        except InputError as error:
+            return Outcome(fault=str(error))
+        if found != wanted or bench.has_loose_limbs:
+            return Outcome(fault=f"it holds {_shown(found)}, but {value} is {_shown(wanted)}")
+        return Outcome()
+
+    def primitive(self, name: str, body: Function, overwritten: Sequence[str]) -> Outcome:
+        """Test a primitive, with its result on top of the ``overwritten`` operands."""
+        ranges = self.library.ranges
+        claims = repr(
+            [self._primitives, ranges and ranges.contracts, self.field, self.layout.halves]
+        )
+        task = [name, overwritten, claims, fingerprint(self.build.program, body)]
+        text = once(task, lambda: json.dumps(asdict(self._test(name, body, overwritten))))
+        return Outcome(**json.loads(text))
+
+    def _halves(self, kind: str) -> int:
+        return len(self.layout.spans(kind))
+
+    def _contract(self, name: str) -> Contract:
+        """Return a primitive's ranges. If the file has none, we try only reduced operands."""
+        if self.library.ranges:
+            return self.library.ranges.contracts[name]
+        needs = [Need.of(f"{operand} <= p - 1") for operand in self._primitives[name].operands]
+        return Contract(needs, [parse("R - 1")])
+
+    def _meaning(
+        self, primitive: Primitive, case: Case, integers: Mapping[str, int]
+    ) -> Stored | None:
+        """Return the reduced result that the file promises, unless that divides by zero."""
+        # PARI's complex numbers modulo p are GF(p)(i), and need no proof that p is prime.
+        unit, i = pari.Mod(1, self.field.modulus), pari("I")
+
+        def leaf(term: int | str) -> Any:
+            if isinstance(term, int):
+                return term
+            if term.endswith("'"):
+                return pari.conj(leaf(term[:-1]))
+            if term in case:
+                return sum(unit * n * k for n, k in zip(case[term], (1, i))) / self.field.one
+            return integers.get(term, i)
+
+        in_field = {"/": lambda a, b: unit * a / b, "^": lambda a, n: (unit * a) ** n}
+        try:
+            value = unit * primitive.value.fold(leaf, {**OPERATORS, **in_field}) * self.field.one
+        except PariError:
+            return None
+        parts = int(value.lift().real()), int(value.lift().imag())
+        return parts[: self._halves(primitive.kind)]
+
+    def _cases(
+        self, name: str, is_overlaid: bool, machine: Machine, dice: Random
+    ) -> Iterator[Case]:
+        """Yield operands, for as long as the work that ``machine`` has done is affordable."""
+        primitive, field = self._primitives[name], self.field
+        halves = self._halves(primitive.kind)
+        ends = limb_cases.range_ends(primitive.operands, self._contract(name), field)
+        if _inverts(primitive):  # A multiple of p has no inverse.
+            ends = [{k: n if n % field.modulus else n - 1 for k, n in end.items()} for end in ends]
+        if name in self.library.predicates:
+            yield from limb_cases.predicate_cases(ends[0], halves, field, dice)
+        essential = list(limb_cases.essential_cases(ends, halves, dice))
+        for case in essential[1:2] if is_overlaid else essential:
+            if not _inverts(primitive) or machine.instructions < _INVERSION_INSTRUCTIONS:
+                yield case
+        for case in islice(limb_cases.further_cases(ends, halves, field, dice), _CASES):
+            if machine.instructions > (_INSTRUCTIONS // 4 if is_overlaid else _INSTRUCTIONS):
+                return
+            yield case
+
+    def _test(self, name: str, body: Function, overwritten: Sequence[str]) -> Outcome:
+        primitive, dice = self._primitives[name], Random(name)
+        skipped: _Skipped = {}
+        bench = Bench(self.build, self.layout, self.field)
+        if _inverts(primitive):
+            bench.shortcut = partial(self._shortcut, bench, skipped, dice)
+        sharing = [k for k in primitive.operands if k == primitive.target or k in overwritten]
+        for number, case in enumerate(self._cases(name, bool(overwritten), bench.machine, dice)):
+            if sharing:
+                case |= dict.fromkeys(sharing, min((case[k] for k in sharing), key=max))
+            integers = {
+                k: (kind.greatest, dice.randint(*kind), kind.least, 1, dice.randint(*kind))[
+                    number % 5
+                ]
+                for k, kind in primitive.integers.items()
+            }
+            try:
+                self._try(name, body, bench, case, integers, overwritten)
+            except Untestable as obstacle:
+                return Outcome(obstacle=str(obstacle))
+            except InputError as error:
+                given = [f"{k} = {_shown(value)}" for k, value in case.items()]
+                given += [f"{k} = {value}" for k, value in integers.items()]
+                given += [f"with the result on {k}" for k in overwritten]
+                return Outcome(fault=f"{error} (at {', '.join(given)})" if given else str(error))
+        files = bench.files()
+        for (inner_body, way), inner in skipped.items():
+            outcome = self.primitive(inner, inner_body, way)
+            if outcome.fault:
+                return Outcome(fault=f"it calls {inner}, which is not either: {outcome.fault}")
+            if outcome.obstacle:
+                return outcome
+            files += outcome.files
+        return Outcome(files=files)
+
+    def _try(
+        self,
+        name: str,
+        body: Function,
+        bench: Bench,
+        case: Case,
+        integers: Mapping[str, int],
+        overwritten: Sequence[str],
+    ) -> None:
+        """Run one case, and raise an ``InputError`` if the primitive fails it."""
+        primitive, field = self._primitives[name], self.field
+        wanted, meaning = self._meaning(primitive, case, integers), primitive.value.text
+        if wanted is None:  # The proof rules out such operands.
+            return
+        found = bench.call(body, primitive, case, integers, overwritten)
+        if isinstance(found, int):
+            if bool(found) == any(wanted):
+                raise InputError(f"its answer to whether {meaning} is zero is wrong")
+            return
+        if tuple(half % field.modulus for half in found) != wanted:
+            raise InputError(f"its result is not {meaning}")
+        bound = self._contract(name).result(field, _sizes(case))
+        if self.library.ranges and max(found) > bound:
+            stated = ", ".join(k.text for k in self._contract(name).gives)
+            raise InputError(f"its result, {field.multiple(max(found))}, is larger than {stated}")
+        if self.library.ranges and bench.has_loose_limbs:
+            raise InputError(f"a limb of its result has more than {field.radix} bits")
+
+    def _shortcut(
+        self, bench: Bench, skipped: _Skipped, dice: Random, symbol: str, module: Module
+    ) -> Handler | None:
+        """Return what does the work of a primitive that an inversion calls, by the file's word."""
+        name = self.build.library_name(symbol, module) or ""
+        primitive = self.library.primitives.get(name)
+        if not primitive or not primitive.target or primitive.integers or _inverts(primitive):
+            return None
+        body = self.build.program.definition(symbol, module)
+        if not isinstance(body, Function) or body.returns.size:
+            return None
+        kind, contract, p = primitive.kind, self._contract(name), self.field.modulus
+
+        def handler(machine: Machine, call: Call) -> Value:
+            arguments = dict(zip(primitive.parameters, call.values, strict=True))
+            case = bench.operands(primitive, arguments)
+            reduced = None if case is None else self._meaning(primitive, case, {})
+            if case is None or reduced is None or contract.unmet(self.field, _sizes(case)):
+                return machine.call(body, call.values)
+            skipped[body, ()] = skipped[body, under_result(primitive, arguments)] = name
+            # Any integer that is right modulo p, and within the range, may be the result.
+            bound = contract.result(self.field, _sizes(case)) if self.library.ranges else 0
+            result = [k + p * dice.randint(0, max(0, bound - k) // p) for k in reduced]
+            machine.memory.write(
+                arguments[str(primitive.target)], bench.content(tuple(result), kind)
+            )
+            return None
+
+        return handler

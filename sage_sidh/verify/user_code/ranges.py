@@ -1,0 +1,48 @@
+r"""
+Proving that nothing overflows in lazy reduction.
+
+Each input is any integer from 0 to the size that the library file allows it. We follow the calls of
+primitives in order. Each must have what it needs for all such integers, and gives a bound on its
+result. At the end every output must be small enough to be an input again, so that the bounds hold
+along any chain of calls.
+
+The bounds forget how the operands are related, so they may be too large, but never too small.
+"""
+
+from sage_sidh.readers.llvm.arguments import root_of
+from sage_sidh.readers.llvm.cells import ZERO, Element, Pieces
+from sage_sidh.readers.llvm.usage import Usage
+from sage_sidh.readers.representation import Field, Ranges
+
+
+def range_fault(usage: Usage, ranges: Ranges, field: Field) -> str | None:
+    """Return the first place at which an element may be too large."""
+    sizes: dict[Element, int] = {}
+    origins: dict[Element, str] = {}
+
+    def allowed(name: str) -> int:
+        return field.bound(ranges.arguments.get(root_of(name), ranges.elements))
+
+    def size(pieces: Pieces) -> int:
+        # What no caller and no primitive gave is all zero bytes, or a constant, which is reduced.
+        return max(sizes.get(k, 0 if k is ZERO else field.modulus - 1) for k in pieces)
+
+    for name, pieces in usage.inputs:
+        sizes |= dict.fromkeys(pieces, allowed(name))
+    for call in usage.calls:
+        contract = ranges.contracts[call.name]
+        operands = {name: size(pieces) for name, pieces in call.operands.items()}
+        if need := contract.unmet(field, operands):
+            reached = ", ".join(f"{k} may reach {field.multiple(n)}" for k, n in operands.items())
+            return f"{call.origin}: {call.name} needs {need}, but {reached}"
+        sizes |= dict.fromkeys(call.result, contract.result(field, operands))
+        origins |= dict.fromkeys(call.result, call.origin)
+    for name, pieces in usage.outputs:
+        for piece in pieces:
+            if size([piece]) > allowed(name):
+                stated = ranges.arguments.get(root_of(name), ranges.elements).text
+                return (
+                    f"{origins.get(piece, 'the input')}: the output {name} may reach "
+                    f"{field.multiple(size([piece]))}, but as an input it must be at most {stated}"
+                )
+    return None
