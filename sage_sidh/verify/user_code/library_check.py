@@ -162,7 +162,8 @@ class LibraryCheck:
             for name, outcome in self._tests(usage, field):
                 if outcome.fault:
                     faults[field] = (
-                        f"{name} is not what the library file says: modulo {field.name}, {outcome.fault}"
+                        f"{name} is not what the library file says: "
+                        f"modulo {field.name}, {outcome.fault}"
                     )
                     break
         self._fields = [field for field in fields if field not in faults]

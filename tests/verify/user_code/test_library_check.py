@@ -1,0 +1,252 @@
+"""A library is held to its library file: on limbs, in its ranges and in its characteristic."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sage_sidh import prove, prove_manifest
+from sage_sidh._support.errors import InputError
+from sage_sidh.readers.library import load_library
+from sage_sidh.verify.user_code import primitive_tests
+
+MODULUS = "2^32 * 3^20 * 23 - 1"
+P = 2**32 * 3**20 * 23 - 1
+FIELD = f'[[field]]\nmodulus = "{MODULUS}"\nlimbs = 3\nword = 32\nradix = 28\nmontgomery = true\n'
+BINDINGS = {
+    "twice": ("xdbl", "P->x=X, P->z=Z, a24=(a+2)/4", "Q->x=X, Q->z=Z"),
+    "same": ("xmul:1", "P->x=X, P->z=Z", "Q->x=X, Q->z=Z"),
+}
+
+
+class Project:
+    """A copy of the small field, in which faults can be planted."""
+
+    def __init__(self, folder):
+        self.folder = shutil.copytree(Path(__file__).parent / "small_field", folder / "field")
+        self.library = self.folder / "library.toml"
+
+    def change(self, old, new):
+        (path,) = [path for path in self.folder.iterdir() if old in path.read_text()]
+        path.write_text(path.read_text().replace(old, new, 1))
+
+    def drop_ranges(self):
+        self.library.write_text(self.library.read_text().partition("[ranges]")[0])
+
+    def prove(self, name="twice", **options):
+        source = self.folder / "curve.c"
+        return prove(source, *BINDINGS[name], function=name, library=self.library, **options)
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def assumed(result):
+    return "\n".join(result.finding.assumptions)
+
+
+def test_a_right_library_passes_and_nothing_is_trusted(project):
+    twice, same = project.prove(), project.prove("same")
+    assert (twice.verdict, same.verdict) == ("proved", "proved")
+    assert twice.details["trusted"] == same.details["trusted"] == []
+    tested = {*twice.details["tested"], *same.details["tested"]}
+    library = load_library(project.library)
+    assert tested == {*library.primitives, *library.predicates, *library.constants}
+    assert f"the modulus is {MODULUS}" in assumed(twice)
+    assert "tested on limbs in field.c" in assumed(twice)
+    assert "it is proved that nothing overflows" in assumed(twice)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "function", "named", "cause"),
+    [
+        ("carry >>= 28;", "carry = 0;", "twice", "fe2_add", "is not a + b"),
+        ("t[j] >> 28;", "j == 3 ? 0 : t[j] >> 28;", "twice", "fe2_mul", "is not a * b"),
+        ("&a->imag, -1, &b->imag", "&b->imag, -1, &a->imag", "twice", "fe2_sub", "is not a - b"),
+        ("fe_one = {{0x", "fe_one = {{1 + 0x", "same", "fe_one", "it holds"),
+        ("limb[0] -= 2", "limb[0] -= 1", "same", "fe_inv", "is not 1 / a"),
+        ("n >> 28, 0", "0, 0", "same", "fe_scaled", "is not n * a"),
+        (" && is_multiple_of_p(&t.imag)", "", "same", "fe2_equal", "whether a - b is zero"),
+        ("uint64_t t[6] = {0}", "uint64_t t[6]", "twice", "fe2_mul", "unset"),
+        ("uint64_t t[6]", "uint64_t t[5]", "twice", "fe2_mul", "out of bounds"),
+        ("*r = t;", "*r = t; ((fe2 *)b)->real = t.real;", "twice", "fe2_mul", "its operand b"),
+        # These are right on reduced operands, but not in the ranges that the file states.
+        ("&b->imag, 8)", "&b->imag, 7)", "twice", "fe2_mul", "is not a * b"),
+        ("&b->imag, 2)", "&b->imag, 1)", "twice", "fe2_sub", "is not a - b"),
+        ('gives = "a + 2*p"', 'gives = "a + p"', "twice", "fe2_sub", "larger than a + p"),
+        ('8*p) <= p * R"', '8*p) <= 2 * p * R"', "twice", "fe2_mul", "larger than 2*p"),
+        # The file has the wrong modulus, form or halves.
+        ('3^20 * 23 - 1"', '3^20 * 33 - 1"', "twice", "fe2_sub", "is not a - b"),
+        ("montgomery = true", "montgomery = false", "twice", "fe2_mul", "is not a * b"),
+        ('["real", "imag"]', '["imag", "real"]', "twice", "fe2_mul", "is not a * b"),
+    ],
+)
+def test_a_planted_fault_is_named(project, old, new, function, named, cause):
+    project.change(old, new)
+    result = project.prove(function)
+    assert result.verdict == "undecided"
+    assert result.finding.note.startswith(f"{named} is not what the library file says")
+    assert cause in result.finding.note
+
+
+def test_a_primitive_is_tested_with_its_result_on_an_operand(project):
+    project.change("products(&t.real,", "products(&r->real,")
+    project.change("*r = t;", "r->imag = t.imag;")
+    assert "with the result on a" in project.prove().finding.note
+
+
+def test_aliasing_that_would_break_a_primitive_is_unsafe(project):
+    scale = "{ fe2 z = P->z; fe2_mul(&Q->x, &P->x, &z); fe2_mul(&Q->z, &P->z, &z); }"
+    text = f'#include "field.h"\nvoid same(point *Q, const point *P) {scale}'
+    (project.folder / "curve.c").write_text(text)
+    assert project.prove("same").unsafe_aliasing == []
+    project.change("products(&t.real,", "products(&r->real,")
+    project.change("*r = t;", "r->imag = t.imag;")
+    result = project.prove("same")
+    assert (result.verdict, result.unsafe_aliasing) == ("proved", ["Q = P"])
+
+
+def test_what_an_inversion_skips_is_tested_on_its_own(project):
+    project.change("{ products(r, a, b, &zero, &zero); }", "{ products(r, a, a, &zero, &zero); }")
+    project.change("factor = fe_scaled(fe_one, 121666);", "factor; fe_inv(&factor, &fe_one);")
+    project.change("fe_scaled(P->z.real, 121666)", "P->z.real")
+    project.change("fe_scaled(P->z.imag, 121666)", "P->z.imag")
+    assert "it calls fe_mul" in project.prove("same").finding.note
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ('link = ["field.c"]', "", "the build does not contain them"),
+        ("fe2 t;\n    fe negative;", 'fe2 t; fe negative; __asm__("nop");', "line"),
+        ("*r = t;", "*r = t; void elsewhere(fe2 *); elsewhere(r);", "elsewhere has no body"),
+        ("static const fe prime", "fe prime", "the variable prime is not known"),
+    ],
+)
+def test_what_cannot_be_run_is_said_to_be_trusted(project, old, new, reason):
+    project.change(old, new)
+    result = project.prove()
+    assert result.verdict == "proved"
+    assert "fe2_mul" in result.details["trusted"]
+    (line,) = [line for line in result.finding.assumptions if "fe2_mul" in line]
+    assert "trusted" in line
+    assert reason in line
+
+
+def test_a_file_without_ranges_or_modulus_says_what_it_assumes(project):
+    project.drop_ranges()
+    result = project.prove()
+    assert result.details["tested"]
+    assert "the library file states no ranges" in assumed(result)
+    project.change(FIELD, "")
+    result = project.prove()
+    assert (result.verdict, result.details["tested"]) == ("proved", [])
+    assert "the library file states no modulus" in assumed(result)
+
+
+def test_the_modulus_is_that_of_the_build(project):
+    others = FIELD.replace("* 23", "* 33") + FIELD.replace("limbs = 3", "limbs = 4")
+    project.change(FIELD, others + FIELD)
+    assert f"the modulus is {MODULUS}" in project.prove().finding.assumptions
+    project.library.write_text(project.library.read_text().replace("limbs = 3", "limbs = 5"))
+    assert "has 3 limbs of 32 bits" in project.prove().finding.note
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            "fe2_add(&t, &t, &minus);",
+            "fe2_add(&t, &t, &minus); fe2 zero; fe2_sub(&zero, &t, &t);",
+            "line 12: fe2_sub needs b <= 2*p, but a may reach 4p, b may reach 4p",
+        ),
+        (
+            "&gap, &t);",
+            "&gap, &t); fe2_add(&Q->x, &Q->x, &Q->x); fe2_add(&Q->z, &Q->z, &Q->z);",
+            "line 14: the output Q->x may reach 4p, but as an input it must be at most 2*p",
+        ),
+        (
+            "fe2_add(&t, &t, &minus);",
+            "fe2_add(&t, &t, &minus); fe2 u = t; for (int k = 0; k < 20; k++) fe2_add(&u, &u, &u);",
+            "line 12: fe2_add needs a result that fits in the limbs",
+        ),
+        ("[ranges.primitives]", '[ranges.arguments]\nP = "3*p"\n[ranges.primitives]', "line 7"),
+        ("[ranges.primitives]", '[ranges.arguments]\na24 = "R/9"\n[ranges.primitives]', "line 11"),
+    ],
+)
+def test_an_overflow_fails_with_its_line(project, old, new, message):
+    project.change(old, new)
+    result = project.prove()
+    assert result.verdict == "undecided"
+    assert message in result.finding.note
+
+
+def test_ranges_are_proved_for_a_file_that_stands_alone(tmp_path):
+    source = tmp_path / "f.c"
+    source.write_text(
+        "void f(const point_proj_t P, point_proj_t Q) {\n"
+        "    fp2copy(P->X, Q->X); fp2neg(Q->X); f2elm_t zero = {0};\n"
+        "    mp2_sub_p2(P->Z, zero, Q->Z);\n"
+        "    fp2neg(Q->Z);\n}\n"
+    )
+    bindings = "xmul:1", "P->X=X, P->Z=Z", "Q->X=X, Q->Z=Z"
+    result = prove(source, *bindings, function="f", library="pqcrypto-sidh")
+    assert "line 4: fp2neg needs a <= 2*p, but a may reach 4p" in result.finding.note
+
+
+def test_a_proof_that_excludes_the_characteristic_fails(project):
+    project.change('link = ["field.c"]', "")
+    project.change('"n * a"', f'"{P} * n * a"')
+    note = project.prove("same").finding.note
+    assert f"excludes the characteristic {MODULUS}" in note
+
+
+def test_a_manifest_tests_each_primitive_once(project, monkeypatch):
+    runs, test = [], primitive_tests.Tester._test
+
+    def counted(self, name, body, overwritten):
+        runs.append((name, overwritten))
+        return test(self, name, body, overwritten)
+
+    monkeypatch.setattr(primitive_tests.Tester, "_test", counted)
+    shutil.copy(project.folder / "curve.c", project.folder / "other.c")
+    spec, given, returned = BINDINGS["twice"]
+    entry = f'name = "twice"\nspec = "{spec}"\nin = "{given}"\nout = "{returned}"\n'
+    files = [f'[[function]]\nid = "{k}"\nfile = "{k}.c"\n{entry}' for k in ("curve", "other")]
+    manifest = project.folder / "proofs.toml"
+    manifest.write_text("\n".join(['library = "library.toml"', *files]))
+    assert prove_manifest(manifest, jobs=1).ok
+    assert ("fe2_mul", ()) in runs
+    assert len(runs) == len(set(runs))
+
+
+def test_a_product_by_a_constant_is_one_operation_or_its_additions(project):
+    result = project.prove("same", cost="2m+2cp")
+    assert result.counts[0].counted == "2m+2cp"
+    assert result.ok
+    assert project.prove("same", cost="2m+48ap").ok
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('* 23 - 1"', '* 24 - 1"', "not an odd prime"),
+        (f'"{MODULUS}"', '"2^64 + 13"', "3 mod 4"),
+        (f'"{MODULUS}"', '"2^(10^9) - 1"', "too large"),
+        ("limbs = 3", "limbs = 2", "must hold the modulus"),
+        ("radix = 28", "radix = 33", "the radix no more"),
+        ("montgomery = true", "", "has no montgomery"),
+        (FIELD, "", "must state its modulus"),
+        ('elements = "2*p"', 'elements = "2*q"', "unknown name"),
+        ("fe_mul = {", "fe_mull = {", "unknown primitive"),
+        ('"a * b <= p * R"', '"a * b < p * R"', "not an inequality"),
+        ('"a * b <= p * R"', '"a * r <= p * R"', "unknown name"),
+        ('["real", "imag"]', '["real"]', "halves must name"),
+    ],
+)
+def test_a_bad_library_file_is_refused(project, old, new, message):
+    project.change(old, new)
+    with pytest.raises(InputError, match=message):
+        load_library(project.library)
