@@ -185,4 +185,4 @@ class Bench(Hooks):
             return self.stored(memory.read(result, size), primitive.kind)
         if primitive in self.build.library.predicates.values():
             return known(returned, "its result")
-        return self.stored(encode(body.returns, returned), primitive.kind)
+        return self.stored(encode(body.returns, returned)[:size], primitive.kind)

@@ -20,6 +20,7 @@ from sage_sidh.readers.llvm.prelude import Length
 from sage_sidh.readers.llvm.syntax import Typed, round_up
 from sage_sidh.readers.llvm.usage import PrimitiveCall, under_result
 from sage_sidh.readers.llvm.values import (
+    UNSET,
     Block,
     Byte,
     Pointer,
@@ -273,8 +274,10 @@ class Recorder(Hooks):
             target = operands[primitive.target]
         elif call.arguments and "sret" in call.arguments[0].attributes:
             target = call.values[0]
-        elif stored_size(call.returns) == len(content) and call.returns.kind != "pointer":
-            return decode(call.returns, content)
+        elif 0 <= stored_size(call.returns) - len(content) < 8 and call.returns.kind != "pointer":
+            return decode(
+                call.returns, content + [UNSET] * (stored_size(call.returns) - len(content))
+            )
         else:
             raise Refusal(f"{name} does not return an element, as the library file says it does")
         machine.memory.write(target, content)

@@ -17,7 +17,7 @@ from itertools import islice, pairwise
 from random import Random
 from typing import Any
 
-from sage.all import PariError, pari
+from sage.all import pari
 
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.expression import OPERATORS, parse
@@ -126,10 +126,15 @@ class Tester:
                 return sum(unit * n * k for n, k in zip(case[term], (1, i))) / self.field.one
             return integers.get(term, i)
 
-        in_field = {"/": lambda a, b: unit * a / b, "^": lambda a, n: (unit * a) ** n}
+        def divide(a: Any, b: Any) -> Any:
+            if unit * b == 0:
+                raise ZeroDivisionError
+            return unit * a / b
+
+        in_field = {"/": divide, "^": lambda a, n: a**n if n >= 0 else divide(1, a**-n)}
         try:
             value = unit * primitive.value.fold(leaf, {**OPERATORS, **in_field}) * self.field.one
-        except PariError:
+        except ZeroDivisionError:
             return None
         parts = int(value.lift().real()), int(value.lift().imag())
         return parts[: self._halves(primitive.kind)]

@@ -11,7 +11,6 @@ from sage_sidh.readers.library import load_library
 from sage_sidh.verify.user_code import primitive_tests
 
 MODULUS = "2^32 * 3^20 * 23 - 1"
-P = 2**32 * 3**20 * 23 - 1
 FIELD = f'[[field]]\nmodulus = "{MODULUS}"\nlimbs = 3\nword = 32\nradix = 28\nmontgomery = true\n'
 BINDINGS = {
     "twice": ("xdbl", "P->x=X, P->z=Z, a24=(a+2)/4", "Q->x=X, Q->z=Z"),
@@ -73,7 +72,7 @@ def test_a_right_library_passes_and_nothing_is_trusted(project):
         ("uint64_t t[6]", "uint64_t t[5]", "twice", "fe2_mul", "out of bounds"),
         ("*r = t;", "*r = t; ((fe2 *)b)->real = t.real;", "twice", "fe2_mul", "its operand b"),
         # These are right on reduced operands, but not in the ranges that the file states.
-        ("&b->imag, 8)", "&b->imag, 7)", "twice", "fe2_mul", "is not a * b"),
+        ("&b->imag, 8)", "&b->imag, 7)", "twice", "fe2_mul", "larger than 2*p"),
         ("&b->imag, 2)", "&b->imag, 1)", "twice", "fe2_sub", "is not a - b"),
         ('gives = "a + 2*p"', 'gives = "a + p"', "twice", "fe2_sub", "larger than a + p"),
         ('8*p) <= p * R"', '8*p) <= 2 * p * R"', "twice", "fe2_mul", "larger than 2*p"),
@@ -196,11 +195,22 @@ def test_ranges_are_proved_for_a_file_that_stands_alone(tmp_path):
     assert "line 4: fp2neg needs a <= 2*p, but a may reach 4p" in result.finding.note
 
 
-def test_a_proof_that_excludes_the_characteristic_fails(project):
-    project.change('link = ["field.c"]', "")
-    project.change('"n * a"', f'"{P} * n * a"')
-    note = project.prove("same").finding.note
-    assert f"excludes the characteristic {MODULUS}" in note
+def test_a_proof_that_says_nothing_in_the_characteristic_fails(tmp_path):
+    def scaled_by(factor, modulus):
+        library, source = tmp_path / "library.toml", tmp_path / "f.c"
+        library.write_text(
+            f"field = [{{ modulus = {modulus}, limbs = 1, montgomery = false }}]\n"
+            f'types = {{ fe = "fp" }}\nfp = {{ "scale(r, a, x, z)" = "r = a * ({factor})" }}\n'
+        )
+        source.write_text(
+            "void f(fe *U, fe *V, const fe *X, const fe *Z)"
+            "{ scale(U, X, X, Z); scale(V, Z, X, Z); }"
+        )
+        return prove(source, "xmul:1", "X, Z", "U=X, V=Z", function="f", library=library).finding
+
+    assert "excludes the characteristic 11" in scaled_by("33", 11).note
+    assert "modulo 11 every input is degenerate" in scaled_by("x^11 - x*z^10", 11).note
+    assert scaled_by("33 * (x^11 - x*z^10)", 10007).verdict == "proved"
 
 
 def test_a_manifest_tests_each_primitive_once(project, monkeypatch):
@@ -223,10 +233,10 @@ def test_a_manifest_tests_each_primitive_once(project, monkeypatch):
 
 
 def test_a_product_by_a_constant_is_one_operation_or_its_additions(project):
-    result = project.prove("same", cost="2m+2cp")
-    assert result.counts[0].counted == "2m+2cp"
+    result = project.prove("same", cost="1a+2m+2cp")
+    assert result.counts[0].counted == "1a+2m+2cp"
     assert result.ok
-    assert project.prove("same", cost="2m+48ap").ok
+    assert project.prove("same", cost="1a+2m+48ap").ok
 
 
 @pytest.mark.parametrize(
