@@ -215,39 +215,33 @@ def _field(table: Any, what: str, has_fp2: bool) -> Field:
     return field
 
 
-def _contract(table: Any, what: str, primitive: Primitive, elements: str) -> Contract:
+def _contract(table: Any, what: str, primitive: Primitive, elements: Expression) -> Contract:
     """Read a primitive's ranges. Unless they say otherwise, it needs and gives ``elements``."""
-    if {"p", "R"} & set(primitive.parameters):
-        raise InputError(f"{what}: p and R have their own meaning here, so rename the parameter")
-    defaults = {
-        "needs": [f"{name} <= {elements}" for name in primitive.operands],
-        "gives": elements,
-    }
-    entries = defaults | checked_table(table, what, _CONTRACT_KEYS)
+    entries = checked_table(table, what, _CONTRACT_KEYS)
     texts = {key: [value] if isinstance(value, str) else value for key, value in entries.items()}
-    if not texts["gives"]:
-        raise InputError(f"{what}: gives is empty")
+    needs, gives = Contract.between(primitive.operands, elements, elements)
     names = ["p", "R", *primitive.operands]
-    needs = [Need.of(str(text)) for text in texts["needs"]]
+    if "needs" in texts:
+        needs = [Need.of(str(text)) for text in texts["needs"]]
     for need in needs:
         _using_only(need.excess, names)
-    return Contract(needs, [_expression(text, names) for text in texts["gives"]])
+    return Contract(needs, [_expression(text, names) for text in texts.get("gives", [])] or gives)
 
 
 def _ranges(table: Any, name: str, primitives: Mapping[str, Primitive]) -> Ranges:
     entries = checked_table(table, f"[ranges] of {name}", _RANGES_KEYS)
     if "elements" not in entries:
         raise InputError(f'[ranges] of {name} needs a line such as elements = "2*p - 1"')
-    elements, stated = entries["elements"], entries.get("primitives", {})
+    elements, stated = _expression(entries["elements"]), entries.get("primitives", {})
     for key in stated:
         if key not in primitives:
             raise InputError(f"[ranges] of {name}: {unknown('primitive', key, primitives)}")
     return Ranges(
-        elements=_expression(elements),
+        elements=elements,
         arguments={key: _expression(text) for key, text in entries.get("arguments", {}).items()},
         contracts={
-            key: _contract(stated.get(key, {}), f"the ranges of {key}", primitive, elements)
-            for key, primitive in primitives.items()
+            key: _contract(contract, f"the ranges of {key}", primitives[key], elements)
+            for key, contract in stated.items()
         },
     )
 
@@ -293,6 +287,9 @@ def load_library(library: str | Path) -> Library:
     has_fp2 = bool(tables["fp2"]) or "fp2" in tables["types"].values()
     predicates = _primitives(tables["predicates"], "fp2")
     fields = [_field(k, f"a [[field]] of {name}", has_fp2) for k in document.get("field", [])]
+    for key, primitive in (primitives | predicates).items():
+        if fields and {"p", "R"} & set(primitive.operands):
+            raise InputError(f"{name}: beside a [[field]], no operand of {key} may be named p or R")
     ranges = None
     if "ranges" in document:
         if not fields:

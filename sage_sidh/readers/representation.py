@@ -20,7 +20,7 @@ Montgomery's reduction limits the product of its operands, and neither of them a
     'a * b <= p * R'
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Context
 from fractions import Fraction
 from math import floor
@@ -165,6 +165,11 @@ class Contract(NamedTuple):
     needs: Sequence[Need]
     gives: Sequence[Expression]
 
+    @classmethod
+    def between(cls, operands: Iterable[str], size: Expression, result: Expression) -> "Contract":
+        """Return the contract that takes operands up to one size."""
+        return cls([Need.of(f"{name} <= {size.text}") for name in operands], [result])
+
     def result(self, field: Field, sizes: Mapping[str, int]) -> int:
         """Return the size of the result, for operands up to ``sizes``."""
         return max(field.bound(expression, sizes) for expression in self.gives)
@@ -185,5 +190,9 @@ class Ranges(NamedTuple):
     #: The size of each input and output of a function, but for the ``arguments`` that have another.
     elements: Expression
     arguments: Mapping[str, Expression]
-    #: The contract of each primitive and predicate.
+    #: The contracts that the file states.
     contracts: Mapping[str, Contract]
+
+    def contract(self, name: str, operands: Iterable[str]) -> Contract:
+        """Return a primitive's contract. Unless one is stated, it needs and gives ``elements``."""
+        return self.contracts.get(name) or Contract.between(operands, self.elements, self.elements)

@@ -106,8 +106,9 @@ class Bench(Hooks):
         return stored
 
     def constant(self, symbol: str, module: Module, kind: str) -> Stored:
-        """Return what a global constant holds."""
-        pointer = self.machine.address(symbol, module)
+        """Return what a constant holds. In Rust, ``symbol`` is a function that points to it."""
+        probe = module.function(symbol)
+        pointer = self._run(probe, []) if probe else self.machine.address(symbol, module)
         self._excuse()
         return self.stored(self.machine.memory.read(pointer, self.layout.size(kind)), kind)
 

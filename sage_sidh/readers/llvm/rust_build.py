@@ -70,6 +70,7 @@ class RustBuild(Build):
         self.file, self._library, self._options = file, library, options
         self._wanted, self.proves_assertions = functions, not is_debug
         self.is_on_prelude, self._is_debug = not (options.build or options.field), is_debug
+        self.has_real_limbs = not self.is_on_prelude
         self._kind, own_field = next(iter(field_types(library).items()))
         equality = Primitive(self._kind, ("a", "b"), None, parse("a - b"), {})
         self.library = library._replace(

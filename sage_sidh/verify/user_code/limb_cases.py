@@ -90,3 +90,9 @@ def predicate_cases(sizes: Sizes, halves: int, field: Field, dice: Random) -> It
         for name, half, step in product(sizes, range(halves), (1, field.modulus)):
             if value[half] + step <= sizes[name]:
                 yield case | {name: (*value[:half], value[half] + step, *value[half + 1 :])}
+
+
+def integer(least: int, greatest: int, number: int, dice: Random) -> int:
+    """Return an integer operand for the case of some number: an end of its range, or any."""
+    drawn = dice.randint(least, greatest)
+    return (greatest, drawn, least, 1, drawn)[number % 5]

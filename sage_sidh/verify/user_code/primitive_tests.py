@@ -29,7 +29,7 @@ from sage_sidh.readers.llvm.module import Function, Module
 from sage_sidh.readers.llvm.on_limbs import Bench, Stored, Untestable, fingerprint
 from sage_sidh.readers.llvm.usage import Usage, under_result
 from sage_sidh.readers.llvm.values import Value
-from sage_sidh.readers.representation import Contract, Field, Need
+from sage_sidh.readers.representation import Contract, Field
 from sage_sidh.verify.user_code import limb_cases
 from sage_sidh.verify.user_code.limb_cases import Case
 
@@ -92,10 +92,7 @@ class Tester:
 
     def primitive(self, name: str, body: Function, overwritten: Sequence[str]) -> Outcome:
         """Test a primitive, with its result on top of the ``overwritten`` operands."""
-        ranges = self.library.ranges
-        claims = repr(
-            [self._primitives, ranges and ranges.contracts, self.field, self.layout.halves]
-        )
+        claims = repr([self._primitives, self.library.ranges, self.field, self.layout.halves])
         task = [name, overwritten, claims, fingerprint(self.build.program, body)]
         text = once(task, lambda: json.dumps(asdict(self._test(name, body, overwritten))))
         return Outcome(**json.loads(text))
@@ -105,10 +102,10 @@ class Tester:
 
     def _contract(self, name: str) -> Contract:
         """Return a primitive's ranges. If the file has none, we try only reduced operands."""
+        operands = self._primitives[name].operands
         if self.library.ranges:
-            return self.library.ranges.contracts[name]
-        needs = [Need.of(f"{operand} <= p - 1") for operand in self._primitives[name].operands]
-        return Contract(needs, [parse("R - 1")])
+            return self.library.ranges.contract(name, operands)
+        return Contract.between(operands, parse("p - 1"), parse("R - 1"))
 
     def _meaning(
         self, primitive: Primitive, case: Case, integers: Mapping[str, int]
@@ -170,9 +167,7 @@ class Tester:
             if sharing:
                 case |= dict.fromkeys(sharing, min((case[k] for k in sharing), key=max))
             integers = {
-                k: (kind.greatest, dice.randint(*kind), kind.least, 1, dice.randint(*kind))[
-                    number % 5
-                ]
+                k: limb_cases.integer(kind.least, kind.greatest, number, dice)
                 for k, kind in primitive.integers.items()
             }
             try:

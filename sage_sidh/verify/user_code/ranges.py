@@ -30,7 +30,7 @@ def range_fault(usage: Usage, ranges: Ranges, field: Field) -> str | None:
     for name, pieces in usage.inputs:
         sizes |= dict.fromkeys(pieces, allowed(name))
     for call in usage.calls:
-        contract = ranges.contracts[call.name]
+        contract = ranges.contract(call.name, call.operands)
         operands = {name: size(pieces) for name, pieces in call.operands.items()}
         if need := contract.unmet(field, operands):
             reached = ", ".join(f"{k} may reach {field.multiple(n)}" for k, n in operands.items())

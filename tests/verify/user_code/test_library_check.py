@@ -260,3 +260,34 @@ def test_a_bad_library_file_is_refused(project, old, new, message):
     project.change(old, new)
     with pytest.raises(InputError, match=message):
         load_library(project.library)
+
+
+RUST = """
+#[derive(Clone, Copy)]
+pub struct Fq(u64);
+const P: u128 = (1 << 61) - 1;
+impl Fq { pub const TWO: Fq = Fq(2); }
+impl core::ops::Mul for Fq {
+    type Output = Fq;
+    fn mul(self, b: Fq) -> Fq { Fq((self.0 as u128 * b.0 as u128 % P) as u64) }
+}
+pub fn same(x: Fq, z: Fq) -> (Fq, Fq) { (x * Fq::TWO, z * Fq::TWO) }
+"""
+
+
+@pytest.mark.skipif(not shutil.which("rustc"), reason="needs rustc")
+@pytest.mark.parametrize(
+    ("old", "new", "note"),
+    [("", "", ""), ("Fq(2)", "Fq(3)", "TWO is not"), ("% P", "% (2 * P)", "larger than p - 1")],
+)
+def test_a_field_in_rust_is_tested_too(tmp_path, old, new, note):
+    source, library = tmp_path / "f.rs", tmp_path / "library.toml"
+    source.write_text(RUST.replace(old, new))
+    library.write_text(
+        'field = [{ modulus = "2^61 - 1", limbs = 1, montgomery = false }]\n'
+        'types = { Fq = "fp" }\nfp_constants = { TWO = 2 }\nranges = { elements = "p - 1" }\n'
+    )
+    bindings = "xmul:1", "x=X, z=Z", "return.0=X, return.1=Z"
+    result = prove(source, *bindings, function="same", library=library, field="crate::Fq")
+    assert note in result.finding.note
+    assert set(result.details["tested"]) == (set() if note else {"Mul", "TWO"})
