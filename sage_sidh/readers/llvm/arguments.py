@@ -58,7 +58,7 @@ class Arguments:
         debug = recorder.build.debug_info(self.function.module)
         self.signature = debug.signature(self.function)._replace(name=name)
         self.parameters = dict(self.signature.parameters)
-        #: How many entries each slice has.
+        #: How many entries each slice has, or 0 if none is named.
         self.lengths: dict[str, int] = {}
         #: The place of each parameter and, after the call, of ``return``.
         self.places = {name: self._fresh(name, kind) for name, kind in self.parameters.items()}
@@ -87,9 +87,7 @@ class Arguments:
         if not pointee or not re.match(r"&(mut )?\[", kind.name):
             raise InputError(f"{name} has the type {kind.name}, which cannot be an input")
         indices = re.findall(rf"\b{name}\[([0-9]{{1,4}})\]", self._named)
-        if not indices:
-            raise InputError(f"{name} is a slice; name its entries, as in {name}[0]")
-        entry, count = pointee(), max(map(int, indices)) + 1
+        entry, count = pointee(), max(map(int, indices), default=-1) + 1
         self.lengths[name] = count
         return SourceType("array", count * entry.size, f"[{entry.name}; {count}]", entry=entry)
 
@@ -111,7 +109,7 @@ class Arguments:
         if self.is_pointer(name) or (rest and "byval" in rest[0].attributes):
             yield pointer
             if name in self.lengths:
-                yield self.lengths[name]
+                yield self.lengths[name] or Unknown(f"the length of {name}; name its entries")
         elif not kind.size:
             return
         elif (

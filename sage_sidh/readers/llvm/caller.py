@@ -236,7 +236,12 @@ class Run:
             outputs=by_register((register, item) for _, register, item in self._results),
             watched=watched,
             settings=[f"{name} = {value}" for name, (_, value, _) in self._integers.items()]
-            + [f"{name}.len() = {n}" for call in self.calls for name, n in call.lengths.items()],
+            + [
+                f"{name}.len() = {n}"
+                for call in self.calls
+                for name, n in call.lengths.items()
+                if n
+            ],
             assumptions=assumptions,
             assertions=recorder.assertions,
             pointers=self._pointers(),

@@ -34,6 +34,7 @@ class CompileError(InputError):
 
     def __init__(self, log: str) -> None:
         lines = ["".join(filter(str.isprintable, line[:400])) for line in log.splitlines()]
+        lines = [line for line in lines if not line.startswith("error: aborting due to")]
         self.errors = [line for line in lines if re.search(r"\berror\b.*:", line)] or lines[:1]
         super().__init__("; ".join(self.errors[:_ERRORS_SHOWN]) or "the compiler gave no result")
 

@@ -143,12 +143,15 @@ class DebugInfo:
         node = self.node(reference)
         tag, name = node.get("tag", "").removeprefix("DW_TAG_"), node.get("name", "")
         size = self._number(reference, "size") // 8
+        name = re.sub(r"\w+::", "", name)  # Rust gives the whole path of each type in a name.
         if tag in _POINTERS:
             name = name or f"{self._spelling(node.get('baseType'))} *"
             return SourceType("pointer", 8, name, pointee=lambda: self.type(node.get("baseType")))
         if tag in ("structure_type", "union_type"):
             members = tuple(self._members(node.get("elements"), depth))
-            return SourceType("struct", size, name, tag=name, members=members)
+            return SourceType(
+                "struct", size, name, tag=node.get("identifier", name), members=members
+            )
         if encoding := re.fullmatch(r"DW_ATE_(boolean|(un)?signed)\w*", node.get("encoding", "")):
             count = 2 if encoding[1] == "boolean" else 256 ** min(size, 16)
             least = -count // 2 if encoding[1] == "signed" else 0

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import Primitive
@@ -84,7 +84,7 @@ class Recorder(Hooks):
         self.assertions: list[Register] = []
         self._first_file = build.shown(os.path.abspath(build.file))
         self._written_as: dict[tuple[Block, int], str] = {}
-        self._shown: dict[str, str | None] = {}
+        self._name_of = cache(build.shown)
         self._constants: dict[str, Pieces] = {}
         self.cells.constant = self._inlined_constant
 
@@ -104,9 +104,7 @@ class Recorder(Hooks):
     def describe(self, lines: Iterator[tuple[str, int]]) -> str:
         """Return the innermost line that is the user's."""
         for path, line in lines:
-            if path not in self._shown:
-                self._shown[path] = self.build.shown(path)
-            if file := self._shown[path]:
+            if file := self._name_of(path):
                 return f"line {line}" if file == self._first_file else f"line {line} of {file}"
         return self.build.file.name
 
@@ -131,8 +129,10 @@ class Recorder(Hooks):
         return self.cells.content(self.cells.new(value, kind, value), kind)
 
     def declared(self, block: Block, node: str, module: Module) -> None:
-        """Name a block's cells after its variable."""
+        """Name a block's cells after its variable, if that is the user's."""
         debug = self.build.debug_info(module)
+        if any(self._name_of(path) is None for path, _ in debug.lines(node)):
+            return
         name, kind = debug.node(node).get("name", ""), debug.type(debug.node(node).get("type"))
         is_variable_length = not kind.size and kind.entry is not None
         block.variable = Variable(

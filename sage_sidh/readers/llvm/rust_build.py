@@ -27,7 +27,14 @@ from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.module import Function, Module, Program
 from sage_sidh.readers.llvm.rust_instances import code_of, probe, with_probes
 from sage_sidh.readers.llvm.rust_prelude import PRELUDE, field_types, operators, prelude
-from sage_sidh.readers.llvm.rustc import FOLDER, Compiled, compile_alone, compile_crate, package_of
+from sage_sidh.readers.llvm.rustc import (
+    FOLDER,
+    Compiled,
+    compile_alone,
+    compile_crate,
+    package_of,
+    target_options,
+)
 from sage_sidh.readers.llvm.values import Byte, Value
 from sage_sidh.readers.text import MAX_SOURCE_BYTES
 
@@ -35,6 +42,9 @@ from sage_sidh.readers.text import MAX_SOURCE_BYTES
 _WORDS, _OTHER_WORDS = 3, 37
 #: A path or a type. It can hold no comment, string or block, so it cannot add code to a crate.
 _TYPE = re.compile(r"(?:[\w:<>, -])+", re.ASCII)
+
+#: What a file that stands alone cannot ask, since the answer in its real build is not known.
+_UNKNOWABLE = re.compile(r"\b(option_)?env\s*!|\b(size|align)_of(_val)?\b(?!::<[ui](\d+|size)>)")
 
 _expected: ContextVar[Sequence[tuple[Path, str]]] = ContextVar("expected", default=())
 
@@ -188,6 +198,9 @@ class RustBuild(Build):
         root = f'#![allow(warnings)] #[path = "prelude.rs"] mod {PRELUDE}; use {PRELUDE}::*;\n'
         names = {}
         for path in sorted(texts, key=lambda path: path == self.file.resolve()):
+            if self.is_on_prelude and (asked := _UNKNOWABLE.search(code_of(texts[path]))):
+                line = texts[path].count("\n", 0, asked.start()) + 1
+                raise CompileError(f"{path.name}:{line}: error: {asked[0]} needs the real build")
             module = re.sub(r"\W|^(?=[0-9])", "_", path.stem, flags=re.ASCII)
             if f"src/{module}.rs" in files:
                 raise InputError(f"two files are named {path.name}; compile a crate with --build")
@@ -212,7 +225,7 @@ class RustBuild(Build):
             log = re.sub("(?m)^src/", "", "\n".join(error.errors))
             advice = "; say whether it is set, with --define, --undefine or --features"
             raise CompileError(re.sub("(unexpected `cfg`.*)", rf"\1{advice}", log)) from None
-        return Compiled(compiled, names, cfg)
+        return Compiled(compiled, names, [*target_options(), *cfg])
 
     def _probed(self, name: str) -> dict[str, Value]:
         """Return the address that each probe of a kind in the given files returns, by symbol."""
@@ -334,10 +347,10 @@ class RustBuild(Build):
         compiler = re.sub(
             r"^clang LLVM \((rustc) version (\S+).*", r"\1 \2", producer(self._module)
         )
-        cfg = ", ".join(['panic="abort"', *self._compiled.cfg])
+        cfg = ", ".join(self._compiled.cfg)
         found = [
-            f"the build is that of {compiler} for {self._module.target}, for release; beyond the "
-            f"target's usual cfg options it has only {cfg}"
+            f"the build is that of {compiler} for {self._module.target}, for release; apart from "
+            f"those that name the target, its only cfg options are {cfg}"
         ]
         if self.is_on_prelude:
             return [*found, "the types, traits and methods are as the library file gives them"]
@@ -345,10 +358,11 @@ class RustBuild(Build):
         found.append(f"the field is {self.field_name}, and the code is {', then '.join(paths)}")
         if self._options.build:
             found.append("the unsafe code of other crates, and of their macros, is sound")
+            found.append("the build scripts and the environment give what they gave this time")
         return found
 
     def spelled(self, signature: Signature) -> str:
-        """Return a signature as Rust writes it, without the paths of its types."""
+        """Return a signature as Rust writes it."""
         parameters = ", ".join(f"{name}: {kind.name}" for name, kind in signature.parameters)
         text = f"({parameters}) -> {signature.returns.name}".removesuffix(" -> void")
-        return f"fn {signature.name}" + re.sub(r"\w+::", "", text)
+        return f"fn {signature.name}" + text

@@ -33,6 +33,7 @@ _TO_IR = (
 #: Where the compiler's folder appears to be.
 FOLDER = "/sage_sidh"
 
+_CHOSEN = re.compile("panic=|target_feature=")
 _module = lru_cache(maxsize=4)(Module)
 
 
@@ -42,7 +43,7 @@ class Compiled(NamedTuple):
     module: Module
     #: How each of the user's files is named, by its path and by that of its copy.
     names: Mapping[str, str]
-    #: The ``cfg`` options that are set, beyond those of the target.
+    #: The ``cfg`` options that are set, apart from those that name the target.
     cfg: Sequence[str]
     #: The file and the lines of each piece of ``unsafe`` code.
     unsafe: Sequence[tuple[str, range]] = ()
@@ -83,6 +84,11 @@ def compile_alone(files: Mapping[str, str], flags: Sequence[str], is_debug: bool
         *("-Funsafe_code", "-Funexpected_cfgs", "--check-cfg=cfg(test)"),
     ]
     return _module(_rustc([*command, *_TO_IR, *_checks(is_debug), *flags], files))
+
+
+def target_options() -> list[str]:
+    """Return the ``cfg`` options that rustc sets itself, and that flags can change."""
+    return list(filter(_CHOSEN.match, _rustc(["--print=cfg", *_TO_IR], {}).splitlines()))
 
 
 def package_of(file: Path) -> Path | None:
@@ -189,5 +195,5 @@ def compile_crate(
         raise InputError("cargo's rustflags fix debug assertions or overflow checks; remove that")
     usual = _rustc(["--print=cfg", *_TO_IR, *_checks(is_debug)], {}).splitlines()
     names = {str(top / name): str(name) for name in files for top in (root, copy)}
-    own = [option for option in cfg if option not in usual]
+    own = [option for option in cfg if option not in usual or _CHOSEN.match(option)]
     return Compiled(module, names, own, list(_unsafe(messages, copy)))

@@ -55,6 +55,8 @@ def identity(judge):
         ("let t = [X, Z]; let mut k = 0; while t.len() >= k { k += 1; } (X, t[k])", "bounds"),
         ('debug_assert!(X.mul2().to_string() == ""); (X, Z)', "Display"),
         ("debug_assert!([X].is_empty()); (X, Z)", "debug assertions"),
+        (EITHER % "size_of::<Fq>() < 1000", "needs the real build"),
+        (EITHER % 'option_env!("FAST").is_none()', "needs the real build"),
         ("todo!()", "panics"),
         ("f(X, Z)", "nested"),
         ("let mut U = X; let p = &raw mut U; unsafe { (*p, Z) }", "unsafe"),
@@ -64,7 +66,7 @@ def identity(judge):
     ],
 )
 def test_refusals_name_the_line(identity, body, cause):
-    with pytest.raises(InputError, match=f"(line 2|f.rs:2:[0-9]+): .*{cause}"):
+    with pytest.raises(InputError, match=f"(line 2|f.rs:2[:0-9]*): .*{cause}"):
         identity(body)
 
 
@@ -74,7 +76,6 @@ def test_refusals_name_the_line(identity, body, cause):
         EITHER % "cfg!(debug_assertions)",
         EITHER % "!cfg!(debug_assertions)",
         "let mut U = X; debug_assert!({ U = Z; true }); (U, Z)",
-        EITHER % "size_of::<Fq>() < 100",
     ],
 )
 def test_a_result_that_depends_on_the_build_is_refused(identity, body):
@@ -178,7 +179,8 @@ def test_the_verdict_names_each_cfg_option(identity):
     body = EITHER % 'cfg!(all(fast, feature = "a", not(feature = "b")))'
     result = identity(body, defines={"fast": 1}, features="a")
     assert result.verdict == "proved"
-    assert 'only panic="abort", fast, feature="a"' in result.to_json().replace('\\"', '"')
+    said = result.to_json().replace('\\"', '"')
+    assert all(k in said for k in ('panic="abort"', "target_feature=", 'fast, feature="a"'))
     assert identity(body, defines={"fast": None}, features="a").verdict == "refuted"
     with pytest.raises(InputError, match="cannot find function `g`"):
         identity("(g(X), Z)", f"#[cfg(test)] {KEEP}")
@@ -215,6 +217,8 @@ def test_references_reach_one_object_and_slices_what_is_named(judge):
     last = "fn f(T: &[Fq]) -> (Fq, Fq) { (T[0], T[T.len() - 1]) }"
     result = judge(last, "T[0]=X, T[2]=Z")
     assert result.verdict == "proved" and "T.len() = 3" in result.to_json()
+    with pytest.raises(InputError, match="the length of k"):
+        judge("fn f(X: Fq, Z: Fq, k: &[u8]) -> (Fq, Fq) { %s }" % (EITHER % "k.is_empty()"))
     with pytest.raises(InputError, match="has no entry 1"):
         judge("fn f(P: &PointX) -> (Fq, Fq) { (P.X, P.Z) }", "P[1].X=X, P[1].Z=Z")
 
@@ -228,7 +232,12 @@ def test_an_overwritten_input_needs_a_declaration(judge):
 def test_a_repair_names_its_line_in_a_macro(identity):
     macro = "macro_rules! m { ($a:expr) => {\n$a - $a } }\n"
     result = identity(macro + "(X.mul2(), m!(Z))")
-    assert any(k.startswith("line 3") and "+" in k for k in result.details["repairs"])
+    assert any(k.startswith("line 3") and "Z + Z" in k for k in result.details["repairs"])
+
+
+def test_a_repair_has_the_names_of_the_source(identity):
+    result = identity("let t = X.mul2();\nlet u = Z + X;\n(t, u)")
+    assert "line 3: u = Z + X  ->  u = Z + Z" in result.details["repairs"]
 
 
 def test_generic_functions_are_instantiated(judge):
