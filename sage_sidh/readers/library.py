@@ -25,7 +25,6 @@ from sage_sidh._support.expression import Expression, parse
 from sage_sidh._support.files import read_text
 from sage_sidh.program.listing import PARTS
 from sage_sidh.readers.representation import MAX_BITS, Contract, Field, Need, Ranges, greatest
-from sage_sidh.readers.source_syntax import Integer, integer_type
 
 FORMAT_VERSION = 1
 SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
@@ -40,6 +39,14 @@ _BUILD_KEYS = {
     **dict.fromkeys(("include", "link", "namespaces"), list),
     **dict.fromkeys(("defines", "units"), dict),
 }
+
+
+class Integer(NamedTuple):
+    """An integer type, by the values that it certainly holds."""
+
+    least: int
+    greatest: int
+    name: str
 
 
 class Primitive(NamedTuple):
@@ -133,10 +140,23 @@ def read_toml_file(path: Path, keys: Mapping[str, Any]) -> dict[str, Any]:
     return read_toml(read_text(path, _MAX_TOML_BYTES), str(path), keys)
 
 
+def _integer_type(name: str) -> Integer | None:
+    """Return the integer type of a C or Rust name."""
+    if name in ("bool", "_Bool"):
+        return Integer(0, 1, "bool")
+    words = r"(?:(?:un)?signed|int|long|short|char| )+"
+    if not re.fullmatch(rf"{words}|u?int\d+_t|s?size_t|[ui](?:\d+|size)", name):
+        return None
+    greatest = 127 if re.search("char|[a-z]8", name) else 2**15 - 1
+    greatest = 2**31 - 1 if re.search("32|64|128|long", name) else greatest
+    is_unsigned = name[0] == "u" or "unsigned" in name or name in ("size_t", "char")
+    return Integer(0 if is_unsigned else -greatest, greatest, name)
+
+
 def _signature(text: str) -> tuple[str, tuple[str, ...], dict[str, Integer]]:
     match = re.fullmatch(r"\s*(\w+)\s*\(([\w\s,:]*)\)\s*", text)
     pairs = re.findall(r"(\w+)(?:\s*:\s*(\w+))?", match[2]) if match else []
-    integers = {name: kind for name, word in pairs if (kind := integer_type(word))}
+    integers = {name: kind for name, word in pairs if (kind := _integer_type(word))}
     if not match or len(dict(pairs)) < len(pairs) or len(integers) != text.count(":"):
         raise InputError(f"{quote(text)} is not a signature such as scale(a, b, n: u32)")
     return match[1], tuple(dict(pairs)), integers

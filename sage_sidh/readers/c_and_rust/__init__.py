@@ -1,1 +1,0 @@
-"""Preprocessing C without a compiler, for ``check``."""
