@@ -15,7 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from sage_sidh._support.errors import InputError, quote
-from sage_sidh.readers.llvm.compiler import run_compiler
+from sage_sidh.readers.llvm.compiler import MAX_SECONDS, run_compiler
 from sage_sidh.readers.llvm.module import Module
 
 _SYSTEM_HEADERS = (
@@ -66,9 +66,10 @@ def include_line(path: Path) -> str:
 
 
 class Clang:
-    """A clang. ``command`` starts one other than ours."""
+    """A clang. ``command`` starts one other than ours, and ``seconds`` limits each run."""
 
-    def __init__(self, command: str | None = None) -> None:
+    def __init__(self, command: str | None = None, seconds: float = MAX_SECONDS) -> None:
+        self._seconds = seconds
         if command is None:
             self._command = _own_command()
             return
@@ -93,7 +94,9 @@ class Clang:
     def run(self, text: str, flags: Sequence[str], files: Mapping[str, str] | None = None) -> str:
         """Return what clang prints for a source, which may include the ``files`` beside it."""
         command = [*self._command, *_ALWAYS, *flags, "unit.c", "-o", "-"]
-        return run_compiler(command, {**(files or {}), "unit.c": text}, self._environment())
+        return run_compiler(
+            command, {**(files or {}), "unit.c": text}, self._environment(), self._seconds
+        )
 
     def compile(
         self, text: str, flags: Sequence[str] = (), files: Mapping[str, str] | None = None

@@ -259,8 +259,8 @@ class Conditions:
         if any(part.pastes for part in parts):
             # Pasting can make any macro's name.
             _, parts = self._reach(reached | self.macros.keys())
-        for part in [*own, *parts]:
-            if part.doubt and not part.is_decoration:
+        for part in [*own, *(part for part in parts if not part.is_decoration)]:
+            if part.doubt:
                 return f"it is compiled {_depending(part.doubt)}"
         for name in sorted(reached - self.macros.keys()):
             if name in self._unsure or (name.startswith("__") and not _PORTABLE.fullmatch(name)):

@@ -28,7 +28,7 @@ from pathlib import Path
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import read_text
 from sage_sidh.readers.llvm.clang import Clang, include_line
-from sage_sidh.readers.llvm.compiler import CompileError
+from sage_sidh.readers.llvm.compiler import MAX_SECONDS, CompileError
 from sage_sidh.readers.llvm.debug_info import DebugInfo, SourceType
 from sage_sidh.readers.llvm.flags import Flags
 from sage_sidh.readers.llvm.module import Module
@@ -50,6 +50,8 @@ _FLAGS = (
     # Only proofs need these, and they take time.
     *("-feliminate-unused-debug-types", "-fno-sanitize=all"),
 )
+#: The compiler gets more time for a large file. It is several times as fast as this.
+_BYTES_PER_SECOND = 2**20
 _ERROR = re.compile(r"(.*?):([0-9]+):[0-9]+: (?:fatal )?error: (.*)")
 _GLOBAL = re.compile(r'\n@("[^"]*"|\S+) = (.*)')
 _PROBE_VALUE = re.compile(rf"\n@{_PROBE}_(\w+) = [a-z_ ]*global i128 (-?[0-9]+),")
@@ -62,6 +64,8 @@ class Setting:
     """The macros of a build. ``None`` says that the build does not define that one."""
 
     before: Mapping[str, int | str | None] = field(default_factory=dict)
+    #: What comes before the file, which may be written to be included.
+    prelude: str = ""
     #: Defined after the file, and before its macros are used.
     after: Mapping[str, int | str] = field(default_factory=dict)
     #: Defined so that the file compiles at all. Nothing that we judge may depend on them.
@@ -103,12 +107,14 @@ class CUnit:
         wanted: Callable[[str], object] = str.isupper,
         expected: Collection[str] = (),
     ) -> None:
-        self._path, self._clang = path, Clang()
+        text = read_text(path)
+        self._path = path
+        self._clang = Clang(seconds=MAX_SECONDS + len(text) / _BYTES_PER_SECOND)
         self._flags = Flags({**setting.arbitrary, **setting.before}).words()
-        self._source = include_line(path)
+        self._source = setting.prelude + include_line(path)
         for name, value in setting.after.items():
             self._source += f"#define {name} {value}\n"
-        probed = {*expected, *filter(wanted, _valued_macros(read_text(path)))}
+        probed = {*expected, *filter(wanted, _valued_macros(text))}
         self._compile(probed)
         unsure = {*setting.arbitrary, *setting.unsure_types}
         self.conditions = Conditions(self._root(), setting.before.keys(), unsure)
@@ -171,10 +177,10 @@ class CUnit:
         return os.path.join(file.get("directory", ""), file.get("filename", ""))
 
     def _root(self) -> Inclusion:
-        """Return the given file: it is the first that our own unit includes."""
+        """Return the given file: it is the last that our own unit includes."""
         unit = next(key for key, text in self._module.metadata.items() if "!DICompileUnit(" in text)
         (own,) = self._files_in(self._debug.node(unit).get("macros"))
-        return self._inclusion(self._files_in(own.get("nodes"))[0])
+        return self._inclusion(self._files_in(own.get("nodes"))[-1])
 
     def _files_in(self, nodes: str | None) -> list[dict[str, str]]:
         files = (k for k in self._debug.items(nodes) if "!DIMacroFile(" in self._module.metadata[k])

@@ -44,6 +44,7 @@ _TABLES = {
 
 #: What all builds share: config.h demands a system, and some of the processors have 32 bits.
 _ANY_BUILD = Setting(
+    prelude="#include <stdint.h>\n",
     arbitrary={"__NIX__": 1, "_GENERIC_": 1},
     unsure_types=("long", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"),
 )
@@ -72,7 +73,7 @@ class LibraryFile(StoredFile):
 
 def is_library_file(path: Path, text: str) -> bool:
     """Return whether a C file has names that only the library, or our target for it, uses."""
-    if path.name.endswith(("compressed_pair_tables.c", "compressed_dlog_tables.c")):
+    if re.fullmatch(r"P[0-9]+(_compressed)?\.c|.*compressed_(pair|dlog)_tables\.c", path.name):
         return True
     names = set().union(*(piece.names for piece in pieces_of(text)))
     is_generic = any(name.endswith("_LIMBS") and f"{name[:-5]}RADIX" in names for name in names)

@@ -6,6 +6,7 @@ a macro that one file lacks is sought in the others. No file states its layout, 
 64-bit limbs in Montgomery form. Windows follow from the lengths of the tables.
 """
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -40,6 +41,8 @@ _POWER_TABLES = {
     "ph3_T2": _PowerTable(ell=3, is_paired=True, ending="_shifted"),
 }
 _LARGEST_WINDOW = 12
+#: What the library and our target call the files that hold the prime and the bases.
+_CONSTANTS_FILE = re.compile(r"P[0-9]+(_compressed)?\.c|.*_constants\.h")
 
 
 class PQCryptoFile(FileChecker):
@@ -121,8 +124,11 @@ class PQCryptoFile(FileChecker):
     def judge_rest(self) -> Tally:
         tally = Tally()
         MacroChecker(self, self._library_file, tally).judge(self._modulus_names())
+        message = f"the file lacks this array of {LIBRARY}"
+        if not self.source.arrays and not any(file.source.constants for file in self.family):
+            message += ", or compiles it only with the macros of a header that was not given"
         for name in self._missing_arrays():
-            tally.add("missing", f"the file lacks this array of {LIBRARY}", self.at(1, name))
+            tally.add("missing", message, self.at(1, name))
         return tally
 
     def _modulus_names(self) -> set[str]:
@@ -137,7 +143,7 @@ class PQCryptoFile(FileChecker):
         file_names = " ".join(path.name for path in {self.source.path, *self.source.included})
         needed: set[str] = set()
         constants = library.COMPRESSED_CONSTANTS if self._is_compressed else library.PLAIN_CONSTANTS
-        if present & constants.keys() or self.source.path.name.endswith("_constants.h"):
+        if present & constants.keys() or _CONSTANTS_FILE.fullmatch(self.source.path.name):
             needed |= constants.keys()
             needed |= {self._modulus + ending for ending in ("", "x2", "x4", "p1")}
         if present & library.PAIRING_TABLES.keys() or "compressed_pair_tables.c" in file_names:

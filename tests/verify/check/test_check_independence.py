@@ -165,12 +165,13 @@ def test_a_fault_in_the_limbs_is_caught(method, change, tmp_path, monkeypatch):
 NEED_ARRAYS = ("MAX_INT_POINTS", "TABLE_", "W_")
 
 
-def test_a_fault_in_any_macro_is_named(tmp_path, monkeypatch):
+@pytest.mark.parametrize("step", [8, pytest.param(1, marks=pytest.mark.exhaustive)])
+def test_a_fault_in_any_macro_is_named(step, tmp_path, monkeypatch):
     paths = library_files(tmp_path)
     assert blamed(check(paths, LIBRARY_PRIME), "note") == {"ph2_CT"}
     groups = macros(parameters(LIBRARY_PRIME), "t")
     planted = [(group, name) for group, values in groups._asdict().items() for name in values]
-    for group, name in planted:
+    for group, name in planted[::step]:
 
         def change(groups, group=group, name=name):
             # More room for points would do no harm.

@@ -182,6 +182,7 @@ def test_a_repeated_key_in_json_is_refused(tmp_path):
         (r"(?s)/\*.*?\*/(.*)#define OBOB_BITS \d+", r"\1", "OBOB_BITS: missing"),
         ("#define ELL2_TORUS", "\\g<0>\n#define ELL2_FULL_SIGNED", "no tables of that form"),
         ("#define ELL2_TORUS", "\\g<0>\n#undef ELL2_TORUS", "ELL2_TORUS: missing"),
+        ("#define ELL2_TORUS", "#ifndef SMALL\n\\g<0>\n#endif", OPEN),
         (END, "#define Montgomery_one Montgomery_R2\n", "hides the array"),
     ],
 )
@@ -204,6 +205,15 @@ def test_tables_are_judged_as_the_file_that_includes_them_compiles_them(tmp_path
     lines.insert(3, "#ifdef _ARM_\n#define uint64_t uint32_t\n#endif")
     paths[0].write_text("\n".join(lines))
     assert "different in the compressed build for ARM" in repr(check(paths, LIBRARY_PRIME))
+
+
+def test_tables_that_include_nothing_get_types_and_lengths_from_the_header(tmp_path):
+    header, constants = (STORED / "v1_pqcrypto" / f"V1_{k}.h" for k in ("macros", "constants"))
+    text = edited(constants.read_text(), r"#include <stdint.h>", "")
+    (tmp_path / "P163.c").write_text(edited(text, r"\[3\]", "[NWORDS64_FIELD]"))
+    assert check([header, tmp_path / "P163.c"], LIBRARY_PRIME).ok
+    (tmp_path / "P163.c").write_text(f'#include "{header}"\n#ifdef TABLES\n{text}\n#endif')
+    assert "A_gen: missing" in repr(check(tmp_path / "P163.c", LIBRARY_PRIME))
 
 
 def test_another_projects_macros_are_not_called_wrong(tmp_path):
