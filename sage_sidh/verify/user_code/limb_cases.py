@@ -1,6 +1,6 @@
 """The operands at which a primitive is tested: the ends of its range, and random values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from random import Random
 
@@ -48,16 +48,24 @@ def range_ends(names: Sequence[str], contract: Contract, field: Field) -> list[S
     return ends
 
 
+def _corner(sizes: Sizes, halves: int, is_largest: Callable[[int, int], bool]) -> Case:
+    """Return operands of which each half is its largest or 0, going by their positions."""
+    return {
+        name: tuple(size if is_largest(k, half) else 0 for half in range(halves))
+        for k, (name, size) in enumerate(sizes.items())
+    }
+
+
 def essential_cases(ends: Sequence[Sizes], halves: int, dice: Random) -> Iterator[Case]:
     """Yield the cases that no test goes without: each end of the range, and a random one."""
-    yield {name: (size,) * halves for name, size in ends[0].items()}
+    yield _corner(ends[0], halves, is_largest=lambda k, half: True)
     yield random_case(ends[0], halves, dice)
-    # A difference is at its worst where one operand, or one half, is largest and another is 0.
+    # A difference is at its worst where what is subtracted is largest, and the rest is 0.
     for end in ends[1:] or ends:
-        pairs = [(size, 0)[:: (-1) ** k] for k, size in enumerate(end.values())]
-        yield {name: pair[:halves] for name, pair in zip(end, pairs)}
+        yield _corner(end, halves, is_largest=lambda k, half: (k + half) % 2 == 0)
+    yield _corner(ends[0], halves, is_largest=lambda k, half: (half if halves == 2 else k) == 1)
     for end in ends[1:]:
-        yield {name: (size,) * halves for name, size in end.items()}
+        yield _corner(end, halves, is_largest=lambda k, half: True)
 
 
 def random_case(sizes: Sizes, halves: int, dice: Random) -> Case:
@@ -77,7 +85,11 @@ def further_cases(ends: Sequence[Sizes], halves: int, field: Field, dice: Random
 
     while True:
         end = dice.choice(ends)
+        # Only operands near the top give the largest results, and not all of them do.
+        drawn = random_case({name: size // 64 for name, size in end.items()}, halves, dice)
+        yield {name: tuple(end[name] - k for k in gaps) for name, gaps in drawn.items()}
         yield {name: tuple(special(size) for _ in range(halves)) for name, size in end.items()}
+        yield _corner(end, halves, is_largest=lambda k, half: dice.random() < 0.5)
         yield random_case(end, halves, dice)
 
 

@@ -5,15 +5,15 @@ The real body of a primitive is interpreted on real limbs. Its result must be ri
 no larger than the file says. This is a test, and no proof: a carry that is dropped once in `2^{64}`
 times may well pass.
 
-An inversion would take minutes that way. So where it calls other primitives within their ranges, we
-put in what the file says of them, and test those on their own.
+An inversion would take minutes that way. So where it calls a primitive that multiplies, within its
+range, we put in what the file says of that primitive, and test it on its own.
 """
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -35,6 +35,8 @@ from sage_sidh.verify.user_code.limb_cases import Case
 
 #: After the essential cases, we go on until this many instructions or cases have been run.
 _INSTRUCTIONS, _CASES = 60_000, 200
+#: The first few further cases may take more, so that a product of a few limbs gets some.
+_FIRST_INSTRUCTIONS, _FIRST_CASES = 200_000, 8
 #: An inversion that has taken this many instructions gets no further case.
 _INVERSION_INSTRUCTIONS = 200_000
 
@@ -151,8 +153,9 @@ class Tester:
         for case in essential[1:2] if is_overlaid else essential:
             if not _inverts(primitive) or machine.instructions < _INVERSION_INSTRUCTIONS:
                 yield case
-        for case in islice(limb_cases.further_cases(ends, halves, field, dice), _CASES):
-            if machine.instructions > (_INSTRUCTIONS // 4 if is_overlaid else _INSTRUCTIONS):
+        for number, case in zip(range(_CASES), limb_cases.further_cases(ends, halves, field, dice)):
+            allowed = _FIRST_INSTRUCTIONS if number < _FIRST_CASES else _INSTRUCTIONS
+            if machine.instructions > (_INSTRUCTIONS // 4 if is_overlaid else allowed):
                 return
             yield case
 
@@ -220,10 +223,13 @@ class Tester:
     def _shortcut(
         self, bench: Bench, skipped: _Skipped, dice: Random, symbol: str, module: Module
     ) -> Handler | None:
-        """Return what does the work of a primitive that an inversion calls, by the file's word."""
+        """Return what does the work of a product that an inversion calls, by the file's word."""
         name = self.build.library_name(symbol, module) or ""
         primitive = self.library.primitives.get(name)
-        if not primitive or not primitive.target or primitive.integers or _inverts(primitive):
+        # The others are cheap, and an inversion may use them on plain integers, as in a copy of p.
+        if not primitive or primitive.value.terms[-1] not in ("*", "^"):
+            return None
+        if not primitive.target or primitive.integers or _inverts(primitive):
             return None
         body = self.build.program.definition(symbol, module)
         if not isinstance(body, Function) or body.returns.size:

@@ -19,6 +19,7 @@ void same(point *Q, const point *P) {
     fe inverse, factor = fe_scaled(fe_one, 121666);
     assert(fe2_equal(&P->x, &P->x));
     fe_inv(&inverse, &fe_one);
+    fe_copy(&inverse, &inverse);
     fe_mul(&factor, &factor, &inverse);
     fe_mul(&Q->x.real, &P->x.real, &factor);
     fe_mul(&Q->x.imag, &P->x.imag, &factor);

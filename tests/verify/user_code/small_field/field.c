@@ -34,8 +34,11 @@ static const fe zero;
 
 void fe_mul(fe *r, const fe *a, const fe *b) { products(r, a, b, &zero, &zero); }
 
+void fe_copy(fe *r, const fe *a) { *r = *a; }
+
 void fe_inv(fe *r, const fe *a) {
-    fe exponent = prime, power = fe_one;
+    fe exponent, power = fe_one;
+    fe_copy(&exponent, &prime);
     exponent.limb[0] -= 2;
     for (int k = 68; k >= 0; k--) {
         fe_mul(&power, &power, &power);
