@@ -70,7 +70,7 @@ class Arguments:
         if _is_reference(kind) and name != "return":
             kind = self._referent(name, kind)
         elif kind.pointee:
-            count, kind = ROOM, kind.pointee()
+            count, kind = ROOM, self._with_elements(kind.pointee())
             array = self._array_of(kind)
             kind, is_indexed = array or kind, array is None
         unknown = Unknown(f"{name}, which has no known value; give it one as an input")
@@ -90,6 +90,14 @@ class Arguments:
         entry, count = pointee(), max(map(int, indices), default=-1) + 1
         self.lengths[name] = count
         return SourceType("array", count * entry.size, f"[{entry.name}; {count}]", entry=entry)
+
+    def _with_elements(self, kind: SourceType) -> SourceType:
+        """Return a type in which rows of limbs, as in ``uint64_t P[2][8]``, are elements."""
+        if kind.element or not kind.entry:
+            return kind
+        entry = self._with_elements(kind.entry)
+        array = self._array_of(entry)
+        return array if array and array.size == kind.size else replace(kind, entry=entry)
 
     def _array_of(self, entry: SourceType) -> SourceType | None:
         """Return the element that is an array of ``entry``. C passes one as a pointer to that."""
@@ -177,7 +185,7 @@ class Arguments:
         (pointer, kind), steps = self.places[root], _STEP.findall(path)
         pointee = self.parameters[root].pointee if self.is_pointer(root) else None
         if pointee and steps and steps[0][1] and not _is_reference(self.parameters[root]):
-            kind = pointee()
+            kind = self._with_elements(pointee())
             pointer = pointer.moved(int(steps.pop(0)[1]) * kind.size)
         for member, index in steps:
             if member and kind.entry:  # As in xs[1]->X, where xs[1] is an array of one point.

@@ -8,6 +8,8 @@ refuse an expression in which one such operand writes what another may read or w
 
 A local variable whose address is never taken is told apart from all others. All remaining memory
 counts as one place. A call writes to it if the run saw that callee have a side effect.
+
+The IR also lacks the end of a compound literal's life, and of a variable's in a block with a label.
 """
 
 import json
@@ -29,6 +31,8 @@ _UNORDERED = (
     "ArraySubscriptExpr",
     "InitListExpr",
 )
+_BLOCKS = ("CompoundStmt", "IfStmt", "ForStmt", "WhileStmt", "DoStmt", "SwitchStmt")
+_LABELS = ("LabelStmt", "CaseStmt", "DefaultStmt")
 
 
 class Unspecified(Refusal):
@@ -79,6 +83,20 @@ def _assigns(node: Node) -> bool:
     return node.get("kind") == "CompoundAssignOperator" or node.get("opcode") in ("=", "++", "--")
 
 
+def _has_label(node: Node, labels: Collection[str] = _LABELS) -> bool:
+    """Return whether a jump from outside may lead into a statement."""
+    labels = ["LabelStmt"] if node.get("kind") == "SwitchStmt" else labels
+    return node.get("kind") in labels or any(_has_label(k, labels) for k in _children(node))
+
+
+def _own_variables(block: Node) -> Iterator[Node]:
+    for child in _children(block):
+        if child.get("kind") == "VarDecl" and child.get("storageClass") not in ("static", "extern"):
+            yield child
+        elif child.get("kind") not in _BLOCKS:
+            yield from _own_variables(child)
+
+
 def _parse(dump: str) -> Iterator[Node]:
     """Yield the declarations of a dump, with a line for each node. clang omits one that repeats."""
     line = 0
@@ -123,7 +141,7 @@ class _Checker:
     def effects(self, node: Node) -> _Effects:
         """Return the effects of an expression or a statement, having checked all within it."""
         kind, op, children = node.get("kind"), node.get("opcode"), _children(node)
-        if kind in ("VarDecl", "MemberExpr") and re.search(r"\brestrict\b", str(node["type"])):
+        if kind in ("VarDecl", "MemberExpr") and re.search(r"\b_*restrict\b", str(node["type"])):
             raise Unspecified("restrict is read only on a function's parameters", _line(node))
         parts = [self.effects(child) for child in children]
         if kind == "CompoundAssignOperator":
@@ -135,8 +153,12 @@ class _Checker:
             if a.written or a.written_by_calls
         )
         # In k = k++ the two stores have no order. In a[0] = a[1] = 0 they store the same.
-        if op == "=" and _bare(children[1]).get("opcode") != "=":
-            conflicts |= self._place(children[0]) in parts[1].written
+        if op == "=":
+            last, written = children[1], parts[1].written
+            while _bare(last).get("opcode") == "=":
+                last = _bare(last)["inner"][1]
+                written = self.effects(last).written
+            conflicts |= self._place(children[0]) in written
         if conflicts:
             raise Unspecified(
                 "the result may depend on the order of evaluation, which C leaves open; give each "
@@ -153,6 +175,25 @@ class _Checker:
             if self._may_write(_declaration(_bare(children[0]))):
                 whole.written_by_calls.add(_MEMORY)
         return whole
+
+    def check_lives(self, node: Node, is_nested: bool = False) -> None:
+        """Refuse an object in an inner block, if we could not tell that it is used too late."""
+        kind = node.get("kind")
+        if kind == "CompoundLiteralExpr" and is_nested:
+            message = "the life of a compound literal in an inner block is not followed; name it"
+            raise Unspecified(message, _line(node))
+        if kind in _BLOCKS and _has_label(node):
+            for variable in _own_variables(node):
+                if variable["id"] not in self._private or "init" not in variable:
+                    raise Unspecified(
+                        f"the scope of {variable['name']} is not followed, since its block has a "
+                        "label or a case; declare it further out, or in a block of its own",
+                        _line(variable),
+                    )
+        if _reads(node) and _bare(node)["kind"] == "CompoundLiteralExpr":
+            node = _bare(node)  # Only its value is used.
+        for child in _children(node):
+            self.check_lives(child, is_nested or kind in _BLOCKS)
 
     def _may_write(self, callee: Node) -> bool:
         if callee.get("kind") != "FunctionDecl":
@@ -172,9 +213,14 @@ def check_function(dump: str, name: str, writers: Collection[str]) -> None:
         ]
         if len(bodies) != 1:
             raise Unspecified(f"the compiler gave no syntax tree for {name}")
-        kinds = {child["kind"] for child in _children(bodies[0])}
-        if kinds & {"ConstAttr", "PureAttr"} and name in writers:
+        parts = {child["kind"]: child for child in _children(bodies[0])}
+        if parts.keys() & {"ConstAttr", "PureAttr"} and name in writers:
             raise Unspecified(f"{name} is declared pure, but has a side effect", _line(bodies[0]))
-        _Checker(bodies[0], writers).effects(bodies[0])
+        checker = _Checker(bodies[0], writers)
+        effects = checker.effects(bodies[0])
+        if "ConstAttr" in parts and _MEMORY in effects.read:
+            raise Unspecified(f"{name} is declared const, but may read memory", _line(bodies[0]))
+        for statement in _children(parts["CompoundStmt"]):
+            checker.check_lives(statement)
     except RecursionError:
         raise Unspecified(f"{name} is nested too deeply") from None

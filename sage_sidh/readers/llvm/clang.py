@@ -29,11 +29,12 @@ _SYSTEM_HEADERS = (
 _ERRORS = (
     *("implicit-function-declaration", "implicit-int", "incompatible-pointer-types"),
     *("int-conversion", "return-type", "integer-overflow", "division-by-zero"),
-    *("shift-count-overflow", "shift-count-negative"),
+    *("shift-count-overflow", "shift-count-negative", "initializer-overrides"),
 )
 _ALWAYS = (
     *("-fno-crash-diagnostics", "-fno-caret-diagnostics", "-fno-color-diagnostics"),
     *("-fno-builtin", "-fno-stack-protector", "-U_FORTIFY_SOURCE", "-O1", "-Wno-everything"),
+    *("-U__OPTIMIZE__", "-D__NO_INLINE__"),  # The verdict names no -O, so the source sees none.
     *(f"-Werror={warning}" for warning in _ERRORS),
     "-Wno-incompatible-pointer-types-discards-qualifiers",
 )
@@ -42,6 +43,9 @@ _TO_IR = (
     *("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-femit-all-decls"),
     *("-g", "-fno-eliminate-unused-debug-types", "-fdebug-compilation-dir=."),
     *("-fsanitize=shift,array-bounds,vla-bound", "-fsanitize-trap=all"),
+    "-fsanitize=nonnull-attribute,returns-nonnull-attribute",
+    # With these, an initialiser writes each byte of a const variable once.
+    *("-fmerge-all-constants", "-fno-elide-constructors"),
 )
 
 # A manifest proves many functions of one unit, and the index of a module never changes.

@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from sage_sidh.readers.llvm.module import Function, Module
@@ -47,6 +48,9 @@ class SourceType:
     entry: "SourceType | None" = None
     #: What a pointer points to. It is found on demand, since a struct may point to itself.
     pointee: Callable[[], "SourceType"] | None = field(default=None, compare=False)
+    #: For a scalar, its name in C without typedefs or a sign.
+    basic: str = field(default="", compare=False)
+    is_const: bool = field(default=False, compare=False)
 
 
 VOID = SourceType("other", 0, "void")
@@ -146,7 +150,8 @@ class DebugInfo:
         name = re.sub(r"\w+::", "", name)  # Rust gives the whole path of each type in a name.
         if tag in _POINTERS:
             name = name or f"{self._spelling(node.get('baseType'))} *"
-            return SourceType("pointer", 8, name, pointee=lambda: self.type(node.get("baseType")))
+            pointee = partial(self.type, node.get("baseType"))
+            return SourceType("pointer", 8, name, pointee=pointee, basic="a pointer")
         if tag in ("structure_type", "union_type"):
             members = tuple(self._members(node.get("elements"), depth))
             return SourceType(
@@ -155,7 +160,11 @@ class DebugInfo:
         if encoding := re.fullmatch(r"DW_ATE_(boolean|(un)?signed)\w*", node.get("encoding", "")):
             count = 2 if encoding[1] == "boolean" else 256 ** min(size, 16)
             least = -count // 2 if encoding[1] == "signed" else 0
-            return SourceType("int", size, name, values=range(least, least + count))
+            values, basic = (
+                range(least, least + count),
+                re.sub("^unsigned | unsigned| int$", "", name),
+            )
+            return SourceType("int", size, name, values=values, basic=basic)
         base = self.type(node.get("baseType"), depth)
         if tag == "array_type":
             for subrange in reversed(self.items(node.get("elements"))[:_MAX_DEPTH]):
@@ -165,8 +174,9 @@ class DebugInfo:
         if tag in ("typedef", "enumeration_type"):
             return replace(base, name=name, tag=base.tag or (name if base.members else ""))
         if tag in _QUALIFIERS:
-            return replace(base, name=self._spelling(reference))
-        return SourceType("other", size, name)
+            is_const = base.is_const or tag == "const_type"
+            return replace(base, name=self._spelling(reference), is_const=is_const)
+        return SourceType("other", size, name, basic=name)
 
     def _spelling(self, reference: str | None) -> str:
         """Return how C writes a type, without looking into any struct."""

@@ -22,6 +22,11 @@ from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.files import read_text
 
 _FLAG = re.compile(r"(-[DUI]|-isystem|-iquote|-std=)(.*)", re.DOTALL)
+#: Flags that we do not pass on, and without which the source would mean something else.
+_MEANINGFUL = re.compile(
+    r"@|--?(include|imacros|define-macro|undefine-macro)|-Xpreprocessor|-Wp,-[DUI](?!_FORTIFY)"
+    r"|-m(16|x?32)$|-f(unsigned-(char|bitfields)|no-signed-char|short-enums|pack-struct)"
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,11 @@ class Flags:
     @classmethod
     def of_command(cls, command: Sequence[str], folder: Path) -> "Flags":
         """Return the flags of a command that is run in ``folder``."""
+        for word in filter(_MEANINGFUL.match, command):
+            raise InputError(
+                f"the recorded flag {quote(word)} may change what the source means, and is not "
+                "passed on; give the flags as options, and a header with --source"
+            )
         defines: dict[str, int | str | None] = {}
         include, std, words = [], None, iter(command)
         for match in filter(None, map(_FLAG.fullmatch, words)):
@@ -63,6 +73,9 @@ class Flags:
             if not is_name or not str(value).isprintable():
                 raise InputError(f"{quote(name)} is not a macro's name, with a value of one line")
             words.append(f"-U{name}" if value is None else f"-D{name}={value}")
+        for folder in map(str, self.include):
+            if not folder.isprintable():
+                raise InputError(f"{quote(folder)} is not the name of a folder")
         return words + [f"-I{folder.absolute()}" for folder in self.include]
 
 

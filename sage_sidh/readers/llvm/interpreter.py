@@ -88,7 +88,7 @@ class Hooks:
         """Learn that memory has been copied."""
 
     def accessed(self, pointer: Pointer, size: int, step: Instruction, module: Module) -> None:
-        """Learn of a load or a store."""
+        """Learn of a load or a store, or that a member of a C struct is taken."""
 
     def length(self, value: Value) -> int:
         """Return how many bytes are to be copied or filled."""

@@ -22,7 +22,12 @@ class Call(NamedTuple):
 Handler = Callable[[Any, Call], Value]
 
 #: What clang's checks for undefined behaviour have found, when it has stopped for one of them.
-_CHECKS = {18: "an index is out of bounds", 20: "a shift overflows, or exceeds its type's width"}
+_CHECKS = {
+    16: "an argument is null",
+    17: "a result is null",
+    18: "an index is out of bounds",
+    20: "a shift overflows, or exceeds its type's width",
+}
 
 
 def overlap(first: Pointer, first_size: int, second: Pointer, second_size: int) -> bool:
@@ -32,11 +37,18 @@ def overlap(first: Pointer, first_size: int, second: Pointer, second_size: int) 
     return first.block is second.block and start < end
 
 
+def _without_bytes(call: Call, *pointers: Value) -> Value:
+    """Copy or fill nothing. Even then gcc concludes that no pointer is null."""
+    if 0 in pointers:
+        raise Refusal(f"an argument of {call.symbol} is null, which is undefined")
+    return pointers[0]
+
+
 def _copy(machine: Any, call: Call) -> Value:
     target, source, length = call.values[:3]
     size = machine.hooks.length(length)
     if not size:
-        return target
+        return _without_bytes(call, target, source)
     machine.copy(target, source, size)
     # An assignment of structs becomes llvm.memcpy, and may assign a struct to itself.
     is_assignment = call.symbol != "memcpy" and target.offset == source.offset
@@ -48,11 +60,10 @@ def _copy(machine: Any, call: Call) -> Value:
 def _fill(machine: Any, call: Call) -> Value:
     target, byte, length = call.values[:3]
     size = machine.hooks.length(length)
-    if size:
-        machine.memory.read(target, size)  # This checks the size before we make that many bytes.
-        machine.memory.write(
-            target, [byte % 256 if isinstance(byte, int) else unknown_of(byte)] * size
-        )
+    if not size:
+        return _without_bytes(call, target)
+    machine.memory.read(target, size)  # This checks the size before we make that many bytes.
+    machine.memory.write(target, [byte % 256 if isinstance(byte, int) else unknown_of(byte)] * size)
     return target
 
 

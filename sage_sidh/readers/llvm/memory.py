@@ -158,6 +158,11 @@ class Memory:
         if block.is_constant:
             raise Refusal("a constant is written to")
         end = pointer.offset + len(content)
+        if block.const_bytes and any(
+            block.content[k] is not UNSET
+            for k in block.const_bytes.intersection(range(pointer.offset, end))
+        ):
+            raise Refusal(f"{block} is const, and is written a second time")
         block.content[pointer.offset : end] = content
         self.traffic += len(content)
         if end > block.written_extent:

@@ -1,7 +1,6 @@
 """Standing in for a library's primitives: a call of one is recorded, and its body is not run."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -9,6 +8,7 @@ from functools import cache, partial
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import Primitive
 from sage_sidh.readers.llvm.build import Build
+from sage_sidh.readers.llvm.c_types import TypeRules, const_bytes
 from sage_sidh.readers.llvm.cells import Cells, Layout, Pieces, Variable
 from sage_sidh.readers.llvm.instructions import Instruction
 from sage_sidh.readers.llvm.integers import signed
@@ -83,8 +83,9 @@ class Recorder(Hooks):
         #: For each assertion, a register that must be zero.
         self.assertions: list[Register] = []
         self._first_file = build.shown(os.path.abspath(build.file))
-        self._written_as: dict[tuple[Block, int], str] = {}
         self._name_of = cache(build.shown)
+        self._types = TypeRules()
+        self._shown: dict[str, str | None] = {}
         self._constants: dict[str, Pieces] = {}
         self.cells.constant = self._inlined_constant
 
@@ -134,6 +135,7 @@ class Recorder(Hooks):
         if any(self._name_of(path) is None for path, _ in debug.lines(node)):
             return
         name, kind = debug.node(node).get("name", ""), debug.type(debug.node(node).get("type"))
+        block.const_bytes = frozenset(const_bytes(kind))
         is_variable_length = not kind.size and kind.entry is not None
         block.variable = Variable(
             f"{name}#{block.serial}",
@@ -150,17 +152,11 @@ class Recorder(Hooks):
                 self.cells.assign(cell, pieces, self.cells.register(source.moved(distance), kind))
 
     def accessed(self, pointer: Pointer, size: int, step: Instruction, module: Module) -> None:
-        """Refuse to read as one C type what was written as another, which is undefined."""
-        debug = self.build.debug_info(module)
-        tag = debug.items(step.access_type)
-        name = debug.items(tag[1])[0].strip('!"') if tag else "char"
-        name = "a pointer" if re.match("p[0-9]|any ", name) else name
-        for k in range(pointer.offset, pointer.offset + size):
-            written_as = self._written_as.get((pointer.block, k), "char")
-            if step.op == "store":
-                self._written_as[pointer.block, k] = name
-            elif name != written_as and "char" not in f"{name} {written_as}":
-                raise Refusal(f"{written_as} is read as {name}, which is undefined")
+        """Refuse what C's rules on types leave undefined."""
+        if step.op == "getelementptr":
+            self._types.check_member(pointer, step)
+        else:
+            self._types.check_access(pointer, size, step, self.build.debug_info(module))
 
     def length(self, value: Value) -> int:
         """Return the length of a copy, which may be counted in the prelude's invented sizes."""

@@ -15,6 +15,7 @@ from sage_sidh.readers.llvm.values import (
     UNSET,
     Pointer,
     Refusal,
+    Unknown,
     Unreadable,
     Value,
     known,
@@ -33,6 +34,8 @@ def address_of(base: Value, kind: Type, indices: Sequence[Value], types: Sequenc
     distance, member = first * kind.size, None
     for index in others:
         if kind.kind == "array":
+            # Nor may a pointer into one row of an array go on to the next.
+            member = (distance, distance + kind.size) if kind.size else member
             kind = kind.parts[0]
             distance += index * kind.size
         else:
@@ -41,8 +44,10 @@ def address_of(base: Value, kind: Type, indices: Sequence[Value], types: Sequenc
             if kind.name.startswith("%struct.") and kind.parts[index].size:
                 member = distance, distance + kind.parts[index].size
             kind = kind.parts[index]
+    if base == 0 and distance:
+        return Unknown("arithmetic on a null pointer")
     if not isinstance(base, Pointer):
-        return (base + distance) % 2**64 if isinstance(base, int) and base else base
+        return (base + distance) % 2**64 if isinstance(base, int) else base
     if not base.start <= base.offset + distance <= base.end:
         raise Refusal(f"a pointer leaves the bounds of {base.block}, or of one of its members")
     if member:
@@ -171,11 +176,16 @@ def _compare(machine: Machine, frame: Frame, step: Instruction) -> Value:
 
 
 def _cast(machine: Machine, frame: Frame, step: Instruction) -> Value:
-    return cast(step.op, frame[step.operands[0]], step.detail.bits, step.type.bits)
+    value = frame[step.operands[0]]
+    if (step.detail.bits, step.type.bits) == (8, 1) and isinstance(value, int) and value > 1:
+        raise Refusal("a bool is neither 0 nor 1, which is undefined")
+    return cast(step.op, value, step.detail.bits, step.type.bits)
 
 
 def _address(machine: Machine, frame: Frame, step: Instruction) -> Value:
     base, *indices = (frame[operand] for operand in step.operands)
+    if len(indices) > 1 and step.type.name.startswith("%struct.") and isinstance(base, Pointer):
+        machine.hooks.accessed(base, 0, step, frame.function.module)
     return address_of(base, step.type, indices, step.detail)
 
 

@@ -63,6 +63,8 @@ class Block:
     serial: int
     is_live: bool = True
     is_constant: bool = False
+    #: The offsets that may be written once only.
+    const_bytes: frozenset[int] = frozenset()
     #: The ``Variable`` of the source that lives here, if there is one.
     variable: Any = None
     #: How many bytes from the start it takes to cover all that was read, and all that was written.
