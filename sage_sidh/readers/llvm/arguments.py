@@ -217,4 +217,6 @@ class Arguments:
             ]
             if self.is_pointer(name) and counts:
                 found.append(f"{' and '.join(counts)} {kind.name.removeprefix('const ')} at {name}")
+            elif self.is_pointer(name):
+                found.append(f"takes {name} not to be null")
         return ", ".join(found)

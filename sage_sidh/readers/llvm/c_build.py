@@ -18,7 +18,7 @@ from sage_sidh._support.errors import InputError, unknown
 from sage_sidh._support.files import read_text
 from sage_sidh.readers.library import Library
 from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.c_order import Unspecified, check_function
+from sage_sidh.readers.llvm.c_order import Structs, Unspecified, check_function
 from sage_sidh.readers.llvm.clang import Clang, include_line, producer
 from sage_sidh.readers.llvm.compiler import CompileError
 from sage_sidh.readers.llvm.flags import BuildOptions, Flags, recorded_flags
@@ -139,7 +139,7 @@ class CBuild(Build):
         self.units: dict[Module, Unit] = {}
         self._symbols: dict[Module, dict[str, list[str]]] = {}
         self._functions: dict[str, Function] = {}
-        self._checked: set[tuple[Function, frozenset[str]]] = set()
+        self._checked: dict[tuple[Function, frozenset[str]], Structs] = {}
         modules = list(map(self._compile, units))
         self._given, self._others = [self.units[module] for module in modules], others
         self.has_real_limbs = not any(unit.words for unit in self._given)
@@ -250,20 +250,32 @@ class CBuild(Build):
 
     def check_run(self, machine: Machine) -> None:
         """Refuse a function that was run, if another compiler may run it otherwise."""
-        for function in machine.entered:
-            if (function, frozenset(machine.writers)) in self._checked:
-                continue
+        structs = {k: self._check(k, machine) for k in machine.entered}
+        cast = {name for found in structs.values() for name in found.cast}
+        for function, found in structs.items():
+            for name in sorted(found.copied & cast):
+                raise InputError(
+                    f"{self._place(function, machine)}: a whole {name} is copied, and a pointer is "
+                    "cast to that type, which is undefined if it points to another; use memcpy"
+                )
+
+    def _place(self, function: Function, machine: Machine, line: int = 0) -> str:
+        lines = self.debug_info(function.module).lines(function.debug)
+        return machine.hooks.describe((file, line or first) for file, first in lines)
+
+    def _check(self, function: Function, machine: Machine) -> Structs:
+        key = function, frozenset(machine.writers)
+        if key not in self._checked:
             text, flags, files = self._source(self.units[function.module])
             dump = ["-fsyntax-only", "-Xclang", "-ast-dump=json"]
             dump += ["-Xclang", f"-ast-dump-filter={function.name}"]
             tree = self._clang.run(text, [*dump, *flags], files)
+            harmless = function.module.descriptions.keys() - machine.writers
             try:
-                check_function(tree, function.name, machine.writers)
+                self._checked[key] = check_function(tree, function.name, harmless)
             except Unspecified as error:
-                lines = self.debug_info(function.module).lines(function.debug)
-                place = machine.hooks.describe((file, error.line or line) for file, line in lines)
-                raise InputError(f"{place}: {error}") from None
-            self._checked.add((function, frozenset(machine.writers)))
+                raise InputError(f"{self._place(function, machine, error.line)}: {error}") from None
+        return self._checked[key]
 
     @cached_property
     def _variants(self) -> list[tuple[str, Build]]:

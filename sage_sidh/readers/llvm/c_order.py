@@ -10,6 +10,7 @@ A local variable whose address is never taken is told apart from all others. All
 counts as one place. A call writes to it if the run saw that callee have a side effect.
 
 The IR also lacks the end of a compound literal's life, and of a variable's in a block with a label.
+Nor does it name the type of a struct that is copied whole.
 """
 
 import json
@@ -32,6 +33,9 @@ _UNORDERED = (
     "InitListExpr",
 )
 _BLOCKS = ("CompoundStmt", "IfStmt", "ForStmt", "WhileStmt", "DoStmt", "SwitchStmt")
+_SCALAR = re.compile(r"\*|\b(char|short|int|long|_Bool|bool|__int128|enum)\b")
+#: A call, an assignment or an increment in the length of an array. The tree has only its text.
+_BUSY_LENGTH = re.compile(r"\[[^]]*(\+\+|--|\b(?!sizeof)\w+\(|[^=!<>]=[^=])")
 _LABELS = ("LabelStmt", "CaseStmt", "DefaultStmt")
 
 
@@ -41,6 +45,13 @@ class Unspecified(Refusal):
     def __init__(self, message: str, line: int = 0) -> None:
         super().__init__(message)
         self.line = line
+
+
+class Structs(NamedTuple):
+    """The types to which a function casts a pointer, and those that it copies through one."""
+
+    cast: set[str]
+    copied: set[str]
 
 
 class _Effects(NamedTuple):
@@ -97,6 +108,22 @@ def _own_variables(block: Node) -> Iterator[Node]:
             yield from _own_variables(child)
 
 
+def _structs(function: Node) -> Structs:
+    def name(node: Node) -> str:
+        return re.sub(r"\b(const|volatile|restrict|struct)\b|[ *]", "", node["type"]["qualType"])
+
+    found = Structs(set(), set())
+    for node in _walk(function):
+        if node.get("opcode") not in ("==", "!=", "<", ">", "<=", ">="):
+            casts = [child for child in _children(node) if child.get("castKind") == "BitCast"]
+            found.cast.update(name(k) for k in casts if name(k) != name(k["inner"][0]))
+        if _reads(node) or _assigns(node):
+            is_pointee = _bare(node["inner"][0])["kind"] in ("UnaryOperator", "ArraySubscriptExpr")
+            if is_pointee and not _SCALAR.search(str(node["type"])):
+                found.copied.add(name(node))
+    return found
+
+
 def _parse(dump: str) -> Iterator[Node]:
     """Yield the declarations of a dump, with a line for each node. clang omits one that repeats."""
     line = 0
@@ -119,9 +146,9 @@ def _line(node: Node) -> int:
 
 
 class _Checker:
-    def __init__(self, function: Node, writers: Collection[str]) -> None:
+    def __init__(self, function: Node, harmless: Collection[str]) -> None:
         nodes = list(_walk(function))
-        self._writers = writers
+        self._harmless = harmless
         self._private = {
             node["id"]
             for node in nodes
@@ -159,7 +186,7 @@ class _Checker:
                 last = _bare(last)["inner"][1]
                 written = self.effects(last).written
             conflicts |= self._place(children[0]) in written
-        if conflicts:
+        if conflicts or _BUSY_LENGTH.search(f"{node.get('type')} {node.get('argType')}"):
             raise Unspecified(
                 "the result may depend on the order of evaluation, which C leaves open; give each "
                 "side effect a statement of its own",
@@ -199,11 +226,13 @@ class _Checker:
         if callee.get("kind") != "FunctionDecl":
             return True
         name = callee["name"]
-        return name in self._writers or bool(re.match("__builtin_.*(mem|overflow|zero)", name))
+        if name.startswith("__builtin_"):
+            return bool(re.search("mem|overflow|zero|addc|subc", name))
+        return name not in self._harmless
 
 
-def check_function(dump: str, name: str, writers: Collection[str]) -> None:
-    """Check a function in a dump of syntax trees. ``writers`` are those that had side effects."""
+def check_function(dump: str, name: str, harmless: Collection[str]) -> Structs:
+    """Check a function in a dump of syntax trees. ``harmless`` symbols had no side effect."""
     try:
         bodies = [
             node
@@ -214,13 +243,18 @@ def check_function(dump: str, name: str, writers: Collection[str]) -> None:
         if len(bodies) != 1:
             raise Unspecified(f"the compiler gave no syntax tree for {name}")
         parts = {child["kind"]: child for child in _children(bodies[0])}
-        if parts.keys() & {"ConstAttr", "PureAttr"} and name in writers:
+        if parts.keys() & {"ConstAttr", "PureAttr"} and name not in harmless:
             raise Unspecified(f"{name} is declared pure, but has a side effect", _line(bodies[0]))
-        checker = _Checker(bodies[0], writers)
+        if "RestrictAttr" in parts:
+            raise Unspecified(
+                f"{name} is declared to allocate, which is not read", _line(bodies[0])
+            )
+        checker = _Checker(bodies[0], harmless)
         effects = checker.effects(bodies[0])
         if "ConstAttr" in parts and _MEMORY in effects.read:
             raise Unspecified(f"{name} is declared const, but may read memory", _line(bodies[0]))
         for statement in _children(parts["CompoundStmt"]):
             checker.check_lives(statement)
+        return _structs(bodies[0])
     except RecursionError:
         raise Unspecified(f"{name} is nested too deeply") from None

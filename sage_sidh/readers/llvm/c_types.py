@@ -12,6 +12,18 @@ from sage_sidh.readers.llvm.debug_info import DebugInfo, SourceType
 from sage_sidh.readers.llvm.instructions import Instruction
 from sage_sidh.readers.llvm.values import Block, Pointer, Refusal
 
+#: How clang's name for a type of pointer begins.
+_POINTER = re.compile(r"\b(p[0-9]+|any) ")
+
+
+def _may_share(first: str, second: str) -> bool:
+    """Return whether what is written as one of clang's types may be read as the other."""
+    if first == second:
+        return True
+    if _POINTER.match(first) and _POINTER.match(second):
+        return bool(re.search(r"\b(any|void)\b", f"{first} {second}"))
+    return any(name in ("char", "omnipotent char") for name in (first, second))
+
 
 def const_bytes(kind: SourceType, start: int = 0) -> Iterator[int]:
     """Yield the offsets in an object that only its initialiser may write."""
@@ -67,13 +79,14 @@ class TypeRules:
         """Refuse a load or a store of a type that is not there."""
         tag = debug.items(step.access_type)
         name = debug.items(tag[1])[0].strip('!"') if tag else "char"
-        name = "a pointer" if re.match("p[0-9]|any ", name) else name
-        declared = None if "char" in name else _declared_at(pointer)
-        if declared is not None and name not in [kind.basic for kind in declared]:
-            raise Refusal(f"{pointer.block} is used as {name}, which is undefined for its type")
+        basic = "a pointer" if _POINTER.match(name) else name
+        declared = None if "char" in basic else _declared_at(pointer)
+        if declared is not None and basic not in [kind.basic for kind in declared]:
+            raise Refusal(f"{pointer.block} is used as {basic}, which is undefined for its type")
         for k in range(pointer.offset, pointer.offset + size):
             written_as = self._written_as.get((pointer.block, k), "char")
             if step.op == "store":
                 self._written_as[pointer.block, k] = name
-            elif name != written_as and "char" not in f"{name} {written_as}":
-                raise Refusal(f"{written_as} is read as {name}, which is undefined")
+            elif not _may_share(name, written_as):
+                said = _POINTER.sub("a pointer to ", f"{written_as} is read as {name}")
+                raise Refusal(f"{said}, which is undefined")

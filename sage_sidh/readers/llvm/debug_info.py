@@ -192,7 +192,10 @@ class DebugInfo:
     def _members(self, reference: str | None, depth: int) -> Iterator[Member]:
         for item in self.items(reference):
             node = self.node(item)
-            if node.get("tag") == "DW_TAG_member" and "BitField" not in node.get("flags", ""):
+            is_bit_field = "BitField" in node.get("flags", "")
+            if is_bit_field and self._number(item, "size") > 32:
+                raise Refusal("gcc and clang compute differently with a bit-field wider than int")
+            if node.get("tag") == "DW_TAG_member" and not is_bit_field:
                 name = re.sub("^__(?=[0-9]+$)", "", node.get("name", ""))
                 offset = self._number(item, "offset") // 8
                 yield Member(name, offset, self.type(node.get("baseType"), depth))

@@ -93,8 +93,11 @@ def compare(predicate: str, a: Value, b: Value, bits: int) -> Value:
             raise Refusal(f"a pointer to {pointer.block} is used after its scope")
     if len(pointers) == 2 and a.block is b.block:
         return int(holds(a.offset, b.offset))
-    # The end of one object may be the start of another.
-    are_inside = len(pointers) == 2 and all(p.offset < len(p.block.content) for p in pointers)
+    # The end of one object may be the start of another, and an argument may be one object only.
+    are_inside = len(pointers) == 2 and all(
+        p.offset < (p.block.variable.type.size if p.block.variable else len(p.block.content))
+        for p in pointers
+    )
     if predicate in ("eq", "ne") and (are_inside or (pointers and 0 in (a, b))):
         return int(predicate == "ne")
     return _partly_known(predicate, (a, b), 1)

@@ -85,7 +85,6 @@ class Recorder(Hooks):
         self._first_file = build.shown(os.path.abspath(build.file))
         self._name_of = cache(build.shown)
         self._types = TypeRules()
-        self._shown: dict[str, str | None] = {}
         self._constants: dict[str, Pieces] = {}
         self.cells.constant = self._inlined_constant
 

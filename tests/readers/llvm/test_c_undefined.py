@@ -32,6 +32,35 @@ BROKEN = {
     "const member": ("", "struct { const int k; } s = {1}; *(int *)&s.k = 0;", "const"),
     "rows": ("", "int t[2][2] = {{1, 1}, {0, 0}}, *k = t[0]; if (k[2]) SPOIL;", "bounds"),
     "rows of a member": ("", "struct { int t[2][1]; } s = {0}; int *k = s.t[0]; k[1]++;", "bounds"),
+    "neighbours": ("", "if (Q + 1 == P) SPOIL;", "where an object lies"),
+    "lengths of an array": (
+        "static int set(fp2_t *r, const fp2_t *a) { *r = *a; return 1; }",
+        "int t[set(&Q->x, &P->z)][set(&Q->x, &P->x)];",
+        "order of evaluation",
+    ),
+    "a primitive under another name": (
+        'void set(fp2_t *, const fp2_t *) __asm__("fp2_copy"); void both(int a, int b) {}',
+        "both((set(&Q->x, &P->z), 0), (set(&Q->x, &P->x), 0));",
+        "order of evaluation",
+    ),
+    "copy of another type": (
+        "typedef struct { fp2_t A, C; } curve;"
+        "APART void via(ec_point_t *r, ec_point_t *t, curve *s, const curve *a) {"
+        "  t->x.re[0] = 0; *s = *a; r->x.re[0] = t->x.re[0]; }",
+        "ec_point_t t; via(Q, &t, (void *)&t, (void *)P);",
+        "whole curve",
+    ),
+    "two pointer types": (
+        "APART int last(int **a, long **b) { static int k; *a = &k; *b = 0; return *a != 0; }",
+        "int *k; if (last(&k, (void *)&k)) SPOIL;",
+        "a pointer to long is read as a pointer to int",
+    ),
+    "malloc": (
+        "APART __attribute__((malloc)) int *id(int *k) { static int *volatile v; return v = k; }"
+        "APART int last(int *k) { int *j = id(k); *k = 1; *j = 0; return *k; }",
+        "int k; if (last(&k)) SPOIL;",
+        "allocate",
+    ),
     "bool": ("", "_Bool b; memset(&b, 2, 1); if (b) SPOIL;", "neither 0 nor 1"),
     "null": ("", "ec_point_t *n = 0; if ((uintptr_t)&n->z) SPOIL;", "null"),
     "null copy": (
@@ -114,7 +143,7 @@ def test_its_defined_neighbours_are_proved(tmp_path):
         switch (u.k) { case 0: { fp2_t t = P->x; Q->x = t; } }
         unsigned long long a = 0; unsigned short b = 0; unsigned __int128 c = a + b;
         for (int k = 0; k < 8; k++) ((uint64_t *)&Q->x)[k] = ((const uint64_t *)&P->x)[k];
-        if (s.in[1].k || u.k || !one[0]) goto end;
+        if (Q == NULL || s.in[1].k || u.k || !one[0]) goto end;
         return;
         end: SPOIL;
     """
@@ -127,6 +156,20 @@ def test_rows_of_limbs_are_elements(tmp_path):
     names = "P[0]=X, P[1]=Z", "Q[0]=X, Q[1]=Z"
     result = prove(tmp_path / "f.c", "xmul:1", *names, function="f", library="sqisign")
     assert result.verdict == "proved"
+
+
+def test_a_pointer_that_is_only_tested_is_assumed_not_to_be_null(tmp_path):
+    source = "void f(ec_point_t *Q, const ec_point_t *P, int *more) { if (more) *Q = *P; }"
+    (tmp_path / "f.c").write_text(HEADER + source)
+    names = "P->x=X, P->z=Z", "Q->x=X, Q->z=Z"
+    result = prove(tmp_path / "f.c", "xmul:1", *names, function="f", library="sqisign")
+    assert "takes more not to be null" in "".join(result.finding.assumptions)
+
+
+def test_a_wide_bit_field_is_refused(tmp_path):
+    body = "struct { unsigned long long b : 40; } s = {1ull << 39}; if (!(s.b << 1)) SPOIL;"
+    with pytest.raises(InputError, match="bit-field"):
+        judge(tmp_path, "", body)
 
 
 def test_our_own_flags_define_no_macro(tmp_path):
