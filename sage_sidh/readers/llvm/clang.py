@@ -15,7 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from sage_sidh._support.errors import InputError, quote
-from sage_sidh.readers.llvm.compiler import MAX_SECONDS, run_compiler
+from sage_sidh.readers.llvm.compiler import run_compiler
 from sage_sidh.readers.llvm.module import Module
 
 _SYSTEM_HEADERS = (
@@ -72,7 +72,7 @@ def include_line(path: Path) -> str:
 class Clang:
     """A clang. ``command`` starts one other than ours, and ``seconds`` limits each run."""
 
-    def __init__(self, command: str | None = None, seconds: float = MAX_SECONDS) -> None:
+    def __init__(self, command: str | None = None, seconds: float | None = None) -> None:
         self._seconds = seconds
         if command is None:
             self._command = _own_command()
