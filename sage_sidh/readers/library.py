@@ -242,10 +242,12 @@ def _contract(table: Any, what: str, primitive: Primitive, elements: Expression)
     needs, gives = Contract.between(primitive.operands, elements, elements)
     names = ["p", "R", *primitive.operands]
     if "needs" in texts:
-        needs = [Need.of(str(text)) for text in texts["needs"]]
+        needs = tuple(Need.of(str(text)) for text in texts["needs"])
     for need in needs:
         _using_only(need.excess, names)
-    return Contract(needs, [_expression(text, names) for text in texts.get("gives", [])] or gives)
+    return Contract(
+        needs, tuple(_expression(text, names) for text in texts.get("gives", [])) or gives
+    )
 
 
 def _ranges(table: Any, name: str, primitives: Mapping[str, Primitive]) -> Ranges:

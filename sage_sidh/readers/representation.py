@@ -20,7 +20,7 @@ Montgomery's reduction limits the product of its operands, and neither of them a
     'a * b <= p * R'
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from decimal import Context
 from fractions import Fraction
 from math import floor
@@ -162,13 +162,13 @@ class Need(NamedTuple):
 class Contract(NamedTuple):
     """What a primitive needs of its operands. Its result is at most the largest of ``gives``."""
 
-    needs: Sequence[Need]
-    gives: Sequence[Expression]
+    needs: tuple[Need, ...]
+    gives: tuple[Expression, ...]
 
     @classmethod
     def between(cls, operands: Iterable[str], size: Expression, result: Expression) -> "Contract":
         """Return the contract that takes operands up to one size."""
-        return cls([Need.of(f"{name} <= {size.text}") for name in operands], [result])
+        return cls(tuple(Need.of(f"{name} <= {size.text}") for name in operands), (result,))
 
     def result(self, field: Field, sizes: Mapping[str, int]) -> int:
         """Return the size of the result, for operands up to ``sizes``."""

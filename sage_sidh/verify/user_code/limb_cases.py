@@ -1,6 +1,7 @@
 """The operands at which a primitive is tested: the ends of its range, and random values."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from random import Random
 
@@ -23,7 +24,8 @@ def _grown(sizes: Sizes, names: Sequence[str], contract: Contract, field: Field)
     return sizes | dict.fromkeys(names, fits)
 
 
-def range_ends(names: Sequence[str], contract: Contract, field: Field) -> list[Sizes]:
+@lru_cache(maxsize=256)
+def range_ends(names: tuple[str, ...], contract: Contract, field: Field) -> list[Sizes]:
     r"""
     Return the largest operands: all equally large, then each as large as it can be beside reduced
     ones.
@@ -34,7 +36,7 @@ def range_ends(names: Sequence[str], contract: Contract, field: Field) -> list[S
         sage: from sage_sidh.verify.user_code.limb_cases import range_ends
         sage: library = load_library("pqcrypto-sidh")
         sage: field, product = library.fields[0], library.ranges.contracts["fpmul_mont"]
-        sage: equal, _, _ = range_ends("ab", product, field)
+        sage: equal, _, _ = range_ends(("a", "b"), product, field)
         sage: equal["a"] == equal["b"] == isqrt(field.modulus * field.capacity)
         True
     """
@@ -42,9 +44,9 @@ def range_ends(names: Sequence[str], contract: Contract, field: Field) -> list[S
     reduced = {name: min(size, field.modulus - 1) for name, size in equal.items()}
     ends = [equal]
     for name in names:
-        end = _grown(reduced, [name], contract, field)
-        if end[name] > equal[name]:
-            ends.append(end)
+        larger = equal[name] + 1
+        if larger < field.capacity and not contract.unmet(field, reduced | {name: larger}):
+            ends.append(_grown(reduced, [name], contract, field))
     return ends
 
 

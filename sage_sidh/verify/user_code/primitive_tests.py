@@ -144,7 +144,7 @@ class Tester:
         """Yield operands, for as long as the work that ``machine`` has done is affordable."""
         primitive, field = self._primitives[name], self.field
         halves = self._halves(primitive.kind)
-        ends = limb_cases.range_ends(primitive.operands, self._contract(name), field)
+        ends = limb_cases.range_ends(tuple(primitive.operands), self._contract(name), field)
         if _inverts(primitive):  # A multiple of p has no inverse.
             ends = [{k: n if n % field.modulus else n - 1 for k, n in end.items()} for end in ends]
         if name in self.library.predicates:
