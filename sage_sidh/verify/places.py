@@ -14,7 +14,8 @@ _DIFFERENCES = Heading(
 _RANK_OF_PAPERS = 2
 
 _KINDS = {
-    DifferenceKind.FINDING: "These concern the mathematics itself.",
+    DifferenceKind.FINDING: "These concern the mathematics itself, in the one version of each "
+    "paper that we read. Other versions may differ.",
     DifferenceKind.COUNT: "The figure that we count is not the printed one.",
     DifferenceKind.SLIP: "We worked from machine-extracted text, so look at the paper itself: "
     "these do not show that the authors erred.",

@@ -6,9 +6,9 @@ from sage_sidh.verify.specs.model import Specification
 
 def three_point_ladder(s: Specification, m: int) -> None:
     """
-    Given the abscissas of `P`, `Q` and `P - Q`, find that of `P + [m]Q`.
+    Given the abscissas of `P`, `Q` and `P - Q`, find that of `P + [n]Q`.
 
-    The multiple `[m]Q` comes from chords and tangents, and one more chord adds `P` to it.
+    The multiple `[n]Q` comes from chords and tangents, and one more chord adds `P` to it.
     """
     curve, P, Q = two_points(s)
     finite_multiples(s, curve, Q[0], m, "Q")

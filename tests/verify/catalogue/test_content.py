@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from latex2mathml.converter import convert
+from sage.all import GF, polygen
 
 from sage_sidh import audit
 from sage_sidh.formulas import odd
@@ -132,3 +133,19 @@ def test_the_counterexample_to_the_forgery_bound_counts_the_forgeries():
 def test_only_a_prime_is_proved_and_gets_a_certificate(number, verdict):
     finding, certificate = judge_primality(number)
     assert (finding.verdict, bool(certificate)) == (verdict, verdict == "proved")
+
+
+def test_the_printed_dual_is_refuted_on_the_codomain_of_the_printed_isogeny():
+    (result,) = audit("dual.four.as_transcribed")
+    example = result.finding.counterexample
+    field = GF(int(example.field[3:-1]))
+    xP, xR, x2R = (field(example.inputs[name]) for name in ("xP", "xK", "xK2"))
+    x = polygen(field)
+    f = x * ((x * xR - 1) / (x - xR)) ** 2 * (x * x2R - 1) / (x - x2R)
+    domain = x * (x - x2R) * (x - 1 / x2R)
+    coefficient = 2 - 4 * xR**4
+    assert domain * f.derivative() ** 2 * xR**2 * x2R == f**3 + coefficient * f**2 + f
+
+    u, k = f(xP), 4 * (1 - (coefficient + 2) / 4)
+    X, Z = (u + 1) ** 2 * ((u + 1) ** 2 - k * u), k * u * (u - 1) ** 2
+    assert field(example.got["w"]) == ((xR**2 - 1) * X + (xR**2 + 1) * Z) / (2 * xR * Z)

@@ -73,7 +73,7 @@ def test_a_misprint_is_marked_and_its_twin_is_not(report, page):
         assert 'class="misprint"' in shown[name], name
         assert 'class="misprint"' not in shown[name.removesuffix(".as_transcribed")]
     (line,) = re.findall('class="misprint">(.*?)</div></div>', shown["mont.x5.as_transcribed"])
-    assert words(line) == "R2←R22 as printedR2←R32 corrected"
+    assert words(line) == "R2←R22 as we read itR2←R32 corrected"
     assert re.findall('class="changed">(.)', line) == ["2", "3"]
 
 

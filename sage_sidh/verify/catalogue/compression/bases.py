@@ -143,12 +143,14 @@ ROOTS: list[Claim] = [
         ),
         difference=Difference(
             kind=DifferenceKind.FINDING,
-            printed=r"\beta = b/(2\alpha) \text{ for every square}",
+            printed=r"\beta = b/(2\alpha)",
             corrected=r"\sqrt{a} = a^{(p+1)/4} i \text{ if } b = 0 \text{ and } a \text{ is a "
             "non-residue}",
-            explanation=r"A non-residue of $\mathbb{F}_p$ is a square in $\mathbb{F}_{p^2}$. "
-            r"With the root $(a^2)^{(p+1)/4} = -a$ of its norm, $z$ and $\alpha$ are 0, so "
-            "equation (1) divides by zero. This needs a branch of its own.",
+            explanation=r"A non-residue of $\mathbb{F}_p$ is a square in $\mathbb{F}_{p^2}$. The "
+            "paper does not say which root of the norm to take. With the usual one, "
+            r"$(a^2)^{(p+1)/4} = -a$, both $z$ and $\alpha$ are 0, so equation (1) divides by "
+            "zero. Any other rule for the root of $a^2$ fails for $a$ or for $-a$. This needs a "
+            "branch of its own.",
         ),
     ),
     Identity(
@@ -288,8 +290,8 @@ THREE_DESCENT: list[Claim] = [
         id="descent.three.single",
         title="What one tangent shows",
         source=f"{CJL}, §3.3",
-        statement="If the tangent $g_T$ at one point of order 3 has a value $g_T(R)$ that is no "
-        r"cube, then $R \notin [3]E$.",
+        statement="On a curve as in descent.three, if the tangent $g_T$ at one point of order 3 "
+        r"has a value $g_T(R)$ that is no cube, then $R \notin [3]E$.",
         expected="argued",
         lemmas=["descent.three"],
         steps=[
@@ -311,9 +313,10 @@ THREE_DESCENT: list[Claim] = [
             kind=DifferenceKind.FINDING,
             printed=r"g_{P_3}(R) \text{ is a cube} \Rightarrow R \in [3]E",
             corrected=r"g_{P_3}(R) \text{ is no cube} \Rightarrow R \notin [3]E",
-            explanation="One tangent is a cube on a third of all points, and $[3]E$ is a ninth. "
-            "The search stays right, but it discards points that it could use. Naehrig and "
-            "Renes (§4.3) call this a weaker check.",
+            explanation="The section first states the criterion correctly, for all points of "
+            "order 3, and later applies it to one. One tangent is a cube on a third of all "
+            "points, and $[3]E$ is a ninth. The search stays right, but it discards points that "
+            "it could use. Naehrig and Renes (§4.3) call this a weaker check.",
         ),
     ),
 ]

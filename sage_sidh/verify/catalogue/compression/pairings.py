@@ -260,10 +260,12 @@ FINAL_EXPONENTIATION: list[Claim] = [
         id="miller.loop",
         title="The whole projective Miller loops",
         source=f"{CJL}, §4",
-        statement="Let $R$ and $Q$ have order $n = 2^e$ or $3^e$, on a Montgomery curve with "
-        r"$(p + 1)^2$ points over $\mathbb{F}_{p^2}$, where $n$ divides $p + 1$. The $e$ steps "
-        "of §4.1 give a fraction whose power $(p^2 - 1)/n$ is the reduced Tate pairing "
-        "$e(R, Q)$. If its numerator or denominator is 0, the pairing is 1.",
+        statement="Let $R$ and $Q$ have order $n = 2^e$ or $3^e$, on a Montgomery curve with $(p "
+        r"+ 1)^2$ points over $\mathbb{F}_{p^2}$, where $n$ divides $p + 1$. Take the steps of "
+        "§4.1 with the signs of miller.double.line and miller.triple.parabola, and a last step "
+        "that the paper does not print. These $e$ steps give a fraction whose power $(p^2 - "
+        "1)/n$ is the reduced Tate pairing $e(R, Q)$. If its numerator or denominator is 0, the "
+        "pairing is 1.",
         expected="argued",
         lemmas=[
             "miller.double.line",

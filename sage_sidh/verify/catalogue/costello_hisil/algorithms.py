@@ -194,9 +194,10 @@ ALGORITHMS: list[Claim] = [
             "Before the turn for $z$, the points are the images under an isogeny with kernel "
             r"$\langle [\ell^{z+1}]P \rangle$. So $R$ has order $\ell^{z+1}$. The point "
             r"$\alpha'$ has order 2 and is not $(0, 0)$. All this is true at the start.",
-            "By mont.a24_from_alpha line 4 gives the curve. The ladder holds $[k]R$ and "
-            r"$[k+1]R$ for $k \le \ell^z$, whose difference $R$ has odd order. So mont.xadd and "
-            r"mont.xdbl apply at each step, and $S = [\ell^z]R$ has order $\ell$.",
+            "By mont.a24_from_alpha line 4 gives the curve. Each step of the ladder starts from "
+            r"$[k]R$ and $[k+1]R$ with $2k + 1 \le \ell^z$. Their sum is not $O$, and their "
+            "difference $R$ has odd order. So mont.xadd and mont.xdbl apply at each step, and $S "
+            r"= [\ell^z]R$ has order $\ell$.",
             r"In the same way KernelPoints gives $[i]S$ for $i \le d$. By odd.projective each "
             "turn of OddIsogeny multiplies in one factor of equation (6), so by odd.map line 6 "
             r"applies the isogeny with kernel $\langle S \rangle$.",

@@ -118,7 +118,8 @@ PRELIMINARIES: list[Claim] = [
         id="mont.j",
         title="The j-invariant",
         source=f"{CH}, §2",
-        statement="The curve $by^2 = x^3 + ax^2 + x$ has $j = 256(a^2 - 3)^3/(a^2 - 4)$.",
+        statement="The curve $by^2 = x^3 + ax^2 + x$ has $j = 256(a^2 - 3)^3/(a^2 - 4)$. The "
+        "check takes $b = 1$, since scaling $y$ is an isomorphism over the algebraic closure.",
         expected="proved",
         bindings=[Binding(montgomery.j_invariant, spec="j", returns="j")],
     ),

@@ -153,12 +153,13 @@ THEOREM: list[Claim] = [
             r"there, and so at each point of $(0, 0) + K$. That is $6\ell > 4\ell$ zeros, so "
             "$G = 0$.",
             r"Adding $(0, 0)$ inverts an abscissa, and $(0, 0) \notin K$. So no $x_i x_j$ is 1, "
-            r"nothing cancels in $\phi$, and the map has degree $\ell$. It sends exactly the "
-            r"$\ell$ points of $K$ to infinity, so it is separable.",
-            "The map pulls $dx/y$ back to $dx/y$, which has no pole. On the normalisation of a "
-            "singular cubic $dx/y$ has a pole, which a separable map would pull back. So the "
-            "codomain is smooth and the map, which fixes $O$, is an isogeny. All this holds in "
-            "every characteristic but 2.",
+            r"nothing cancels in $\phi$, and $\phi$ has degree $\ell$. As $G = 0$, the function "
+            r"$y\phi'$ is a square root of a cubic in $\phi$. So $\phi$ and $y\phi'$ generate a "
+            r"subfield of index $\ell$ in the curve's function field.",
+            r"The $\ell$ translations by $K$ fix that subfield, so it is their fixed field: the "
+            "function field of the quotient by $K$, which has genus 1. A singular cubic has "
+            "genus 0, so the codomain is smooth. The map fixes $O$, so it is the separable "
+            "isogeny with kernel $K$. All this holds in every characteristic but 2.",
         ],
         difference=Difference(
             kind=DifferenceKind.FINDING,
@@ -211,9 +212,10 @@ THEOREM: list[Claim] = [
         id="odd.proof.c2",
         title="The coefficient that gives the codomain",
         source=f"{CH}, Theorem 1, proof",
-        statement=r"Let $\phi = \pi^{-2} x (1 + 2\sigma x) + O(x^3)$ and "
-        r"$G = \pi^2 (x^3 + Ax^2 + x) \phi'^2 - (\phi^3 + A'\phi^2 + \phi)$. The coefficient of "
-        r"$x^2$ in $\pi^6 G$ is $c_2 = \pi^2(A\pi^2 - A' + 6\sigma\pi^2)$.",
+        statement=r"Let $\phi = \pi^{-2} x (1 + 2\sigma x) + O(x^3)$ and $G = \pi^2 (x^3 + Ax^2 + "
+        r"x) \phi'^2 - (\phi^3 + A'\phi^2 + \phi)$. In the checks, $A$ and $A'$ are called $a$ "
+        r"and $b$. The coefficient of $x^2$ in $\pi^6 G$ is $c_2 = \pi^2(A\pi^2 - A' + "
+        r"6\sigma\pi^2)$.",
         expected="proved",
         bindings=[
             Binding(

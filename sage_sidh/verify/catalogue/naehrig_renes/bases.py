@@ -29,7 +29,8 @@ ABSCISSAS: list[Claim] = [
         title="The quadratic for a sum and a difference",
         source=f"{NR}, §4.1",
         statement=r"Let $a = (x_U - x_V)^2$, $b = (x_Ux_V + 1)(x_U + x_V) + 2\hat{A}x_Ux_V$ and "
-        "$c = (x_Ux_V - 1)^2$. The roots of $ax^2 - 2bx + c$ are $x_{U+V}$ and $x_{U-V}$.",
+        "$c = (x_Ux_V - 1)^2$. The roots of $ax^2 - 2bx + c$ are $x_{U+V}$ and $x_{U-V}$. In the "
+        r"check, $U$ and $V$ are called $P$ and $Q$, and $a$ is the curve's $\hat{A}$.",
         expected="proved",
         bindings=[
             Binding(
@@ -43,9 +44,11 @@ ABSCISSAS: list[Claim] = [
         id="mont.biquadratic.root",
         title="The difference from a square root",
         source=f"{NR}, §4.1",
-        statement=r"Let $x_{U \pm V}$ be the roots of the paper's quadratic $ax^2 - 2bx + c$. "
-        "Then $b^2 - ac = (2y_U y_V)^2$ and $x_{U-V} = (b + 2y_U y_V)/a$. The paper's count is "
-        "for projective inputs. Ours is for affine ones, and leaves out the root.",
+        statement="For the quadratic $ax^2 - 2bx + c$ of mont.biquadratic, $b^2 - ac = (2y_U "
+        "y_V)^2$ and $x_{U-V} = (b + 2y_U y_V)/a$. In the checks, $U$ and $V$ are called $P$ and "
+        "$Q$, the coefficients $a$ and $c$ are $c_2$ and $c_0$, and $a$ is the curve's "
+        r"$\hat{A}$. The paper's count is for projective inputs. Ours is for affine ones, and "
+        "leaves out the root.",
         expected="proved",
         bindings=[
             Binding(
@@ -76,8 +79,9 @@ ABSCISSAS: list[Claim] = [
         id="mont.biquadratic.root.as_transcribed",
         title="The difference from a square root, as our text has it",
         source=f"{NR}, §4.1",
-        statement=r"$x_{U-V} = (-b \pm \sqrt{b^2 - 4ac})/(2a)$, which is to say that "
-        "$ax_{U-V}^2 + bx_{U-V} + c = 0$.",
+        statement=r"$x_{U-V} = (-b \pm \sqrt{b^2 - 4ac})/(2a)$, which is to say that $ax_{U-V}^2 "
+        "+ bx_{U-V} + c = 0$, for the $a$, $b$ and $c$ of mont.biquadratic. In the check, $a$ is "
+        r"the curve's $\hat{A}$ instead.",
         expected="refuted",
         bindings=[
             Binding(
@@ -92,8 +96,8 @@ ABSCISSAS: list[Claim] = [
             printed=r"x_{U-V} = \frac{-b \pm \sqrt{b^2 - 4ac}}{2a}",
             corrected=r"x_{U-V} = \frac{b \pm \sqrt{b^2 - ac}}{a}",
             explanation="The printed formula solves $ax^2 + bx + c = 0$, but the equation just "
-            "above it has $-2b$. The next sentence repeats $b^2 - 4ac$, so this is no slip of "
-            "one symbol.",
+            "above it has $-2b$. It is right if its $b$ stands for that coefficient $-2b$, so "
+            "only the notation is at fault.",
         ),
     ),
     Identity(
@@ -183,17 +187,19 @@ DESCENT: list[Claim] = [
         id="descent.tate",
         title="A tangent's cubic character is a pairing",
         source=f"{NR}, §4.3",
-        statement="Let $g_T$ be the tangent at a point $T$ of order 3, and let $U$ be neither "
-        r"$T$ nor $O$. Then $g_T(U)^{(p^2-1)/3} = \tau_{3^{e_3}}(T, U)$, and this is 1 exactly "
-        r"if $[3^{e_3 - 1} 2^{e_2}]U \in \langle T \rangle$.",
+        statement=r"Let $E$ have $(p + 1)^2$ points over $\mathbb{F}_{p^2}$, where $p + 1 = "
+        "2^{e_2}3^{e_3}$. Let $g_T$ be the tangent at a point $T$ of order 3, and let $U$ be a "
+        r"rational point other than $T$ and $O$. Then $g_T(U)^{(p^2-1)/3} = \tau_{3^{e_3}}(T, "
+        r"U)$, and this is 1 exactly if $[3^{e_3 - 1} 2^{e_2}]U \in \langle T \rangle$.",
         expected="argued",
         lemmas=["affine.tangent", "tate.weil"],
         steps=[
             "By affine.tangent $g_T$ has divisor $3(T) - 3(O)$, and it is normalised. So its "
             "power $3^{e_3 - 1}$ is the Miller function of order $3^{e_3}$, and "
             r"$\tau_{3^{e_3}}(T, U) = g_T(U)^{(p^2-1)/3} = \tau_3(T, U)$.",
-            "By tate.weil that is $e_3([(p + 1)/3]U, T)$. The Weil pairing of $T$ with a point "
-            r"of $E[3]$ is 1 exactly if that point is in $\langle T \rangle$.",
+            "By tate.weil that is the Weil pairing of order 3 of $[(p + 1)/3]U$ with $T$. The "
+            "Weil pairing of $T$ with a point of $E[3]$ is 1 exactly if that point is in "
+            r"$\langle T \rangle$.",
         ],
         experiment=Cases(
             run=descent.tangent_is_pairing,

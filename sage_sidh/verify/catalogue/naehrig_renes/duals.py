@@ -208,8 +208,17 @@ ODD_DUALS: list[Claim] = [
     ),
 ]
 
+_CLOSED_FORMS = Binding(
+    "u = -xP*((xP*xK - 1)/(xP - xK))^2*(xP*xK2 - 1)/(xP - xK2); k = 4*(1 - xK^4); U "
+    "= (u + 1)^2*((u + 1)^2 - k*u); V = k*u*(u - 1)^2; w = ((xK^2 - 1)*U + (xK^2 + "
+    "1)*V)/(2*xK*V)",
+    label="the closed forms",
+    spec="dual4",
+    returns="w=x",
+)
+
 FOUR_ISOGENIES: list[Claim] = [
-    *Identity(
+    Identity(
         id="dual.four",
         title="The dual of a 4-isogeny",
         source=f"{NR}, Proposition 6",
@@ -223,14 +232,7 @@ FOUR_ISOGENIES: list[Claim] = [
         central=EVEN_DUALS,
         derivation=("dual", 4),
         bindings=[
-            Binding(
-                "u = -xP*((xP*xK - 1)/(xP - xK))^2*(xP*xK2 - 1)/(xP - xK2); k = 4*(1 - xK^4); U "
-                "= (u + 1)^2*((u + 1)^2 - k*u); V = k*u*(u - 1)^2; w = ((xK^2 - 1)*U + (xK^2 + "
-                "1)*V)/(2*xK*V)",
-                label="the closed forms",
-                spec="dual4",
-                returns="w=x",
-            ),
+            _CLOSED_FORMS,
             Binding(
                 _four_then_dual,
                 label="the package's 4-isogeny, then its dual",
@@ -238,11 +240,21 @@ FOUR_ISOGENIES: list[Claim] = [
                 returns="X, Z",
             ),
         ],
-    ).and_as_transcribed(
+    ),
+    Identity(
+        id="dual.four.as_transcribed",
+        title="The dual of a 4-isogeny, as our text has it",
+        source=f"{NR}, Proposition 6",
         statement=r"For $f_2 = x\prod_T \frac{x x_T - 1}{x - x_T}$, the printed $\hat{f}_2$ has "
-        r"$\hat{f}_2(f_2(x_P)) = x_{[4]P}$.",
-        old="u = -xP",
-        new="u = xP",
+        r"$\hat{f}_2(f_2(x_P)) = x_{[4]P}$. The codomain of this $f_2$ has "
+        r"$\hat{A} = 2 - 4x_R^4$, the negative of that in dual.four, so "
+        r"$\hat{A}_{24} = 1 - x_R^4$.",
+        expected="refuted",
+        bindings=[
+            _CLOSED_FORMS.misread(old="u = -xP", new="u = xP").misread(
+                old="4*(1 - xK^4)", new="4*xK^4"
+            )
+        ],
         difference=Difference(
             kind=DifferenceKind.FINDING,
             printed=r"f_2 = x\prod_T \frac{x x_T - 1}{x - x_T}",

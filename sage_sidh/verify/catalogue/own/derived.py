@@ -1,6 +1,7 @@
 """The formulas against what :func:`~sage_sidh.derive` finds without looking at them."""
 
 from functools import partial
+from typing import Any
 
 from sage_sidh.formulas import cyclotomic, duals, miller, multiples, odd
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity
@@ -12,6 +13,24 @@ _DERIVED = "sage-sidh derive"
 def _derived(name: str, degree: int, template: str) -> str:
     """Return outputs in which each ``{}`` is the next formula of a derivation."""
     return template.format(*(f"({factored(value)})" for value in derive(name, degree).values()))
+
+
+def _odd_map(x: Any, Z: Any, x1: Any, x2: Any) -> Any:
+    """Return the image of `(xZ : Z)` under the 5-isogeny, as one quotient."""
+    top, bottom = odd.odd_point(x * Z, Z, *odd.sums_and_differences(x1, 1, x2, 1))
+    return top / bottom
+
+
+def _dual_two(x: Any, Z: Any, xK: Any) -> Any:
+    """Return the image of `(xZ : Z)` under the dual 2-isogeny, as one quotient."""
+    top, bottom = duals.dual2_point(x * Z, Z, xK, 1)
+    return top / bottom
+
+
+def _dual_four(x: Any, Z: Any, xK: Any) -> Any:
+    """Return the image of `(xZ : Z)` under the dual 4-isogeny, as one quotient."""
+    top, bottom = duals.dual4_point(x * Z, Z, xK**4, 1, *duals.dual4_constants(xK, 1))
+    return top / bottom
 
 
 DERIVED: list[Claim] = [
@@ -38,19 +57,16 @@ DERIVED: list[Claim] = [
         id="derived.odd_isogeny",
         title="The odd isogeny, derived",
         source=_DERIVED,
-        statement="In degree 5, Algorithm 3 and equation (5) of Costello and Hisil give the map "
-        "and the codomain that are derived from Vélu's formulas.",
+        statement="In degree 5, for the kernel's abscissas $x_1$ and $x_2$, Algorithm 3 and "
+        "equation (5) of Costello and Hisil give the map and the codomain that are derived from "
+        "Vélu's formulas.",
         expected="proved",
         bindings=[
             Binding(
-                odd.odd_point,
+                _odd_map,
                 label="the map",
-                spec="xmul:1",
-                inputs="kernel1=a+1, kernel2=a-1, kernel3=C+1, kernel4=C-1",
-                returns=lambda: (
-                    _derived("odd-isogeny", 5, "Z*{}, Z").replace("x1", "a").replace("x2", "C")
-                ),
-                options={"kernel": 4},
+                spec="free:x,Z,x1,x2",
+                returns=partial(_derived, "odd-isogeny", 5, "{}"),
             ),
             Binding(
                 odd.odd_curve,
@@ -97,18 +113,16 @@ DERIVED: list[Claim] = [
         expected="proved",
         bindings=[
             Binding(
-                duals.dual2_point,
+                _dual_two,
                 label="degree 2",
-                spec="xmul:1",
-                inputs="XK=a, ZK=1",
-                returns=lambda: _derived("dual", 2, "Z*{2}, Z").replace("xK", "a"),
+                spec="free:x,Z,xK",
+                returns=partial(_derived, "dual", 2, "{2}"),
             ),
             Binding(
-                duals.dual4_point,
+                _dual_four,
                 label="degree 4",
-                spec="xmul:1",
-                inputs="A24plus=a^4, C24=1, K0=a^2-1, K1=a^2+1, K2=2*a",
-                returns=lambda: _derived("dual", 4, "Z*{2}, Z").replace("xK", "a"),
+                spec="free:x,Z,xK",
+                returns=partial(_derived, "dual", 4, "{2}"),
             ),
         ],
         slow=True,

@@ -73,10 +73,10 @@ EXTENSIONS: list[Claim] = [
         id="miller.ell.loop",
         title="The whole Miller loop for any odd prime",
         source=f"{NR}, Remark 1, extended",
-        statement=r"Let $P$ be a point of $y^2 = x^3 + x$ over $\mathbb{F}_p$ of order "
-        r"$n = \ell^e$, for an odd prime $\ell$, and let $U$ be a rational point outside "
-        r"$\langle P \rangle$. The $e$ steps give a value whose power $(p^2 - 1)/n$ is "
-        r"$\tau_n(P, U)$. The same holds for $\psi(P)$.",
+        statement=r"Let $p \equiv 3 \pmod 4$, and let $P$ be a point of $y^2 = x^3 + x$ over "
+        r"$\mathbb{F}_p$ of order $n = \ell^e$, for an odd prime $\ell$. Let $U$ be a point over "
+        r"$\mathbb{F}_{p^2}$ outside $\langle P \rangle$. The $e$ steps give a value whose power "
+        r"$(p^2 - 1)/n$ is $\tau_n(P, U)$. The same holds for $\psi(P)$.",
         expected="argued",
         lemmas=["affine.tangent", "affine.chord", "miller.ell.line", "miller.ell.schedule"],
         steps=[

@@ -86,9 +86,11 @@ APPENDIX: list[Claim] = [
         id="mont.ladder3",
         title="The three-point ladder at fixed scalars",
         source=f"{PDJ}, Algorithm B.2",
-        statement="For $m = 2$ and $m = 3$, Ladder3pt returns $x_{P+[m]Q}$ from $x_P$, $x_Q$ "
-        "and $x_{Q-P}$. Between them the two scalars take both branches. The loop that is "
-        "proved is the one that the package runs.",
+        statement="For $m = 2$ and $m = 3$, Ladder3pt returns $x_{P+[m]Q}$ from $x_P$, $x_Q$ and "
+        "$x_{Q-P}$. Between them the two scalars take both branches. The loop that is proved is "
+        "the one that the package runs, with the corrected step of mont.xdbladd. It degenerates "
+        "where a step's difference is $(0, 0)$, which the hypotheses of "
+        "mont.ladder3.every_scalar rule out.",
         expected="proved",
         bindings=[
             Binding(
@@ -108,7 +110,8 @@ APPENDIX: list[Claim] = [
         title="The three-point ladder at every scalar",
         source=f"{PDJ}, Algorithm B.2",
         statement=r"Let $m$ have $\ell$ bits, let $[2^{\ell-1}]Q \ne O$, and let neither $P$ nor "
-        "$P + (0, 0)$ be a multiple of $Q$. Then Ladder3pt returns $x_{P+[m]Q}$.",
+        "$P + (0, 0)$ be a multiple of $Q$. Then Ladder3pt returns $x_{P+[m]Q}$, if its step is "
+        "the corrected one of mont.xdbladd, with $A_{24} = (A + 2)/4$.",
         expected="argued",
         lemmas=["mont.xdbladd", "mont.xadd"],
         steps=[
@@ -133,9 +136,10 @@ APPENDIX: list[Claim] = [
         id="entangled.generate",
         title="The search for an entangled basis",
         source=f"{PDJ}, Algorithms B.3 and B.4",
-        statement=r"Let $A \ne 0$. If Algorithm B.3 leaves its loop at an entry with $r \ne 0$, "
-        "then $x = -Av$ is a non-square, and its two points give a basis of $E[2^{e_2}]$. That "
-        "the table is long enough is not claimed.",
+        statement="Let the curve and $p$ be as in entangled.basis. If Algorithm B.3 leaves its "
+        r"loop at an entry with $r \ne 0$, then $x = -Av$ is a non-square, and its two points "
+        "give a basis of $E[2^{e_2}]$, provided that the square root has the extra branch below. "
+        "That the table is long enough is not claimed.",
         expected="argued",
         lemmas=["entangled.basis", "fp2.sqrt.branches"],
         steps=[
@@ -155,9 +159,9 @@ APPENDIX: list[Claim] = [
             printed=r"\beta \leftarrow d \cdot (2\alpha)^{-1}",
             corrected=r"y \leftarrow c^{(p+1)/4} i \text{ if } d = 0 \text{ and } c \text{ is a "
             "non-residue}",
-            explanation="Line 18 of Algorithm B.3 and line 13 of B.4 divide by zero when "
-            r"$t = c + di$ is a non-residue of $\mathbb{F}_p$. For a large prime that is very "
-            "rare. See fp2.sqrt.branches.",
+            explanation="Line 18 of Algorithm B.3 and line 13 of B.4 divide by zero when $t = c "
+            r"+ di$ is a non-residue of $\mathbb{F}_p$. We expect that for about one curve in "
+            "$p$, so it matters only for small primes. See fp2.sqrt.branches.",
         ),
     ),
 ]

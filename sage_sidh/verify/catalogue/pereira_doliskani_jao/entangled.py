@@ -13,11 +13,11 @@ REVIEW: list[Claim] = [
         id="entangled.basis",
         title="Two entangled points give a basis",
         source=f"{PDJ}, Theorem 1",
-        statement=r"Let $y^2 = f(x) = x^3 + Ax^2 + x$ have $(p + 1)^2$ points, with $A \ne 0$ "
-        r"and $p = 2^{e_2}3^{e_3} - 1$, where $e_2 \ge 2$. Let $t^2 \notin \mathbb{F}_p$, and "
-        "let $x_1 = -A/(1 + t^2)$ be a non-square and the abscissa of a point $R_1$. Then "
-        "$x_2 = -x_1 - A$ is that of a point $R_2$, and $[3^{e_3}]R_1$ and $[3^{e_3}]R_2$ "
-        "generate $E[2^{e_2}]$.",
+        statement=r"Let $y^2 = f(x) = x^3 + Ax^2 + x$ have $(p + 1)^2$ points, with $A \ne 0$ and "
+        r"$p = 2^{e_2}3^{e_3} - 1$, where $e_2 \ge 2$. Let $t \in \mathbb{F}_{p^2}$ have $t^2 "
+        r"\notin \mathbb{F}_p$, and let $x_1 = -A/(1 + t^2)$ be a non-square and the abscissa of "
+        "a point $R_1$. Then $x_2 = -x_1 - A$ is that of a point $R_2$, and $[3^{e_3}]R_1$ and "
+        "$[3^{e_3}]R_2$ generate $E[2^{e_2}]$.",
         expected="argued",
         lemmas=["entangled.points.y2", "descent.two", "tate.weil"],
         steps=[
@@ -260,7 +260,8 @@ GENERATION: list[Claim] = [
             printed=r"sk_2 \in \mathbb{Z}_{2^{e_2}}",
             corrected=r"sk_2 \in 2\mathbb{Z}_{2^{e_2}}",
             explanation="If $sk_2$ and $t_2$ are both odd, then $1 + sk_2 t_2$ has no inverse, "
-            "and likewise for $t_3$. For an even secret both inverses exist, by "
+            "and likewise for $t_3$. One remedy is an even secret, as in §6 of Costello, Jao, "
+            "Longa, Naehrig, Renes and Urbanik. Then both inverses exist, by "
             "decompress.scalar.units.",
         ),
     ),

@@ -42,9 +42,10 @@ TRADEOFF: list[Claim] = [
         expected="argued",
         lemmas=["validate.combined"],
         steps=[
-            "By validate.combined the honest scalars satisfy equation (9), and $[3^{e_3}]S_1$ "
-            "and $[3^{e_3}]S_2$ are a basis. So the altered ones do exactly if "
-            r"$\alpha + t\beta \equiv 0$ and $\gamma + t\delta \equiv 0 \pmod{2^{e_2}}$.",
+            "By validate.combined the honest scalars satisfy equation (9). By the paper's "
+            "choice, $[3^{e_3}]S_1$ and $[3^{e_3}]S_2$ are a basis of $E[2^{e_2}]$. So the "
+            r"altered scalars satisfy it exactly if $\alpha + t\beta \equiv 0$ and $\gamma + "
+            r"t\delta \equiv 0 \pmod{2^{e_2}}$.",
             r"The first congruence has no solution, or $\gcd(\beta, 2^{e_2})$ of them. That is 1 "
             r"for an odd $\beta$, and at most $2^{e_2 - 1}$ for $\beta \ne 0$. The same holds "
             r"for the second, with $\delta$.",
@@ -68,9 +69,10 @@ TRADEOFF: list[Claim] = [
             kind=DifferenceKind.FINDING,
             printed=r"\Pr[\text{a forgery passes}] \le 2^{-e_2}",
             corrected=r"\Pr[\text{a forgery passes}] \le 1/2",
-            explanation=r"The paper solves for $t = -\alpha/\beta$, which needs $\beta$ or "
-            r"$\delta$ to be odd. Adding $2^{e_2 - 1}$ to all four scalars passes for every odd "
-            "$t$. We have not assessed what this means for the protocol.",
+            explanation="Both bounds are for a uniform $t$. The paper solves for $t = "
+            r"-\alpha/\beta$, which needs $\beta$ or $\delta$ to be odd. Adding $2^{e_2 - 1}$ to "
+            "all four scalars passes for every odd $t$. We have not assessed what this means for "
+            "the protocol.",
         ),
     ),
 ]
