@@ -33,8 +33,10 @@ from typing import Any
 from sage_sidh.verify.prover.obligation import Comparison
 from sage_sidh.verify.prover.symbolic import Divisor, SymbolicRun, content
 
-#: A longer factor is described, not printed.
-_PRINTED_TERMS = 5
+#: A factor with more terms is called by the name of a given value, if it divides one.
+_SHORT_TERMS = 5
+#: A factor with more terms is only described.
+_PRINTED_TERMS = 30
 #: A longer polynomial is listed whole, because factoring it could take longer than the proof.
 _FACTORED_TERMS = 300
 _TRIAL_DIVISION_BOUND = 2**16
@@ -120,12 +122,14 @@ class SideConditions:
         run = self._run
         primitive = factor / content(factor) * factor.lc().sign()
         text = re.sub(r"v(\d+)", lambda match: run.names[int(match[1])], str(primitive))
-        if factor.number_of_terms() <= _PRINTED_TERMS:
+        if factor.number_of_terms() <= _SHORT_TERMS:
             return f"{text} = 0"
         for name, wire in run.obligation.spec.given.items():
             value = run.values.get(wire.index)
             if value and factor.divides(run.reduced(run.numerator(value))):
                 return f"{name} = 0"
+        if factor.number_of_terms() <= _PRINTED_TERMS:
+            return f"{text} = 0"
         digest = hashlib.sha256(text.encode()).hexdigest()[:12]
         return f"a factor of degree {factor.degree()} of {origin} vanishes (hash {digest})"
 
