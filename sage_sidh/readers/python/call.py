@@ -50,11 +50,17 @@ def _values_in(result: Any) -> list[Any]:
     """Return the values that a function has returned, in order."""
     if result is None:
         return []
-    members = list(result.values()) if isinstance(result, dict) else result
-    is_sequence = isinstance(members, tuple | list)
-    if is_sequence and any(isinstance(one, tuple) and len(one) == 1 for one in members):
-        raise InputError("a returned value is a tuple of one element; is there a stray comma?")
-    return members if isinstance(result, dict) else flatten(result)
+    return list(result.values()) if isinstance(result, dict) else flatten(result)
+
+
+def _has_stray_comma(result: Any) -> bool:
+    """Return whether a tuple of one element lies anywhere inside a result."""
+    members = result.values() if isinstance(result, dict) else result
+    if not isinstance(result, dict | tuple | list):
+        return False
+    return any(
+        (isinstance(one, tuple) and len(one) == 1) or _has_stray_comma(one) for one in members
+    )
 
 
 class PythonCall:
@@ -75,6 +81,8 @@ class PythonCall:
         self.container = container
         self._constants = dict(constants or {})
         self._parameters = parameters(function)
+        #: The names that the function gives its values, if it returns a named tuple.
+        self.returned_fields: list[str] = []
         #: What the last call returned, and the values that were in it then.
         self._last_result: Any = None
         self._last_values: list[Any] = []
@@ -102,6 +110,10 @@ class PythonCall:
         elif "[" in name:
             yield name, value
 
+    def _inside_constants(self) -> list[Any]:
+        """Return the values that the constant arguments hold."""
+        return [value for constant in self._constants.values() for value in _values_in(constant)]
+
     def _require_a_result_of_its_own(self, result: Any) -> None:
         """Refuse a function that writes each result into the list that it returned before."""
         if list(map(id, _values_in(self._last_result))) != list(map(id, self._last_values)):
@@ -120,7 +132,13 @@ class PythonCall:
             if self._parameters[name].kind is inspect.Parameter.KEYWORD_ONLY
         }
         positional = [value for name, value in arguments.items() if name not in keywords]
+        before = self._inside_constants()
         result = self.function(*positional, **keywords)
+        if list(map(id, self._inside_constants())) != list(map(id, before)):
+            raise InputError("the function changes a default value from one call to the next")
+        if _has_stray_comma(result):
+            raise InputError("a returned value is a tuple of one element; is there a stray comma?")
+        self.returned_fields = list(getattr(type(result), "_fields", ()))
         self._require_a_result_of_its_own(result)
 
         if isinstance(result, dict):

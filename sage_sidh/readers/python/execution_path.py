@@ -16,11 +16,12 @@ EXAMPLES::
     (True, False)
 """
 
+import dis
 import gc
 import sys
 import sysconfig
 from functools import cache
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
@@ -98,6 +99,14 @@ class ExecutionPath:
             if len(self._instructions) > MAX_INSTRUCTIONS:
                 raise InputError(f"the function runs past the limit of {MAX_INSTRUCTIONS} steps")
         return self._in_users_code
+
+    def identity_test(self) -> int | None:
+        """Return a line that asks whether two objects are one, unless one is ``None`` or a flag."""
+        for code in dict.fromkeys(instruction.code for instruction in self._instructions):
+            for before, step in pairwise(dis.get_instructions(code)):
+                if step.opname == "IS_OP" and before.opname != "LOAD_CONST":
+                    return step.positions.lineno if step.positions else code.co_firstlineno
+        return None
 
     def departure(self, other: "ExecutionPath") -> int | None:
         """Return the line after which ``other`` goes another way, or ``None`` if it never does."""

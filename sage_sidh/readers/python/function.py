@@ -6,7 +6,6 @@ refusal to branch, ask for an argument's type, or rely on ``x += y`` changing ``
 names too. So the trace is accepted only if it stands up to more calls:
 
 - on placeholders that ``+=`` changes in place, where it must give the same values;
-- on one placeholder for all its inputs, where it must run the same instructions;
 - on Sage's own elements, at several random points of a field that the function cannot have been
   written for, where it must give the same values and run the very same instructions. The field is
   finite, unless the function has a constant such as ``1/4`` and so needs `\mathbb{Q}(i)`.
@@ -76,19 +75,17 @@ def _kinds(call: PythonCall) -> dict[str, Kind]:
     }
 
 
-def _trace(call: PythonCall, placeholder: type[Placeholder], all_one: bool = False) -> _Trace:
+def _trace(call: PythonCall, placeholder: type[Placeholder]) -> _Trace:
     """Return what the function does to placeholders, unless it does more than arithmetic."""
     recorder = WatchingRecorder(placeholder)
     inputs = {name: recorder.input(name, kind) for name, kind in _kinds(call).items()}
-    if all_one and inputs:
-        inputs = dict.fromkeys(inputs, next(iter(inputs.values())))
     try:
         with ExecutionPath() as path:
             seen = call(inputs)
         program = recorder.finish(seen)
     except InputError as error:
         raise recorder.refusal or error from None
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         failure = f"the function fails on symbols with {type(error).__name__}: {quote(str(error))}"
         raise recorder.refusal or InputError(failure) from None
     if recorder.refusal:
@@ -136,7 +133,7 @@ def _call_on_elements(
     try:
         with ExecutionPath() as path:
             got = call(point)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if isinstance(error, ZeroDivisionError) and expected is None:
             return True  # The prover refutes that, with a counterexample.
         if isinstance(error, AttributeError) and error.name == "copy" and trace.has_copied:
@@ -168,7 +165,8 @@ def _cross_checked(call: PythonCall, trace: _Trace) -> list[str]:
     """Refuse a trace that further calls contradict, and return what they leave to be assumed."""
     mutable = _trace(call, MutablePlaceholder)
     _same_way(trace, mutable.path, "on its second call")
-    _same_way(trace, _trace(call, Placeholder, all_one=True).path, "if two inputs are one object")
+    if line := trace.path.identity_test():
+        raise InputError(f"line {line}: 'is' may branch on whether two elements are one object")
     both = Program(trace.program.steps + mutable.program.steps, ())
     (q,) = unforeseeable_primes(both, 1)
     algebra = _gaussian_rationals(trace.program) if trace.has_fractions else field_algebra(q, True)
@@ -231,6 +229,8 @@ def _split_inputs(
             raise InputError(
                 f"{name} is declared a number, not a field element, so it needs a value"
             )
+        if inputs and has_default and name in symbols:
+            raise InputError(f"{name} could keep its default or hold the symbol {name}; name it")
         if parameter.annotation not in _NUMBERS and (name in symbols or not has_default):
             elements.append(Assignment(name, name))
         else:
@@ -293,6 +293,11 @@ def read_python_function(
         if item.value and not parse(item.value).names
     ]
     assumptions += _cross_checked(call, trace)
+    listed, fields = [item.name for item in outputs], call.returned_fields
+    if listed != fields and sorted(listed) == sorted(fields):
+        raise InputError(
+            f"the function returns {', '.join(fields)}, in another order than is listed"
+        )
     return UserFormula(
         name=getattr(function, "__name__", "function"),
         listing=from_program(trace.program),

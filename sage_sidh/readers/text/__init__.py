@@ -11,7 +11,8 @@ A text passes through these modules in turn:
 - ``source`` notes what the text shows of its origin;
 - ``scanner`` turns it into lines of tokens, and asks ``comments`` about each comment mark;
 - ``wrapper`` takes off a function's header;
-- ``statements`` joins and splits the lines into assignments;
+- ``statements`` joins and splits the lines into assignments, and ``numbering`` checks the marks
+  that start them;
 - ``names`` decides which register each name denotes;
 - ``reader`` emits the instructions, and ``binding`` finds the user's names among their registers.
   It asks ``source_code`` for the stricter rules of a text that is a program.

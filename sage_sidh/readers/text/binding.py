@@ -62,7 +62,8 @@ def _seen_by_caller(program: TextProgram, given: Sequence[Register]) -> list[Reg
 
 def _shared_objects(formula: UserFormula) -> dict[str, PointerArgument]:
     """Return the objects that the caller owns. Any two that have members alike could be one."""
-    named = [k for k in (*formula.inputs, *formula.outputs) if k not in formula.private_inputs]
+    seen = (*formula.inputs, *formula.outputs, *map(Register, formula.watched))
+    named = [register for register in seen if register not in formula.private_inputs]
     objects = {}
     for register in filter(_is_member, named):
         name = variable_of(register)
@@ -87,8 +88,8 @@ def read_text_formula(
         (Register(register_name(item.name)), item) for item in by_position(outputs, returned)
     )
     integers = [k for k, item in given.items() if item.value and not parse(item.value).names]
-    check_as_source_code(program, name, integers)
     formula = UserFormula(name, program.listing, given, results)
+    formula.assumptions += check_as_source_code(program, name, integers)
 
     if returned or program.wrapper:
         visible = _seen_by_caller(program, list(given))

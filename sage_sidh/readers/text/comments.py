@@ -37,7 +37,7 @@ _TWO_WORDS = re.compile(r"\s*+([\w\ufffd']++):?\s++([\w\ufffd]++)")
 _COST = re.compile(r"(?:\s*+\+?\s*+[0-9]++\s*+[MSICmsa]\b)++\s*+")
 _LIKE_A_ROW = re.compile(
     r"""
-    (?:\[\w++\])? [\s,;]*+
+    \*? (?:\[[-\w.]++\])? [\s,;]*+
     (?: [-+*/−·×]\s*+[-\w(] | & | return\b                     # it goes on with the row above
       | (?:[0-9]++[:.]?\s)? [\s(\[]*+ [^\s=,:←<]++ (?:\s*+[,:]\s*+[^\s=,:←<]++)*+
         [\s)\]&]*+ [-+*/]? (?:=|:=|←|<-)                       # it assigns
@@ -49,7 +49,7 @@ _DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w
 
 _NEXT_ROW = re.compile(r"\\[\\;]\s*+\S|\\(?:State|STATE)\b")
 #: A pattern for a line number and an equation in the middle of a line, as a second column gives.
-NUMBERED_STATEMENT = r"\s[0-9]++[:.]?\s++[^\s=]++\s*+="
+NUMBERED_STATEMENT = r"\s[0-9]++[:.]?\s++(?:return\b|[^\s=]++\s*+[-+*/:]?=)"
 _HIDDEN_STATEMENT = re.compile(f"{ARROW}|{NUMBERED_STATEMENT}")
 _EQUATION = re.compile(r"[\w']++\s*+(?:=(?!=)|←)")
 _TWO_BACKSLASHES = "\\\\"
@@ -101,7 +101,8 @@ def _may_hide_a_column(mark: str, rest: str, start: int, source: Source) -> bool
     Return whether a comment in a typeset text may run on into another statement. In print a comment
     ends with its column, and only LaTeX's own mark is sure to end with the line.
     """
-    if not source.is_typeset or (mark == "%" and source.is_latex):
+    is_printed = source.is_typeset or source.has_line_numbers
+    if not is_printed or (mark == "%" and source.is_latex):
         return False
     hidden = _HIDDEN_STATEMENT.search(rest)
     line_start = source.text.rfind("\n", 0, start) + 1
@@ -119,6 +120,8 @@ def check_comment(mark: str, rest: str, start: int, place: Preceding, source: So
     """Refuse a comment that may be code. It runs from ``mark``, at ``start``, to the line's end."""
     if mark == "#" and _DIRECTIVE.match(rest):
         fault = "may be a directive to C's preprocessor; remove it"
+    elif mark == "%" and rest.strip() in ("{", "}"):
+        fault = "may enclose a comment of several lines, as in MATLAB; remove that comment"
     elif mark == _TWO_BACKSLASHES and _LIKE_A_ROW.match(rest):
         fault = "is a comment in GP and a new row in LaTeX; write # or break the line"
     elif mark != "%" and source.has_columns and _NEXT_ROW.search(rest):

@@ -48,6 +48,7 @@ _HEADING = re.compile(
 _HIDES_A_STATEMENT = re.compile(
     rf"{ARROW}|{NUMBERED_STATEMENT}|\\(?:State|STATE)|/\*|;[^;=]*+=|\\\\\s*+\S"
     rf"|^\\\w++{_ARGUMENT}.*="  # A command's argument has ended.
+    r"|\b(?P<name>\w++)\s*+=[^=,.;]*\b(?P=name)\b"  # No definition mentions itself.
 )
 _ROW_SPACING = re.compile(r"\*?(?:\[-?[0-9.]++(?:pt|mm|cm|em|ex)\])?")
 
@@ -58,6 +59,8 @@ class TokenLine:
 
     number: int
     indent: int
+    #: Whether LaTeX's mark for a step stands before its first token.
+    follows_state: bool
     tokens: list[Token] = field(default_factory=list)
 
 
@@ -78,6 +81,7 @@ class _Scanner:
         self.depth = 0
         self.on_new_line = True
         self.detached = False
+        self.after_state = False
 
     def step(self) -> None:
         """Move past one token, comment or piece of layout."""
@@ -86,7 +90,7 @@ class _Scanner:
             raise InputError(f"the text has more than the limit of {MAX_PIECES} signs and comments")
         start = self.position
         if not self.lines and (heading := self.heading()):
-            self.position = heading.end()
+            self.position, self.source.has_heading = heading.end(), True
         elif layout := _LAYOUT.match(self.text, start):
             self.skip_to(self.layout(layout))
         else:
@@ -104,6 +108,8 @@ class _Scanner:
     def layout(self, match: re.Match[str]) -> int:
         """Act on what is not part of an expression, and return where it ends."""
         start, end = match.span()
+        if match[0].upper() == r"\STATE":
+            self.after_state = self.on_new_line = True
         if match["mark"] or match["block"] or match["docstring"]:
             self.source.comment_marks.setdefault(match[0].removeprefix("r"), start)
         if match["mark"]:
@@ -169,7 +175,10 @@ class _Scanner:
 
     def add(self, token: Token) -> None:
         if self.on_new_line:
-            self.lines.append(TokenLine(self.line_number, indent=token.start - self.line_start))
+            indent = token.start - self.line_start
+            self.lines.append(TokenLine(self.line_number, indent, self.after_state))
+        if token.text != ";":
+            self.after_state = False
         self.lines[-1].tokens.append(token._replace(detached=True) if self.detached else token)
         self.depth = max(0, self.depth + BRACKETS.get(token.text, 0))
         self.on_new_line = self.detached = False

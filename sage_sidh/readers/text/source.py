@@ -41,6 +41,10 @@ class Source:
         self.has_powers = bool(re.search(r"[\^²³]|\*\*", code))
         #: Whether ``&`` aligns columns. In C and Python, ``&=`` is an operation on bits.
         self.has_columns = self.is_latex or bool(re.search(r"(?m)\\\\ *$", self.text))
+        self.has_states = bool(re.search(r"\\(?:State|STATE)\b", code))
+        self.has_line_numbers = bool(re.search(r"(?m)^[ \t]*[0-9]+[:.]?[ \t]", code))
+        #: Whether the scanner has skipped a heading.
+        self.has_heading = False
         #: Every word that may be the name of a value.
         self.words = {*inputs, *re.findall(r"[^\W\d]\w*", code)}
         self.last_semicolon = self.text.rfind(";")

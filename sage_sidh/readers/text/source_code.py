@@ -45,7 +45,7 @@ _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
 _DOCUMENTS = {"", ".txt", ".text", ".op3", ".tex", ".md", ".rst"}
 
 _RENAME = "if this is no program, name the file .txt"
-_PUNCTUATION = re.compile(r"[ \t]*[,.]")
+_PUNCTUATION = re.compile(r"(?:[ \t]|\\\n)*[,.]")
 
 
 def _language(program: TextProgram, file_name: str) -> _Language | None:
@@ -92,11 +92,14 @@ def _refuse_integer_quotients(listing: Listing, inputs: Collection[Register]) ->
 
 def check_as_source_code(
     program: TextProgram, file_name: str, integer_inputs: Collection[Register]
-) -> None:
-    """Refuse a text that is a program, and that its language would not read as we do."""
+) -> list[str]:
+    """
+    Refuse a text that is a program, and that its language would not read as we do. Return what the
+    choice of language assumes.
+    """
     language, source = _language(program, file_name), program.source
     if language is None:
-        return
+        return []
     for mark, position in source.comment_marks.items():
         if mark not in language.comment_marks:
             raise source.error(position, f"{mark} starts no comment in {language.name}; {_RENAME}")
@@ -105,3 +108,11 @@ def check_as_source_code(
             raise InputError(f"line {statement.line}: {fault}")
     if language is _PYTHON:
         _refuse_integer_quotients(program.listing, integer_inputs)
+    if language is not _SAGE or file_name.lower().endswith(".sage"):
+        return []
+    signs = {token.text for statement in program.statements for token in statement.tokens}
+    if {"^", "**"} <= signs:
+        raise InputError(
+            "beside **, a ^ may be Python's exclusive or; write every power in one way"
+        )
+    return ["the function is Sage's, not plain Python's: ^ is a power, and 1/4 a fraction"]

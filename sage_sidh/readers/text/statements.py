@@ -6,12 +6,12 @@ of the break. The exception is a line that starts with ``+`` or ``-``: Magma and
 the line above, while Python and GP compute it and throw it away.
 """
 
-import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.tokens import Kind, Token
+from sage_sidh.readers.text.numbering import StepMarks
 from sage_sidh.readers.text.scanner import BRACKETS, TokenLine
 from sage_sidh.readers.text.source import Source
 
@@ -42,39 +42,10 @@ def _without_columns(tokens: list[Token]) -> list[Token]:
     return kept
 
 
-class _Numbering:
-    """Line numbers. One without a colon or a stop could be a coefficient, as in ``2 X = Z``."""
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.last: int | None = None
-
-    def strip(self, tokens: list[Token]) -> list[Token]:
-        """Return the tokens of a line that starts a statement, without its number."""
-        first, *rest = tokens
-        if not (rest and re.fullmatch("[0-9]{1,6}", first.text)):
-            return tokens
-        number, previous = int(first.text), self.last
-        self.last = number
-        if previous is not None and number != previous + 1:
-            fault = (
-                f"line number {number} comes after {previous}; give all the lines, in their order"
-            )
-            raise self.source.error(first.start, fault)
-        if rest[0].text in (":", "."):
-            return rest[1:]
-        is_next = number == (previous or 0) + 1
-        is_no_equation = any(token.text in _NOT_PYTHON for token in rest)
-        if rest[0].start > first.end and (is_next or is_no_equation):
-            return rest
-        fault = f"{number} may be a line number or a coefficient; write '{number}:' or remove it"
-        raise self.source.error(first.start, fault)
-
-
 def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, Token]]]:
     """Yield the tokens, with their line numbers, of each run of lines that belong together."""
     held: list[tuple[int, Token]] = []
-    numbering = _Numbering(source)
+    marks = StepMarks(source)
     depth, sign = 0, ""
     for line in lines:
         tokens = _without_columns(line.tokens) if source.has_columns else line.tokens
@@ -86,13 +57,13 @@ def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, 
         if is_signed and last in ("+", "-"):
             fault = "a sign stands on both sides of the line break, and may be meant once"
             raise source.error(first.start, fault)
-        if is_open and first.kind is Kind.NUMBER and numbering.last is not None:
+        if is_open and first.kind is Kind.NUMBER and marks.is_numbered:
             fault = f"{quote(first.text)} may be a line number or an operand; join the lines"
             raise source.error(first.start, fault)
         if not is_open and (first.text not in _OPERATORS or last == ";"):
             yield held
             held = []
-            tokens = numbering.strip(tokens)
+            tokens = marks.strip(line, tokens)
         elif not is_open and is_signed and sign not in _NOT_PYTHON and not source.is_typeset:
             raise source.error(
                 first.start,
@@ -104,6 +75,7 @@ def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, 
             sign = token.text if token.text in _ASSIGNMENTS else sign
             is_full_stop = token.text == "." and token is tokens[-1]
             held.append((line.number, token._replace(text=";") if is_full_stop else token))
+    marks.finish()
     yield held
 
 

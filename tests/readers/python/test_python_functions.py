@@ -2,6 +2,8 @@
 
 import copy
 import itertools
+import sys
+from collections import namedtuple
 
 import pytest
 from sage.all import GF, ZZ
@@ -10,6 +12,9 @@ from sage.structure.element import Element
 from sage_sidh import InputError, prove
 from sage_sidh.formulas import montgomery
 from sage_sidh.formulas.field import Fp, join
+
+ONE = GF(431).one()
+Swapped = namedtuple("Swapped", "Z X")
 
 
 def doubled(X, Z, k):
@@ -107,6 +112,10 @@ def never_ends(X, Z, a):
         (lambda X, Z, a: ((X,), Z), "stray comma"),
         (lambda X, Z, a: (X, Z) if Z is a else doubled(X, Z, (a + 2) / 4), "one object"),
         (takes_integers, "declared a number"),
+        (lambda X, Z, a: (((X,), Z),), "stray comma"),
+        (lambda X, Z, a: (X, Z) if Z is ONE else doubled(X, Z, (a + 2) / 4), "one object"),
+        (lambda X, Z, a: Swapped(*doubled(X, Z, (a + 2) / 4)), "another order"),
+        (lambda X, Z, a: sys.exit(0), "SystemExit"),
         (lambda X, Z, a: X[0], r"P\[0\]=X"),
         (lambda X, Z, a: undefined, "NameError"),  # noqa: F821
     ],
@@ -195,3 +204,8 @@ def test_a_module_may_have_the_name_of_a_standard_one():
     exec("f = lambda X, Z: (Z, Z) if isinstance(X, Element) and X == 0 else (X, Z)", namespace)
     with pytest.raises(InputError, match="another way"):
         prove(namespace["f"], "xmul:1", "", "X, Z")
+
+
+def test_a_default_is_not_silently_replaced_by_a_symbol():
+    with pytest.raises(InputError, match="C could keep its default"):
+        prove(lambda X, Z, C=None: (X, Z), "xmul:1", "X, Z", "X, Z")

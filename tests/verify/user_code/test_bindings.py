@@ -270,6 +270,8 @@ def test_aliasing_is_tried_in_a_text_with_members(header):
         ("f.sage", "U = (X + Z)(X - Z); V = Z", "between two factors"),
         ("f.py", "U = X,\nV = Z", "comma or a full stop"),
         ("f.py", "U = X * 2**-1; V = Z/2", "quotient of integers"),
+        ("f.py", "U = X \\\n ,\nV = Z", "comma or a full stop"),
+        ("f.txt", "def f(X, Z):\n    return X**1, Z^1", "exclusive or"),
         ("f.cpp", "U, V = X, Z;", "is not read"),
         ("f.magma", "U = X; V = Z;", "= does not mean in Magma"),
         ("f.py", "U <- X; V <- Z", "<- does not mean in Python"),
@@ -296,3 +298,9 @@ def test_an_integer_input_is_not_divided_in_python(tmp_path):
 def test_a_function_as_a_formatter_leaves_it():
     text = "def f(P, E):\n    return (\n        P.x * E.mont_a,\n        P.z * E.mont_a,\n    )"
     assert prove(text, "xmul:1", "P.x=X, P.z=Z, E.mont_a=C", "X, Z").verdict == "proved"
+
+
+def test_aliasing_is_tried_on_a_parameter_that_is_only_scratch_space():
+    text = "def f(Q, P):\n    Q[0] = P[1]; Q[1] = P[0]\n    return Q[1], Q[0]"
+    result = prove(text, "xmul:1", "P[0]=X, P[1]=Z", "X, Z", clobbers="Q")
+    assert result.unsafe_aliasing == ["Q = P"]
