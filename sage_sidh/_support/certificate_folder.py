@@ -33,11 +33,11 @@ from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import (
     read_text,
     remove_file,
-    require_replaceable,
     require_writable,
     write_files,
 )
-from sage_sidh._support.generated import CERTIFICATE, without_layout
+from sage_sidh._support.generated import CERTIFICATE, require_as_written, was_edited, without_layout
+from sage_sidh._support.seal import BLANK_SEAL, sealed
 
 INDEX_NAME = "certificates.json"
 FORMAT = "sage_sidh certificate index"
@@ -58,7 +58,7 @@ def digest(script: str) -> str:
 
 
 class CertificateFolder:
-    """The folder at ``path``, which need not exist yet. ``force`` overwrites foreign files."""
+    """The folder at ``path``, which need not exist yet. ``force`` overwrites any file."""
 
     def __init__(self, path: Path, force: bool = False) -> None:
         self.path = path
@@ -97,8 +97,9 @@ class CertificateFolder:
         require_writable(self.paths(names))
         self._entries()  # This refuses an index that is not ours.
         if not self.force:
+            require_as_written(self.index_path, Path.is_file, "an index of certificates")
             for name in names:
-                require_replaceable(self.path / name, CERTIFICATE.fits, "a whole certificate")
+                require_as_written(self.path / name, CERTIFICATE.fits, "a whole certificate")
 
     def update(self, scripts: Mapping[str, str | None], manifest: Path | None = None) -> list[Path]:
         """
@@ -127,11 +128,13 @@ class CertificateFolder:
         return removed
 
     def _remove(self, names: Collection[str]) -> list[Path]:
-        """Remove those of the files that are certificates of ours, and return them."""
+        """Remove and return those of the files that are our certificates, but keep edited ones."""
         removed = []
         for name in sorted(names):
             path = self.path / name
-            if CERTIFICATE.fits(path) and not path.is_symlink():
+            if path.is_symlink() or not CERTIFICATE.fits(path):
+                continue
+            if self.force or not was_edited(path, CERTIFICATE.fits):
                 remove_file(path)
                 removed.append(path)
         return removed
@@ -163,5 +166,10 @@ class CertificateFolder:
 
 def _index_text(entries: Mapping[str, IndexEntry]) -> str:
     listed = {name: entries[name]._asdict() for name in sorted(entries)}
-    stored = {"format": FORMAT, "format_version": FORMAT_VERSION, "certificates": listed}
-    return json.dumps(stored, indent=1) + "\n"
+    stored = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "seal": BLANK_SEAL,
+        "certificates": listed,
+    }
+    return sealed(json.dumps(stored, indent=1) + "\n")

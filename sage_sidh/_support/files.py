@@ -25,6 +25,7 @@ import os
 import shutil
 import stat
 from collections.abc import Callable, Iterable, Mapping
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -99,6 +100,13 @@ def require_writable(paths: Iterable[Path], folders: Iterable[Path] = ()) -> Non
         if real in taken:
             raise InputError(f"cannot write {path}: another output needs the same path")
         taken.add(real)
+
+
+def require_distinct(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse an output that is one of the command's own ``inputs``, under whatever name."""
+    for output, source in product(outputs, inputs):
+        if os.path.exists(output) and os.path.exists(source) and output.samefile(source):
+            raise InputError(f"cannot write {output}: this command may read it, as {source}")
 
 
 def require_replaceable(path: Path, is_ours: Callable[[Path], bool], what: str) -> None:

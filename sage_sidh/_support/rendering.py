@@ -6,6 +6,7 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
 
+from sage_sidh._support.seal import BLANK_SEAL, sealed
 from sage_sidh.version import VERSION
 
 if TYPE_CHECKING:
@@ -43,13 +44,13 @@ def _environment(package: str) -> "Environment":
         comment_start_string="{##",
     )
     environment.filters["comment"] = _comment
-    environment.globals.update(generator=GENERATOR, version=VERSION)
+    environment.globals.update(generator=GENERATOR, version=VERSION, seal=BLANK_SEAL)
     return environment
 
 
 def render(package: str, template: str, /, **context: object) -> str:
-    """Return the template ``package/templates/template.jinja``, filled in."""
-    return _environment(package).get_template(f"{template}.jinja").render(context)
+    """Return the template ``package/templates/template.jinja``, filled in and sealed."""
+    return sealed(_environment(package).get_template(f"{template}.jinja").render(context))
 
 
 def table_html(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:

@@ -8,8 +8,8 @@ import click
 from sage_sidh._support.assignments import assignment_table
 from sage_sidh._support.certificate_folder import CertificateFolder
 from sage_sidh._support.errors import InputError
-from sage_sidh._support.files import require_replaceable, require_writable, write_files
-from sage_sidh._support.generated import PLOTS
+from sage_sidh._support.files import require_writable, write_files
+from sage_sidh._support.generated import PLOTS, require_as_written
 from sage_sidh.cli import terminal
 from sage_sidh.cli.terminal import INTERRUPTED, PATH, print_table, progress_bar, span
 
@@ -53,7 +53,8 @@ def _require_room(
     paths = [path for path in (plot, checkpoint) if path]
     if folder:
         # Which primes will be found is not known, so any name of their form may be needed.
-        names = [path.name for path in folder.scripts() if path.match("p[0-9]*-????????.gp")]
+        present = [*folder.scripts(), *paths]
+        names = {path.name for path in present if path.match("p[0-9]*-????????.gp")}
         folder.require_room(names)
         paths += folder.paths(names)
     require_writable(paths)
@@ -62,7 +63,7 @@ def _require_room(
 
         fingerprint = PLOTS[picture_format(plot.suffix)]
         if not force:
-            require_replaceable(plot, fingerprint.fits, "a plot of primes that sage-sidh drew")
+            require_as_written(plot, fingerprint.fits, "a plot of primes that sage-sidh drew")
 
 
 def _write_plot(found: "PrimeList", path: Path, force: bool) -> None:

@@ -8,6 +8,7 @@ import click
 
 from sage_sidh._support.assignments import assignment_table
 from sage_sidh._support.errors import InputError
+from sage_sidh.cli.prove_inputs import possible_inputs
 from sage_sidh.cli.report_files import ReportFiles, ids_to_prove
 from sage_sidh.cli.results import print_report, print_result, report_options
 from sage_sidh.cli.terminal import PATH, number, progress_bar
@@ -86,7 +87,10 @@ def prove(
         raise InputError("--root goes with a manifest")
     manifest = file if is_manifest else None
     ids = ids_to_prove(file, is_manifest, options["function"], options["eval_function"])
-    files = ReportFiles(ids, html=html, certificates=certificates, force=force, manifest=manifest)
+    inputs = possible_inputs(file, options, root, html)
+    files = ReportFiles(
+        ids, html=html, certificates=certificates, force=force, manifest=manifest, inputs=inputs
+    )
     certify = files.need_certificates
     with files.withdrawn_on_error(), progress_bar("proving") as progress:
         from sage_sidh.verify.results import Report

@@ -17,11 +17,11 @@ from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import (
     read_text,
     remove_file,
-    require_replaceable,
+    require_distinct,
     require_writable,
     write_files,
 )
-from sage_sidh._support.generated import PAGE
+from sage_sidh._support.generated import PAGE, require_as_written
 
 if TYPE_CHECKING:
     from sage_sidh.verify.results import Report
@@ -56,7 +56,10 @@ def _announce(removed: Iterable[Path]) -> None:
 
 
 class ReportFiles:
-    """The outputs for the claims ``ids``. Making this object refuses any that cannot be written."""
+    """
+    The outputs for the claims ``ids``. Making this object refuses any that cannot be written, or
+    that is one of the command's ``inputs``.
+    """
 
     def __init__(
         self,
@@ -67,6 +70,7 @@ class ReportFiles:
         force: bool,
         from_catalogue: bool = False,
         manifest: Path | None = None,
+        inputs: Sequence[Path] = (),
     ) -> None:
         self._html = html
         self._folder = CertificateFolder(certificates, force) if certificates else None
@@ -76,8 +80,10 @@ class ReportFiles:
         self._names = _certificate_names(ids, from_catalogue)
         paths = [html] if html else []
         if self._folder:
-            self._folder.require_room(self._names.values())
             paths += self._folder.paths(self._names.values())
+        require_distinct(paths, inputs)
+        if self._folder:
+            self._folder.require_room(self._names.values())
         require_writable(paths)
         self._require_page_replaceable()
 
@@ -125,4 +131,4 @@ class ReportFiles:
 
     def _require_page_replaceable(self) -> None:
         if self._html and not self._force:
-            require_replaceable(self._html, PAGE.fits, "a report that sage-sidh wrote")
+            require_as_written(self._html, PAGE.fits, "a report that sage-sidh wrote")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sage_sidh._support.arguments import as_flag, as_path
-from sage_sidh._support.files import require_replaceable, require_writable, write_files
-from sage_sidh._support.generated import origin_of
+from sage_sidh._support.files import require_writable, write_files
+from sage_sidh._support.generated import origin_of, require_as_written
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.primes.reading import Prime
 
@@ -22,7 +22,7 @@ def require_room(paths: Sequence[Path], prime: Prime, force: bool) -> None:
     require_writable(paths)
     if not force:
         for path in paths:
-            require_replaceable(path, is_for_this_prime, f"a file generated for {prime.expression}")
+            require_as_written(path, is_for_this_prime, f"a file generated for {prime.expression}")
 
 
 class StaleFileWarning(UserWarning):
@@ -63,7 +63,8 @@ class Output:
         r"""
         Write the files into ``folder`` and return their paths. Each is replaced whole or not at
         all. Without ``force``, nothing is written if a file is in the way that this package did
-        not generate for this prime. A symbolic link, a device or a pipe is never replaced.
+        not generate for this prime, or that was edited since. A symbolic link, a device or a pipe
+        is never replaced.
 
         A file of the same name in a format that is not written now is left alone. If it was made
         with other options, such as another word size, a warning names it.

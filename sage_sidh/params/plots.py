@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.rendering import GENERATOR
+from sage_sidh._support.seal import BLANK_SEAL, sealed
 from sage_sidh.params.found import PrimeList
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.tables.windows import WindowChoice
@@ -40,7 +41,10 @@ def _saved(figure: Figure, kind: str, **metadata: str) -> bytes:
     # A fixed salt gives the same identifiers in an SVG each time, and so the same bytes.
     with rc_context({"svg.hashsalt": GENERATOR, "svg.fonttype": "none"}):
         figure.savefig(stream, format=kind, metadata=_METADATA[kind] | metadata)
-    return stream.getvalue()
+    if kind == "png":
+        return stream.getvalue()
+    svg = stream.getvalue().decode()
+    return sealed(svg.replace("</metadata>", f"</metadata>\n <!-- {BLANK_SEAL} -->", 1)).encode()
 
 
 def plot_primes(primes: PrimeList, kind: str) -> bytes:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -113,7 +114,74 @@ def test_a_file_that_quotes_ours_is_not_ours(command, file, here, monkeypatch):
     assert path.name in refusal(*command)
 
 
-@pytest.mark.parametrize("writer", ["header", "rust", "json", "audit page", "audit proof"])
+#: Known answers and checkpoints are compared with what the run computes, and need no seal.
+SEALED = [name for name in WRITERS if name not in ("answers", "checkpoint")]
+
+
+@pytest.mark.parametrize("writer", SEALED)
+def test_an_edited_file_is_replaced_only_by_force(writer, here):
+    command, file = WRITERS[writer]
+    path = here / file
+    cli(*command)
+    ours = path.read_text()
+    *most, last = ours.splitlines(keepends=True)
+    edits = [
+        "".join([*most, " ", last]),
+        re.sub(r"content-digest:\w+", "", ours, count=1),
+    ]
+    if writer != "index":  # It would no longer be JSON, which has its own message.
+        edits.append(ours + "\npub const MINE: [u64; 1] = [\n 1,\n];\n" + last)
+    for text in edits:
+        path.write_text(text)
+        assert f"{path.name} was edited" in refusal(*command) and path.read_text() == text
+    assert cli(*command, "--force").status == 0 and path.read_text() == ours
+
+
+def test_an_edited_certificate_is_not_removed_with_its_entry(here):
+    command, file = WRITERS["manifest proof"]
+    cli(*command)
+    text = (here / file).read_text().replace("\\\\ Run it", "\\\\ My note.\n\\\\ Run it")
+    (here / file).write_text(text)
+    (here / "m.toml").write_text((here / "m.toml").read_text() + '\nid = "renamed"')
+    assert cli(*command).status == 0 and (here / file).read_text() == text
+    assert cli("recheck", file).status == 0 and "unlisted" in cli("recheck", "out").out
+
+
+def test_check_judges_an_edited_file_by_its_content(here):
+    cli("params", "431")
+    (here / "p9.h").write_text((here / "p9.h").read_text() + "/* My note. */\n")
+    assert cli("check", "p9.h", "--prime", "431").status == 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        [*PROVE, "--html", "f.txt"],
+        [*PROVE, "--html", "here/f.txt"],
+        [*PROVE, "--html", "hard"],
+        ["prove", "soft", *PROVE[2:], "--html", "f.txt"],
+        [*PROVE, "--source", "out/f_txt.gp", "--certificates", "out"],
+        [*PROVE, "--library", "m.toml", "--html", "m.toml"],
+        [*PROVE, "--html", "included.h"],
+        ["prove", "m.toml", "--html", "m.toml"],
+        ["prove", "m.toml", "--html", "f.txt"],
+        ["prove", "m.toml", "--root", "out", "--html", "out/f.txt"],
+        ["kat", "p182", "--verify", "f.txt", "--out", "hard"],
+        [*SEARCH, "--checkpoint", "out/p3-6a7f0b5f.gp", "--certificates", "here/out"],
+    ],
+    ids=range(12),
+)
+def test_not_even_force_replaces_an_input(command, here, monkeypatch):
+    forbid_work(monkeypatch)
+    (here / "here").symlink_to(".")
+    (here / "soft").symlink_to("f.txt")
+    (here / "hard").hardlink_to("f.txt")
+    for name in ("out/f.txt", "out/f_txt.gp", "included.h"):
+        (here / name).write_text("x = X/Z")
+    assert re.search("may read it|same path|--verify goes", refusal(*command, "--force"))
+
+
+@pytest.mark.parametrize("writer", SEALED)
 def test_our_files_stay_ours_as_users_save_them(writer, here):
     command, file = WRITERS[writer]
     cli(*command)
