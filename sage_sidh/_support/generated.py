@@ -19,6 +19,7 @@ EXAMPLES::
 """
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +27,7 @@ from typing import NamedTuple
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import require_replaceable
 from sage_sidh._support.rendering import GENERATOR
-from sage_sidh._support.seal import SEAL, bare_lines, is_intact
+from sage_sidh._support.seal import SEAL, is_intact
 
 #: How much of a file is read. Its opening comment can be long: it lists all that was left out.
 _HEAD_BYTES = 2**18
@@ -44,7 +45,9 @@ def without_layout(text: str) -> str:
 
 
 def _as_text(data: bytes) -> str:
-    return bare_lines(data).decode(errors="replace")
+    """Return :func:`without_layout` of a part of a file. On bytes it is several times quicker."""
+    lines = map(bytes.rstrip, data.removeprefix(BOM_UTF8).splitlines())
+    return b"\n".join(filter(None, lines)).decode(errors="replace")
 
 
 class Fingerprint(NamedTuple):
@@ -172,8 +175,8 @@ def was_edited(path: Path, is_ours: Callable[[Path], bool]) -> bool:
     try:
         with path.open("rb") as stream:
             head = stream.read(_HEAD_BYTES)
-            if SEAL.search(head):
-                return not is_intact(head + stream.read())
+        if SEAL.search(head):
+            return not is_intact(path.read_bytes())
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     release = _RELEASE.search(head)

@@ -2,8 +2,8 @@ r"""
 The digest that each text file of ours carries of its own content, so that an edit is noticed.
 
 A template puts :data:`BLANK_SEAL` near its beginning, before any text of the user's, and
-:func:`sealed` fills in the digest of everything else. A byte-order mark, line ends, trailing spaces
-and blank lines do not count, because editors and version control change them unasked.
+:func:`sealed` fills in the digest of everything else. A byte-order mark and white space, such as
+line ends, do not count, because editors and version control change them unasked.
 
 The seal only decides whether a file may be replaced. Anyone can compute it, so ``check`` and
 ``recheck`` never look at it.
@@ -24,29 +24,30 @@ from hashlib import sha256
 
 _LABEL = "content-digest:"
 _DIGITS = 32
+_WHITE_SPACE = b" \t\r\n"
+_PIECE_BYTES = 2**16
 
 BLANK_SEAL = _LABEL + "0" * _DIGITS
 SEAL = re.compile(rf"{_LABEL}([0-9a-f]{{{_DIGITS}}})".encode())
 
 
-def bare_lines(data: bytes) -> bytes:
-    """Return a text without what editors add or remove: see the top of this module."""
-    lines = map(bytes.rstrip, data.removeprefix(BOM_UTF8).splitlines())
-    return b"\n".join(filter(None, lines))
-
-
-def _digest(blank: bytes) -> str:
-    return sha256(bare_lines(blank)).hexdigest()[:_DIGITS]
+def _digest(data: bytes, seal: re.Match[bytes]) -> str:
+    """Return the digest of a text without its seal, its white space and any byte-order mark."""
+    digest = sha256(data[: seal.start()].removeprefix(BOM_UTF8).translate(None, _WHITE_SPACE))
+    # Piece by piece, tables of megabytes stay in the processor's cache.
+    for start in range(seal.end(), len(data), _PIECE_BYTES):
+        digest.update(data[start : start + _PIECE_BYTES].translate(None, _WHITE_SPACE))
+    return digest.hexdigest()[:_DIGITS]
 
 
 def sealed(text: str) -> str:
-    """Return a text with its first blank seal filled in."""
-    return text.replace(BLANK_SEAL, _LABEL + _digest(text.encode(errors="replace")), 1)
+    """Return a text with its blank seal filled in, if it has one."""
+    data = text.encode(errors="replace")
+    seal = SEAL.search(data)
+    return text.replace(BLANK_SEAL, _LABEL + _digest(data, seal), 1) if seal else text
 
 
 def is_intact(data: bytes) -> bool:
     """Return whether a text has a seal, and its first seal is the digest of the rest."""
     seal = SEAL.search(data)
-    if seal is None:
-        return False
-    return seal[1].decode() == _digest(data.replace(seal[0], BLANK_SEAL.encode(), 1))
+    return seal is not None and seal[1].decode() == _digest(data, seal)

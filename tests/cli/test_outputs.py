@@ -126,10 +126,11 @@ def test_an_edited_file_is_replaced_only_by_force(writer, here):
     ours = path.read_text()
     *most, last = ours.splitlines(keepends=True)
     edits = [
-        "".join([*most, " ", last]),
         re.sub(r"content-digest:\w+", "", ours, count=1),
+        re.sub(r"(content-digest:\w+)", r"\1 mine", ours, count=1),
     ]
     if writer != "index":  # It would no longer be JSON, which has its own message.
+        edits.append("".join([*most, "/* mine */\n", last]))
         edits.append(ours + "\npub const MINE: [u64; 1] = [\n 1,\n];\n" + last)
     for text in edits:
         path.write_text(text)
