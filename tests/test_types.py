@@ -31,7 +31,6 @@ count: int = recheck("proofs").to_json()  # assignment
 
 
 def test_strict_mypy_finds_the_mistakes_of_a_consumer_and_nothing_else(tmp_path):
-    pytest.importorskip("mypy")
     consumer = tmp_path / "consumer.py"
     consumer.write_text(CONSUMER)
     command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", consumer]
