@@ -250,7 +250,11 @@ class Machine:
         size = variable.type.size if content is None else len(content)
         pointer = self._globals[key] = self.memory.allocate(size, unknown)
         pointer.block.serial = 0  # It is older than every call.
-        pointer.block.is_constant = "constant" in variable.keywords or content is not None
+        pointer.block.is_constant = (
+            content is not None
+            or "constant" in variable.keywords
+            or variable.module.is_only_read(symbol)
+        )
         # An earlier call may have changed a variable, so only a constant has its initial value.
         if content is None and pointer.block.is_constant and variable.initialiser is not None:
             content = self.initial_bytes(variable.type, variable.initialiser, variable.module)

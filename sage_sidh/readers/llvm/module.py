@@ -27,6 +27,7 @@ from sage_sidh.readers.llvm.values import Refusal
 _MAX_TYPE_DEPTH = 12
 _NAME = r'("[^"]*"|[-\w$.]+)'
 _SYMBOL = re.compile("@" + _NAME)
+_OPERAND = re.compile(r"[@%][-\w$.]+")
 _LABEL = re.compile(_NAME + ":")
 _LOCAL = {"internal", "private"}
 _REPLACEABLE = {"weak", "linkonce", "common", "extern_weak"}
@@ -191,6 +192,22 @@ class Module:
         kind = tokens.type()
         is_declared = bool(keywords & {"external", "extern_weak"})
         return Global(self, name, kind, None if is_declared else tokens.operand(kind), keywords)
+
+    def is_only_read(self, name: str) -> bool:
+        """Return whether a variable is static, is never written, and lends its address to none."""
+        if not self._globals[name].startswith("internal global") or f'@"{name}"' in self.text:
+            return False
+        addresses = {f"@{name}"}
+        for line in self._lines:
+            if line == "}":  # Registers end with their function.
+                addresses = {f"@{name}"}
+            use = line.strip().split(" = ", 1)[-1]
+            if any(k in use for k in addresses) and addresses & set(_OPERAND.findall(use)):
+                if use.startswith("getelementptr"):
+                    addresses.add(line.split()[0])
+                elif not re.match("load (?!volatile)", use):
+                    return False
+        return True
 
     def definition(self, name: str) -> Function | Global | None:
         """Return the function or the variable that is defined here with a symbol."""

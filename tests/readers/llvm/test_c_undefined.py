@@ -172,6 +172,24 @@ def test_a_wide_bit_field_is_refused(tmp_path):
         judge(tmp_path, "", body)
 
 
+@pytest.mark.parametrize(
+    "other",
+    [
+        "void g(int k) { turns[k] = 1; }",
+        "void g(int k) { turns[k]++; }",
+        "int *g(int k) { return &turns[k]; }",
+        "int *g = &turns[1];",
+        "void g(void) { memset(turns, 1, 8); }",
+        "void g(int k) { *(k ? &turns[k] : &k) = 1; }",
+    ],
+)
+def test_a_static_table_is_known_only_if_nothing_can_write_it(tmp_path, other):
+    table, body = "static int turns[2] = {1, 0};", "int k = 1; if (turns[k] || !*turns) SPOIL;"
+    with pytest.raises(InputError, match="global variable turns"):
+        judge(tmp_path, table + other, body)
+    assert judge(tmp_path, table + "int g(int k) { return turns[k]; }", body).verdict == "proved"
+
+
 def test_our_own_flags_define_no_macro(tmp_path):
     assert judge(tmp_path, "", "\n#ifndef __OPTIMIZE__\nSPOIL;\n#endif").verdict == "refuted"
 
