@@ -15,6 +15,7 @@ from support import ROOT
 
 import sage_sidh
 from sage_sidh import InputError, find_primes, generate, protocol
+from sage_sidh.program.cost import Cost
 
 PRIME = "p434"
 SIDH_SCHEMES = ["SIDH", "CompressedSIDH", "CostelloHisilSIDH", "SIDH2017"]
@@ -58,6 +59,8 @@ CASES = [(name, argument) for name in CALLABLES for argument in argument_names(C
 def instance(class_name):
     if class_name == "DRBG":
         return protocol.DRBG(bytes(48))
+    if class_name == "Cost":
+        return Cost({"M": 1})
     if class_name == "Output":
         return generate(431, formats=["json"])
     if class_name == "Isogeny":

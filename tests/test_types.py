@@ -26,6 +26,9 @@ table: str = find_primes("2^a-1", bits=(1, 9)).to_csv()
 held: bool = sage_sidh.recheck("proofs").ok
 sage_sidh.rechek("proofs")  # attr-defined
 find_primes("2^a-1", limit="3")  # arg-type
+sage_sidh.audit()[0].verdict == "proved"
+sage_sidh.audit()[0].verdict == "prooved"  # comparison-overlap
+sage_sidh.protocol.isogeny_chain(0).dual().steps(1)  # call-arg
 count: int = recheck("proofs").to_json()  # assignment
 """
 

@@ -24,6 +24,7 @@ EXAMPLES::
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from numbers import Integral
 from operator import index
 from pathlib import Path
 from typing import SupportsFloat, SupportsIndex, TypeVar
@@ -43,6 +44,9 @@ def wrong_type(value: object, name: str, wanted: str) -> InputError:
         shown = quote(value) if isinstance(value, str) else shorten(" ".join(repr(value).split()))
     except ValueError:  # Python refuses to print an integer of thousands of digits.
         shown = f"a huge {type(value).__name__}"
+    # Sage's 3 modulo 7 prints as the integer does, so only its ring shows what is wrong.
+    if shown.isdigit() and not isinstance(value, Integral) and hasattr(value, "parent"):
+        shown += f" in {shorten(str(value.parent()))}"
     return InputError(f"{name} must be {wanted}, not {shown}")
 
 

@@ -10,6 +10,7 @@ EXAMPLES::
 """
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 import gmpy2
@@ -55,7 +56,9 @@ class SageField:
         a rational number. An error calls it ``name``.
         """
         parent = sage.all.parent(z)
-        if parent in (int, gmpy2.mpz, ZZ, QQ) or self._is_prime_field(parent):
+        if isinstance(z, Integral | gmpy2.mpz) and not isinstance(z, bool):
+            z = self.field(int(z))
+        elif (parent is QQ and z.denominator() % self.p) or self._is_prime_field(parent):
             z = self.field(z)
         elif not is_gaussian(parent) or parent.characteristic() != self.p:
             raise wrong_type(z, name, "in GF(p^2) with the modulus x^2 + 1")

@@ -86,6 +86,8 @@ class FoundPrime(ActsAsSageInteger):
 
     It prints as its expression. Otherwise it acts as the Sage integer `p`: in arithmetic, in
     comparisons, as a key, and as an argument of Sage's functions. ``p`` is Python's own integer.
+    A few of Sage's constructors, such as ``matrix`` and small extension fields, test for Sage's own
+    class. Give those ``ZZ(prime)``.
 
     EXAMPLES::
 
@@ -95,6 +97,8 @@ class FoundPrime(ActsAsSageInteger):
         (2^216*3^137-1, {'a': 216, 'b': 137})
         sage: (prime + 1).factor(), prime.nbits(), prime == 2^216 * 3^137 - 1
         (2^216 * 3^137, 434, True)
+        sage: matrix([[ZZ(prime)]]).det() == prime, GF(49)(ZZ(prime)) == prime % 7
+        (True, True)
     """
 
     shape: Shape

@@ -30,7 +30,7 @@ from functools import cached_property, partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, SupportsIndex
 
-from sage_sidh._support.arguments import as_dict, as_flag, as_integer, wrong_type
+from sage_sidh._support.arguments import as_dict, as_flag, as_integer
 from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.field import Field
 from sage_sidh.params.primes.reading import Prime, read_prime
@@ -264,12 +264,8 @@ class Parameters:
             sage: Parameters(431).curve().order() == 432^2
             True
         """
-        if a is None or isinstance(a, str):  # Sage would read None as 0, and evaluate a string.
-            raise wrong_type(a, "a", "an element of the field")
-        try:
-            a = self.field()(a)
-        except (TypeError, ValueError, ZeroDivisionError):
-            raise wrong_type(a, "a", "an element of the field") from None
+        # Sage's own conversion would read None as 0, a list as a polynomial and a string as code.
+        a = self._sage.element(self._sage.pair(a, "a"))
         if a**2 == 4:
             raise InputError("a must not be 2 or -2, for which the curve is singular")
         return self._sage.curve(a)

@@ -15,9 +15,9 @@ Counting the operations of a program.
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from operator import index
 from typing import SupportsIndex
 
+from sage_sidh._support.arguments import as_instance, as_integer
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh.program.model import Program, Step
 
@@ -27,7 +27,9 @@ _IN_PRIME_FIELD = {"I": "Ip", "M": "m", "S": "s", "a": "ap"}
 
 class Cost(Mapping[str, int]):
     r"""
-    Numbers of operations by unit.
+    Numbers of operations by unit: ``M``, ``S``, ``a`` and ``I`` for a product, a squaring, an
+    addition and an inversion in `\mathbb{F}_{p^2}`, and ``m``, ``s``, ``ap`` and ``Ip`` for the
+    same in `\mathbb{F}_p`. To weigh them, read each, as in ``cost["M"] + 0.8 * cost["S"]``.
 
     Costs can be added and multiplied by integers. One is at most another if it is so in every unit,
     so two costs may be incomparable.
@@ -86,7 +88,8 @@ class Cost(Mapping[str, int]):
         return self if other == 0 else NotImplemented  # sum() starts from 0.
 
     def __mul__(self, times: SupportsIndex) -> "Cost":
-        return Cost({unit: count * index(times) for unit, count in self.items()})
+        factor = as_integer(times, "the factor of a cost")
+        return Cost({unit: count * factor for unit, count in self.items()})
 
     __rmul__ = __mul__
 
@@ -102,6 +105,7 @@ class Cost(Mapping[str, int]):
             sage: [ours.agrees_with(parse_cost(c)) for c in ("4M+2S", "4M+2S+8ap", "4M+2S+0a")]
             [True, True, False]
         """
+        as_instance(claimed, "claimed", Cost, "a Cost")
         if "a" in claimed:
             return self == claimed
         additions = self["ap"] + 2 * self["a"] if "ap" in claimed else 0

@@ -29,6 +29,7 @@ an isomorphism::
 from collections.abc import Sequence
 from functools import cached_property
 from math import prod
+from numbers import Integral
 from typing import Any
 
 from sage.all import ZZ, PolynomialRing, prime_range
@@ -37,6 +38,7 @@ from sage.schemes.elliptic_curves.hom_composite import EllipticCurveHom_composit
 from sage.structure.richcmp import op_EQ
 from sage.structure.sequence import Sequence as SageSequence
 
+from sage_sidh._support.arguments import wrong_type
 from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.field import ONE, ZERO, Element
 from sage_sidh.arithmetic.kummer import KummerLine, XPoint
@@ -58,7 +60,7 @@ MAX_SAGE_HASH_DEGREE = 2**12
 class Isogeny(EllipticCurveHom):
     r"""
     An isogeny between Montgomery curves, as :func:`isogeny_chain` returns it. Calling it maps a
-    point.
+    point, which may also be given by its coordinates, or as 0.
 
     It is one of Sage's elliptic-curve morphisms, so it has a domain and a codomain, and it
     composes, adds and compares with Sage's own. It can be pickled. Up to degree `2^{12}` it has
@@ -126,6 +128,12 @@ class Isogeny(EllipticCurveHom):
         return Isogeny(self._domain, self._steps, scaling, self._steps_of_dual)
 
     def __call__(self, P: Any) -> Any:
+        # As with Sage's isogenies, coordinates or the integer 0 may stand for a point.
+        if isinstance(P, tuple | list) or (isinstance(P, Integral) and P == 0):
+            try:
+                P = self._domain(P)
+            except (TypeError, ValueError, ArithmeticError):
+                raise wrong_type(P, "P", "the coordinates of a point on the domain") from None
         if as_point(P, "P").curve() != self._domain:
             raise InputError("the point is not on the domain")
         return self._call_(P)
@@ -248,7 +256,7 @@ class Isogeny(EllipticCurveHom):
             return (self,)  # The negation map is not the empty product.
         return tuple(isogenies)
 
-    def dual(self) -> Any:
+    def dual(self) -> "Isogeny | EllipticCurveHom":
         r"""
         Return the dual, from the stored steps of the chain ([NR2019]_, §3). It is an
         :class:`Isogeny` again, except on some ordinary curves, where it is a morphism of Sage's.
@@ -411,4 +419,6 @@ def isogeny_chain(kernel: Any) -> Isogeny:
         order = _smooth_order(line, point, int(kernel.order()))
     if order is None:
         raise InputError(f"the kernel's order must have no prime factor above {MAX_STEP_DEGREE}")
+    if not order:
+        return Isogeny(curve.curve, [], scaling=ONE)  # The identity, and not its negative.
     return Isogeny(curve.curve, steps_along(line, point, order))

@@ -7,7 +7,7 @@ from typing import Any, Protocol, SupportsIndex, overload
 
 from sage_sidh._support.rendering import table_html
 from sage_sidh.program.cost import Cost, parse_cost
-from sage_sidh.verify.prover.finding import Finding
+from sage_sidh.verify.prover.finding import Finding, Verdict
 from sage_sidh.verify.report.cases import Case
 from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.report.details import Details
@@ -21,6 +21,7 @@ from sage_sidh.verify.report.facts import (
     user_code_facts,
 )
 from sage_sidh.verify.report.outline import ClaimPlace, Correction
+from sage_sidh.verify.report.page import page
 
 FORMAT_VERSION = 1
 
@@ -90,7 +91,7 @@ class Result:
     exposition: Callable[[], Exposition] = field(default=Exposition, compare=False)
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
         """``proved``, ``argued``, ``tested``, ``refuted`` or ``undecided``."""
         return self.finding.verdict
 
@@ -370,6 +371,4 @@ class Report(list[Result]):
             sage: "<math" in audit("cyclo.cube").to_html()
             True
         """
-        from sage_sidh.verify.report.page import page
-
         return page([result._entry() for result in self], repr(self), self.columns)

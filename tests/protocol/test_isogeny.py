@@ -157,3 +157,30 @@ def test_a_point_of_another_curve_is_refused():
     phi = isogeny_chain(16 * P)
     with pytest.raises(InputError, match="not on the domain"):
         phi(phi.codomain()(0, 0))
+
+
+@pytest.mark.parametrize("curve", [E, montgomery(431, 0), montgomery(19, 1)])
+def test_the_trivial_kernel_gives_the_identity(curve):
+    phi, R = isogeny_chain(curve(0)), curve.random_point()
+    assert phi == phi.dual() == curve.scalar_multiplication(1) and phi(R) == R and phi.steps() == ()
+
+
+def test_a_point_may_be_given_as_sages_isogenies_take_it():
+    phi = isogeny_chain(16 * P)
+    psi = sages_version(phi, 16 * P)
+    for point in (0, ZZ(0), (0, 0), [0, 1, 0], Q.xy(), tuple(Q)):
+        assert phi(point) == psi(point)
+    for wrong in (1, (1, 1), (0,), (0, 0, 0), [], None, "0", (None, "x")):
+        with pytest.raises(InputError, match="P must be"):
+            phi(wrong)
+
+
+def test_a_curve_is_made_only_from_an_element_of_the_field():
+    parameters = Parameters(431)
+    for a in (6, ZZ(437), QQ(12) / 2, GF(431)(6), F(6)):
+        assert parameters.curve(a).a_invariants() == (0, 6, 0, 1, 0)
+    for wrong in ([1, 2, 3], (6,), None, "6", True, QQ(1) / 431, ZZ["x"].gen()):
+        with pytest.raises(InputError, match="a must be in GF"):
+            parameters.curve(wrong)
+    with pytest.raises(InputError, match="not 3 in Finite Field of size 7"):
+        parameters.curve(GF(7)(3))
