@@ -8,7 +8,10 @@ again or returned. Only the package's own formulas are compiled; users' programs
 ALGORITHM:
 
 Each step is expanded into operations on the two parts of its operands, with parts that are known to
-be zero left out. Every integer carries a bound on its size, which says when it must be reduced.
+be zero left out. Every integer carries a bound on its size. It is *narrow* if it is at most a few
+times `p`, and *wide* if it may be a few times `p^2`, as an unreduced product is. Wide integers may
+be added, but are reduced before they are multiplied together.
+
 Equal expressions are computed once. The result is Python source, which is then executed. The claim
 ``compiled.formulas`` of the audit compares each compiled formula with its traced program.
 """
@@ -36,7 +39,7 @@ class _Term(NamedTuple):
     """An integer: its Python expression, and what is known of its size."""
 
     code: str
-    #: 0 for a constant, 1 for a few times p, 2 for a few times p^2.
+    #: 0 for a constant, 1 if narrow (a few times p), 2 if wide (a few times p^2).
     size: int
     reduced: bool = False
     #: The sign and terms of a sum of which only one term is wide.
@@ -179,7 +182,9 @@ def _source(program: Program, karatsuba: bool) -> str:
     for index in program.needed():
         step = program.steps[index]
         if step.op == "const":
-            values[index] = _Term(str(step.value), 0) if step.value else None, None
+            # A constant is an integer, so it has no imaginary part, and 0 has no real part either.
+            constant = _Term(str(step.value), size=0) if step.value else None
+            values[index] = (constant, None)
         elif step.op != "input":
             values[index] = emitter.operate(step.op, values[step.args[0]], values[step.args[-1]])
     results = []

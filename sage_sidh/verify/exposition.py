@@ -16,7 +16,7 @@ EXAMPLES::
 """
 
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from string import digits
 from typing import Any
 
@@ -95,33 +95,61 @@ def _value(term: Tree, values: Mapping[str, Any]) -> Any:
     return OPERATORS[SIGNS[term.op]](*(_value(argument, values) for argument in term.args))
 
 
-def _closed_forms(formula: Assignments, inputs: Mapping[str, Expression]) -> Iterator[str]:
-    """Yield the outputs as factored functions of the specification's symbols, where that helps."""
-    symbols = list(dict.fromkeys(name for value in inputs.values() for name in value.names))
-    parts = [part for line in formula.lines for part in line.value.walk()]
-    is_complex = "i" in [*symbols, *_free_names(formula.lines)]
-    if not symbols or is_complex or any(part.args and part.op not in SIGNS for part in parts):
-        return
-    field = PolynomialRing(QQ, len(symbols), "v").fraction_field()
+def _is_rational(formula: Assignments, symbols: Sequence[str]) -> bool:
+    """Return whether a formula is a rational function of the symbols, with no `i` or conjugate."""
+    if "i" in [*symbols, *_free_names(formula.lines)]:
+        return False
+    operations = [part.op for line in formula.lines for part in line.value.walk() if part.args]
+    return all(operation in SIGNS for operation in operations)
+
+
+def _expanded(
+    formula: Assignments, inputs: Mapping[str, Expression], symbols: Sequence[str]
+) -> dict[str, Any] | None:
+    """
+    Return the last value of each name as a rational function of ``v0``, ``v1``, ..., which stand
+    for the ``symbols``. Return ``None`` if a value has too many terms, or a divisor is zero.
+    """
+    field = PolynomialRing(
+        QQ, len(symbols), [f"v{k}" for k in range(len(symbols))]
+    ).fraction_field()
     generators = dict(zip(symbols, field.gens()))
     values = {name: _value(from_expression(value), generators) for name, value in inputs.items()}
     for name, term in formula.lines:
         try:
             values[name] = value = field(_value(term, values))
         except ZeroDivisionError:  # Such a formula is refuted, and the page must still say so.
-            return
+            return None
         if max(len(value.numerator().dict()), len(value.denominator().dict())) > _MOST_TERMS:
-            return
-    names = {str(generator): symbol for symbol, generator in generators.items()}
-    longest = min(_LARGEST_CLOSED_FORM, sum(line.value.size for line in formula.lines))
+            return None
+    return values
+
+
+def _indirect_outputs(formula: Assignments) -> list[str]:
+    """Return the outputs that read other lines. The rest are in closed form as they stand."""
     last_line = {line.name: line for line in formula.lines}
-    for name in dict.fromkeys(formula.outputs.values()):
-        # An output that one line computes from the inputs is in closed form already.
-        if name in last_line and set(_free_names([last_line[name]])) & set(last_line):
-            text = factored(values[name]) if values[name] else "0"
-            closed = from_expression(parse(text), names.__getitem__)
-            if closed.size <= longest:
-                yield f"{name_latex(name)} = {to_latex(closed)}"
+    return [
+        name
+        for name in dict.fromkeys(formula.outputs.values())
+        if name in last_line and set(_free_names([last_line[name]])) & set(last_line)
+    ]
+
+
+def _closed_forms(formula: Assignments, inputs: Mapping[str, Expression]) -> Iterator[str]:
+    """Yield the outputs as factored functions of the specification's symbols, where that helps."""
+    symbols = list(dict.fromkeys(name for value in inputs.values() for name in value.names))
+    if not symbols or not _is_rational(formula, symbols):
+        return
+    values = _expanded(formula, inputs, symbols)
+    if values is None:
+        return
+    names = {f"v{k}": symbol for k, symbol in enumerate(symbols)}
+    longest = min(_LARGEST_CLOSED_FORM, sum(line.value.size for line in formula.lines))
+    for name in _indirect_outputs(formula):
+        text = factored(values[name]) if values[name] else "0"
+        closed = from_expression(parse(text), names.__getitem__)
+        if closed.size <= longest:
+            yield f"{name_latex(name)} = {to_latex(closed)}"
 
 
 def _tuple(items: Sequence[str]) -> str:
@@ -170,48 +198,76 @@ def _meanings(names: Iterable[str], explanation: Explanation) -> list[Meaning]:
     return _merged(Meaning(name_latex(name), prose[name]) for name in dict.fromkeys(names))
 
 
+def _starred(name: str, explanation: Explanation) -> str:
+    """Return a symbol, with a star if it is a result of the specification."""
+    return f"{name}*" if name in explanation.results else name
+
+
+def _checks(binding: Binding, spec: Specification, formula: Assignments) -> list[str]:
+    """Return the equations between the formula's outputs and the specification's results."""
+    outputs = binding.output_bindings()
+    starred = partial(_starred, explanation=explain(binding.spec))
+    checks = []
+    for registers, _ in grouped(spec, outputs):
+        got = [name_latex(formula.outputs[str(register)]) for register in registers]
+        wanted = [to_latex(from_expression(outputs[register], starred)) for register in registers]
+        checks.append(f"{_tuple(got)} = {_tuple(wanted)}")
+    return checks
+
+
+def _situation(spec: Specification, explanation: Explanation) -> list[str]:
+    """Return the paragraphs that say what is given and what is asked for."""
+    paragraphs = explanation.statement.split("\n\n")
+    if spec.models:
+        paragraphs.append(f"The codomain is taken in the model {spec.models[spec.sign]}.")
+    return paragraphs
+
+
+def _function_name(binding: Binding) -> str:
+    """Return the full name of a Python function, and nothing for a formula in text."""
+    if not callable(binding.formula):
+        return ""
+    return f"{binding.formula.__module__}.{binding.formula.__name__}"
+
+
+def _source_instead(binding: Binding, formula: Assignments) -> str:
+    """Return the source of a function that cannot be typeset well, and otherwise nothing."""
+    size = sum(line.value.size for line in formula.lines)
+    suits_typesetting = formula.is_readable and size <= _LARGEST_TYPESET
+    return binding.code if callable(binding.formula) and not suits_typesetting else ""
+
+
+def _is_register_program(formula: Assignments) -> bool:
+    """Return whether a formula has many lines, each of one or two operations."""
+    sizes = [line.value.size for line in formula.lines]
+    return len(sizes) > 8 and max(sizes) <= 5
+
+
 def _shown(binding: Binding) -> ShownFormula:
     """Return a binding as a reader needs it."""
     spec = specification(binding.spec, binding.assume, binding.sign)
     explanation = explain(binding.spec)
     formula = _assignments(binding, explanation.results)
-    outputs = binding.output_bindings()
-    inputs = _inputs(binding, formula)
-    symbols = _underlying(inputs.values(), spec)
+    inputs, outputs = _inputs(binding, formula), binding.output_bindings()
+    checks, code = _checks(binding, spec, formula), _source_instead(binding, formula)
+
+    # Each symbol is explained once: with the inputs, with the results, or else after both.
     whole_inputs = {value.text for value in inputs.values()}
-
-    def starred(name: str) -> str:
-        return f"{name}*" if name in explanation.results else name
-
-    groups, checks = grouped(spec, outputs), []
-    for registers, _ in groups:
-        got = [name_latex(formula.outputs[str(register)]) for register in registers]
-        wanted = [to_latex(from_expression(outputs[register], starred)) for register in registers]
-        checks.append(f"{_tuple(got)} = {_tuple(wanted)}")
-
-    results = [starred(name) for value in outputs.values() for name in value.names]
+    symbols = _underlying(inputs.values(), spec)
+    results = [_starred(name, explanation) for value in outputs.values() for name in value.names]
     others = [name for name in binding.obligation().symbols if name not in symbols + results]
-    situation = explanation.statement.split("\n\n")
-    if spec.models:
-        situation.append(f"The codomain is taken in the model {spec.models[binding.sign]}.")
-    sizes = [line.value.size for line in formula.lines]
-    function, code = "", ""
-    if callable(binding.formula):
-        function = f"{binding.formula.__module__}.{binding.formula.__name__}"
-        if not formula.is_readable or sum(sizes) > _LARGEST_TYPESET:
-            code = binding.code
     return ShownFormula(
-        function=function,
+        function=_function_name(binding),
         specification=binding.spec,
-        situation=situation,
+        situation=_situation(spec, explanation),
         inputs=_merged(_input(name, value, explanation) for name, value in inputs.items()),
         symbols=_meanings((name for name in symbols if name not in whole_inputs), explanation),
         lines=[] if code else [line.latex() for line in formula.lines],
         closed_forms=[form for form in _closed_forms(formula, inputs) if form not in checks],
-        is_register_program=len(sizes) > 8 and max(sizes) <= 5,
+        is_register_program=_is_register_program(formula),
         code=code,
         checks=checks,
-        is_projective=any(group.projective for group in groups),
+        is_projective=any(group.projective for group in grouped(spec, outputs)),
         results=_meanings((name for name in results if name not in symbols), explanation),
         other_symbols=_meanings(others, explanation),
     )

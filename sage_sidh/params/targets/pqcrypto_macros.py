@@ -18,6 +18,9 @@ from sage_sidh.params.parameters import Parameters
 
 #: Unreduced products reach about 64 p^2.
 _SPARE_BITS = 6
+#: The windows for 2 that a refusal suggests. The torus form needs 3 bits. The upper end is only
+#: advice: each further bit nearly doubles the table, which at 13 has 4096 entries in a row.
+_SUGGESTED_WINDOWS = range(3, 14)
 
 #: Values that the library publishes although its own pattern gives others. Neither affects a key.
 _PUBLISHED = {
@@ -64,12 +67,16 @@ def obstacle(parameters: Parameters) -> str | None:
             f"its lazy reduction needs {_SPARE_BITS} spare bits in the top word, and p has {spare}"
         )
     if not two.window.has_torus_form:
-        usable = [str(w) for w in range(3, 14) if two.exponent % w == 0]
-        advice = f"try {' or '.join(usable)}" if usable else "there is none up to 13"
+        usable = [str(w) for w in _SUGGESTED_WINDOWS if two.exponent % w == 0]
+        widest = _SUGGESTED_WINDOWS[-1]
+        advice = f"try {' or '.join(usable)}" if usable else f"there is none up to {widest}"
         return f"its window for 2 must be at least 3 and divide {two.exponent} ({advice})"
     if three.window.rows < 2:
         return f"its logarithms need two digits, so a window for 3 below {three.exponent}"
-    if 64 * order_words(parameters) - two.exponent >= 64:
+    # The library cuts a scalar to 2^a by shifting a 64-bit mask right by MAXBITS_ORDER - a. That is
+    # 64 or more if 3^b takes more words than 2^a fills, and C leaves such a shift undefined.
+    mask_shift = 64 * order_words(parameters) - two.exponent
+    if mask_shift >= 64:
         return (
             "it masks 2-power scalars by a shift that is undefined unless they reach the top word"
         )

@@ -114,17 +114,21 @@ def _from_counts(prefix: str, cases: Iterable[Any]) -> list[Figure]:
     return [Figure(f"{prefix}{c.what}", int(c.claimed or 0), int(c.counted)) for c in counts]
 
 
+def _why_additions_differ(name: str) -> str:
+    if name == "iso4.curve":
+        return _FOUR
+    return _CACHED if "xtpl" in name else ""
+
+
 def _isogeny_costs() -> Iterator[Figure]:
     for name, text in printed.ISOGENY_COSTS.items():
         claim = claim_named(name)
         assert isinstance(claim, Identity)
         theirs, ours = parse_cost(text), parse_cost(claim.bindings[0].count().counted)
-        reason = _FOUR if name == "iso4.curve" else _CACHED if "xtpl" in name else ""
-        yield from (
-            Figure(f"{name}: {u}", theirs[u], ours[u], reason * (u == "a"))
-            for u in "MSa"
-            if theirs[u] + ours[u]
-        )
+        for unit in ("M", "S", "a"):
+            if theirs[unit] or ours[unit]:
+                reason = _why_additions_differ(name) if unit == "a" else ""
+                yield Figure(f"{name}: {unit}", theirs[unit], ours[unit], reason)
 
 
 def paper_tables(progress: Progress = silent) -> list[PaperTable]:

@@ -49,7 +49,7 @@ def _comment(text: str) -> str:
     return "".join(c if c.isprintable() and c != "\\" else "?" for c in text)
 
 
-class _Equation(NamedTuple):
+class _RelationFunction(NamedTuple):
     """A relation as a GP function: the position of its symbol, its lines and its value."""
 
     position: int
@@ -71,6 +71,10 @@ class _Part:
     """One obligation, in the pieces that the template needs."""
 
     def __init__(self, obligation: Obligation, witness: Example) -> None:
+        """
+        Write the obligation's own steps as GP, cut into the specification, the formula and the
+        wanted values. Nothing that the prover computed goes in but the witness, which GP checks.
+        """
         spec, formula = obligation.spec, obligation.formula
         # GP divides by polynomials in the first symbol itself, which is no use for a mere scale.
         self._order = sorted(obligation.symbols, key=lambda name: name in spec.scales)
@@ -86,7 +90,7 @@ class _Part:
 
         self.symbols = [steps[index].value for index in indices]
         self.paired = [int(steps[index].kind == "Fp2") for index in indices]
-        self.relations = [self._equation(relation) for relation in spec.relations]
+        self.relations = [self._relation_function(relation) for relation in spec.relations]
         self.specification = self._lines(range(formula.start))
         self.formula = self._lines(formula)
         self.wanted = self._lines(range(formula.stop, len(steps)))
@@ -112,11 +116,11 @@ class _Part:
         """Return the GP expression of each condition, with its meaning."""
         return [(self._script[wire.index], label) for wire, label in conditions]
 
-    def _equation(self, relation: Relation) -> _Equation:
+    def _relation_function(self, relation: Relation) -> _RelationFunction:
         """Return a relation with all the steps that it needs, so that it can run alone."""
         index = relation.wire.index
         script = Script(self._program, self._program.needed([index]), names={})
-        return _Equation(
+        return _RelationFunction(
             position=self._order.index(relation.symbol) + 1,
             label=relation.label,
             lines=list(script.lines.values()),

@@ -67,16 +67,18 @@ def _started(gp: str, script: Path) -> Iterator[subprocess.Popen[bytes]]:
     command = [gp, "--quiet", "--fast"]
     for default in _DEFAULTS:
         command += ["--default", default]
-    silence, never_written = os.pipe()
+    # gp's input is a pipe that stays open and empty. If gp asks for leave to write a file, it waits
+    # there until the time limit, whereas it would take the end of its input for a yes.
+    read_end, write_end = os.pipe()
     try:
         with (
             closing(Lifeline()) as lifeline,
             subprocess.Popen(
                 [*command, script.name],
                 cwd=script.parent,
-                stdin=silence,
-                # gp holds the other end too, so its input does not end even if we are killed.
-                pass_fds=[never_written, lifeline.child_end],
+                stdin=read_end,
+                # gp holds the writing end too, so its input does not end even if we are killed.
+                pass_fds=[write_end, lifeline.child_end],
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
             ) as process,
@@ -87,8 +89,8 @@ def _started(gp: str, script: Path) -> Iterator[subprocess.Popen[bytes]]:
             finally:
                 process.kill()
     finally:
-        os.close(silence)
-        os.close(never_written)
+        os.close(read_end)
+        os.close(write_end)
 
 
 def run_script(gp: str, script: str, seconds: float) -> GpExit | None:

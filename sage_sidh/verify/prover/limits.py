@@ -35,12 +35,14 @@ class Deadline:
     """Calling it raises :class:`LimitReached` once ``seconds`` have passed."""
 
     def __init__(self, seconds: float) -> None:
+        """Start the clock. A limit that is not positive, such as NaN, is refused."""
         self.seconds = as_number(seconds, "time_limit")
         if not self.seconds > 0:
             raise InputError("the time limit must be positive")
         self._end = monotonic() + self.seconds
 
     def __call__(self) -> None:
+        """Raise the error of this limit if the time is up."""
         if self.seconds_left() < 0:
             raise self.error()
 

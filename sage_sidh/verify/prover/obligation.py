@@ -87,6 +87,7 @@ def _degree(expression: Expression, group: Sequence[str]) -> int:
     """
 
     def add(a: _Graded, b: _Graded) -> _Graded:
+        """Grade a sum. It scales as its terms do only if they have the same degree."""
         if a.degree != b.degree:
             raise InputError(f"{quote(expression.text)} is not homogeneous in {', '.join(group)}")
         if a.integer is None or b.integer is None:
@@ -94,14 +95,17 @@ def _degree(expression: Expression, group: Sequence[str]) -> int:
         return _Graded(0, a.integer + b.integer)
 
     def negate(a: _Graded) -> _Graded:
+        """Grade a negative, which has the same degree."""
         return a if a.integer is None else _Graded(0, -a.integer)
 
     def power(base: _Graded, exponent: _Graded) -> _Graded:
+        """Grade a power: scaling the base by `t^d` scales its `n`-th power by `t^{dn}`."""
         if exponent.integer is None:
             raise InputError(f"an exponent in {quote(expression.text)} is not an integer")
         return _Graded(base.degree * exponent.integer)
 
     def leaf(term: int | str) -> _Graded:
+        """Give degree 1 to a member of the group, and 0 to whatever does not scale with it."""
         return _Graded(0, term) if isinstance(term, int) else _Graded(1 if term in group else 0)
 
     graded: _Graded = expression.fold(

@@ -180,6 +180,9 @@ def trials(obligation: Obligation, q: int) -> Iterator[Trial]:
     spec = obligation.spec
 
     def remembered_point(number: int) -> Values | None:
+        """
+        Return a sample point. It depends only on the specification and the key, so it is kept.
+        """
         key = q, obligation.is_complex, number
         if key not in spec.samples:
             spec.samples[key] = _point(spec, *key)

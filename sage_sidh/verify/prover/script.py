@@ -75,6 +75,11 @@ class Script:
         kept: Iterable[int] = (),
         inverse: str | None = None,
     ) -> None:
+        """
+        Write the steps ``indices`` in order. A step that is named, ``kept``, used twice or long
+        gets an assignment, and any other is written where it is used. No name is assigned twice, so
+        either way each step has the value that it has in the program.
+        """
         self._program = program
         self._inverse = inverse
         self._texts: dict[int, _Text] = {}

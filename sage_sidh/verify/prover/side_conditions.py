@@ -55,6 +55,10 @@ class SideConditions:
     """
 
     def __init__(self, run: SymbolicRun, witness: Mapping[int, Any]) -> None:
+        """
+        Collect where an identity of rational functions says nothing of the values: where a divisor
+        vanishes, and where a projective output is the zero vector.
+        """
         self._run = run
         self._primes = {2}  # Montgomery curves, and the parts of an element, need 1/2.
         #: Equations, in words, outside of whose solutions the formula is right.
@@ -161,6 +165,7 @@ class SideConditions:
         values = self._run.values
 
         def exceptions_degree(k: int) -> int:
+            """Return the degree of the factors of coordinate ``k`` that no assumption covers."""
             pair = values[comparison.got[k]], values[comparison.wanted[k]]
             return sum(self._unexplained(value).degree() for value in pair)
 

@@ -120,6 +120,11 @@ class SymbolicRun:
     """An obligation's steps as rational functions. ``tick`` is called often, and may raise."""
 
     def __init__(self, obligation: Obligation, tick: Callable[[], None]) -> None:
+        """
+        Give each symbol a variable, and another for its conjugate if that is needed. Then impose
+        the relations, and run the steps on those variables. The values are thus those at a generic
+        point, of which each concrete one is a specialisation.
+        """
         self.obligation = obligation
         self.tick = tick
         self._paired = [

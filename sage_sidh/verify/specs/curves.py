@@ -112,6 +112,7 @@ def next_multiple(s: Specification, n: int) -> None:
     twist, P = Curve(curve.a, b=curve.f(x)), (x, 1)
 
     def claimed(k: int) -> Point:
+        """Return `[k]P` on the twist, as the division polynomials give it."""
         return curve.multiple_x(x, k, g), curve.multiple_y(x, k, g)
 
     total = twist.tangent(P).total if n == 1 else twist.chord(claimed(n), P).total

@@ -131,6 +131,7 @@ class Curve:
 
         @cache
         def g(n: int) -> Element:
+            r"""Return `g_n`, by the doubling recurrences of `\psi_n` from the first four."""
             m = n // 2
             if n <= 2:
                 return min(n, 1)
@@ -189,6 +190,7 @@ class Velu:
     def __init__(
         self, curve: Curve, pairs: Sequence[Element], order_two: Sequence[Element] = ()
     ) -> None:
+        """Sum Vélu's `v` and `w` over the kernel, which gives the codomain's coefficients."""
         self.curve = curve
         self.terms = [VeluTerm(x, v=2 * curve.df(x), u=4 * curve.f(x)) for x in pairs]
         self.terms += [VeluTerm(x, v=curve.df(x), u=None) for x in order_two]
@@ -217,6 +219,11 @@ class MontgomeryModel:
     """
 
     def __init__(self, velu: Velu, origin: Element, scale: Element) -> None:
+        r"""
+        Read off the model. With `X = \text{origin} + sx` for the scale `s`, the codomain's cubic is
+        `s^3 x^3 + c_2 s^2 x^2 + c_1 sx + c_0`. That is `s^3(x^3 + ax^2 + x)` exactly if `c_0 = 0`,
+        `c_1 = s^2` and `a = c_2/s`.
+        """
         self.velu, self.origin, self.scale = velu, origin, scale
         constant, linear, quadratic = velu.codomain_at(origin)
         self.a = quadratic / scale

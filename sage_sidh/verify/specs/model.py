@@ -76,6 +76,7 @@ class Specification:
     """
 
     def __init__(self, assumed: Mapping[str, Expression] | None = None, sign: int = 1) -> None:
+        """Start with `i` as the only given value. ``assumed`` holds the user's preconditions."""
         self.recorder = Recorder()
         self.sign = sign
         #: The coefficient of the codomain for each sign, if this specification has two models.
@@ -221,6 +222,7 @@ def evaluate(expression: Expression, names: Mapping[str, Wire], recorder: Record
     """
 
     def leaf(term: int | str) -> Wire | int:
+        """Return an integer as it is, and a name as the wire of its recorded step."""
         if isinstance(term, int):
             return term
         if term not in names:

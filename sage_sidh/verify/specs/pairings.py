@@ -145,6 +145,7 @@ def projective_triple(s: Specification) -> None:
     c2, c1, c0 = curve.parabola(P)
 
     def parabola(x: Any, y: Any) -> Any:
+        """Return `y` less its Taylor polynomial at `P`, which so vanishes there to order 3."""
         return y - (c2 * x + c1) * x - c0
 
     divisor = "the parabola has divisor 3(P) + (-[3]P) - 4(O)"

@@ -38,6 +38,7 @@ class Series:
         return Series([other, *[0] * (len(self.coefficients) - 1)])
 
     def __add__(self, other: Any) -> "Series":
+        """Add term by term. The sum is known only as far as the shorter series is."""
         return Series(
             [_plus(a, b) for a, b in zip(self.coefficients, self._like(other).coefficients)]
         )
@@ -52,11 +53,15 @@ class Series:
         return -self + other
 
     def __mul__(self, other: Any) -> "Series":
+        r"""
+        Return the Cauchy product `\sum_j a_j b_{k-j}`, which needs no term beyond the `k`-th.
+        """
         b = self._like(other).coefficients
         length = min(len(b), len(self.coefficients))
         return Series([_dot(self.coefficients[: k + 1], b[k::-1]) for k in range(length)])
 
     def __truediv__(self, other: Any) -> "Series":
+        r"""Return `q` with `qb = a`, by `q_k = (a_k - \sum_{j<k} q_j b_{k-j})/b_0`."""
         b = self._like(other).coefficients
         quotient: list[Any] = []
         # Solve quotient * b = self for one coefficient after another.
@@ -68,6 +73,7 @@ class Series:
         return self._like(other) / self
 
     def __pow__(self, exponent: int) -> "Series":
+        """Return a power by repeated products. The exponent must be at least 1."""
         return self if exponent == 1 else self * self ** (exponent - 1)
 
     __radd__ = __add__

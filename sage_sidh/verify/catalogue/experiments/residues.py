@@ -68,11 +68,20 @@ def digits(*choices: Sequence[int]) -> Iterator[Instance]:
 
 
 def folded_scalars() -> Iterator[Instance]:
-    """Check that the point from three scalars is proportional to `P + [k]Q`."""
+    r"""
+    Check that compressing four scalars to three keeps the kernel `\langle P + [k]Q \rangle`.
+
+    In a basis `R, S`, let `P = (a_0, b_0)` and `Q = (a_1, b_1)`, with a unit as determinant. From
+    the three scalars and `k`, ``fold`` gives the point `(u, v)`, of which one coordinate is 1. It
+    passes if its determinant with `P + [k]Q = (a_0 + ka_1, b_0 + kb_1)` is 0 modulo `n`: both have
+    full order, so they then generate the same group.
+    """
     for ell, n in ((2, 4), (3, 9)):
         for a0, b0, a1, b1 in product(range(n), repeat=4):
-            # One scalar is 1 or -1, which leaves out only multiples by the other units.
-            if (a0 * b1 - a1 * b0) % ell and {a0, b0} & {1, n - 1}:
+            is_basis = (a0 * b1 - a1 * b0) % ell != 0
+            # Scaling P and Q by a unit changes no kernel, and can make a coordinate of P be 1 or
+            # -1.
+            if is_basis and {a0, b0} & {1, n - 1}:
                 scalars = expand(*normalise((a0, b0, a1, b1), ell, n), ell)
                 for k in range(0, n, ell):
                     swapped, m, _ = fold(scalars, k, ell, n)
@@ -96,6 +105,7 @@ def expected_trials() -> Iterator[Instance]:
 
 
 def _passing(change: Sequence[int]) -> str:
+    """Return lines for Sage that test whether at most one `t` accepts an alteration."""
     return (
         f"alpha, beta, gamma, delta = {change}\n"
         "len([t for t in Zmod(8) if alpha + t*beta == 0 and gamma + t*delta == 0]) <= 1\n"
@@ -103,7 +113,14 @@ def _passing(change: Sequence[int]) -> str:
 
 
 def _forgery(change: Sequence[int], bound: int) -> Instance:
-    """Return the case in which an alteration modulo 8 may pass for ``bound`` values of `t`."""
+    r"""
+    Return the case in which an altered ciphertext may pass for at most ``bound`` secrets `t`.
+
+    The ``change`` `(\alpha, \beta, \gamma, \delta)` is added, modulo 8, to the ciphertext's four
+    scalars `(a_0, a_1, b_0, b_1)`. The receiver tests only `a_0 + ta_1` and `b_0 + tb_1`
+    ([PDJ2020]_, §6, equation (9)). So the alteration *passes*, unnoticed, if it changes neither:
+    `\alpha + t\beta = \gamma + t\delta = 0`.
+    """
     alpha, beta, gamma, delta = change
     passing = sum((alpha + t * beta) % 8 == (gamma + t * delta) % 8 == 0 for t in range(8))
     inputs = {"alpha": alpha, "beta": beta, "gamma": gamma, "delta": delta}
@@ -112,13 +129,13 @@ def _forgery(change: Sequence[int], bound: int) -> Instance:
 
 
 def forgeries() -> Iterator[Instance]:
-    """Count the `t` for which each alteration passes."""
+    r"""Try every alteration: one `t` at most passes if `\beta` or `\delta` is odd, else half."""
     for alpha, beta, gamma, delta in product(range(8), repeat=4):
         if alpha or beta or gamma or delta:
             yield _forgery((alpha, beta, gamma, delta), bound=1 if beta % 2 or delta % 2 else 4)
 
 
 def forgeries_pass_once() -> Iterator[Instance]:
-    """Hold the alterations of all four scalars by one amount to the paper's bound."""
+    """Test the paper's bound of one `t`: adding 1 to each scalar meets it, adding 4 does not."""
     for amount in (1, 4):
         yield _forgery((amount, amount, amount, amount), bound=1)

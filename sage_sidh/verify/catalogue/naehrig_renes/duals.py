@@ -428,6 +428,8 @@ TWO_ISOGENIES: list[Claim] = [
                 _dual_then_two,
                 label="the dual, then the isogeny",
                 spec="xdbl",
+                # A binding cannot declare a symbol, so this borrows one that is otherwise unused.
+                # In xdbl, C is only the scale of (A : C): free but for C ≠ 0, just as x_R is.
                 inputs="xK=C",
                 returns="X, Z",
                 assume="a=2-4*C^2",
@@ -453,6 +455,7 @@ TWO_ISOGENIES: list[Claim] = [
         r"check writes $\hat{A} = C + 1/C$ and $s = C - 1/C$.",
         expected="proved",
         bindings=[
+            # Here too C, the unused scale of (A : C), serves as a free non-zero parameter.
             Binding(
                 "s = C - 1/C; u = ((x - 1)^2/x + a + 2)/s; v = y*(1 - 1/x^2)/s; e = v^2/s - "
                 "(u^3 - 2*a/s*u^2 + u)",
