@@ -21,7 +21,6 @@ from sage_sidh.verify.report.facts import (
     user_code_facts,
 )
 from sage_sidh.verify.report.outline import ClaimPlace, Correction
-from sage_sidh.verify.report.page import page
 
 FORMAT_VERSION = 1
 
@@ -371,4 +370,7 @@ class Report(list[Result]):
             sage: "<math" in audit("cyclo.cube").to_html()
             True
         """
+        # The page loads latex2mathml, which an audit that writes no page should not wait for.
+        from sage_sidh.verify.report.page import page
+
         return page([result._entry() for result in self], repr(self), self.columns)
