@@ -34,17 +34,18 @@ from sage_sidh._support.errors import InputError
 MAX_FILE_BYTES = 256 * 2**20
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES, newline: str | None = None) -> str:
     """
     Return the text of a UTF-8 file, with any byte-order mark dropped and line ends unified.
 
     A byte that is not UTF-8 becomes U+FFFD: harmless in a comment, and part of no name or number.
+    With ``newline=""`` the line ends are left as they are.
     """
     too_large = InputError(f"{path} is larger than the limit of {limit} bytes")
     try:
         if path.stat().st_size > limit:
             raise too_large
-        with path.open(encoding="utf-8-sig", errors="replace") as stream:
+        with path.open(encoding="utf-8-sig", errors="replace", newline=newline) as stream:
             text = stream.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None

@@ -44,6 +44,8 @@ class UserFormula:
     settings: list[str] = field(default_factory=list)
     #: What else the reading takes for granted, in words.
     assumptions: list[str] = field(default_factory=list)
+    #: Whether the source needed so much interpretation that the verdict shows what was read.
+    shows_reading: bool = False
     #: For each assertion in the code, a register that must be zero.
     assertions: list[Register] = field(default_factory=list)
     #: The arguments that could overlap, by the name of their memory.

@@ -54,13 +54,13 @@ def _values_in(result: Any) -> list[Any]:
 
 
 def _has_stray_comma(result: Any) -> bool:
-    """Return whether a tuple of one element lies anywhere inside a result."""
-    members = result.values() if isinstance(result, dict) else result
+    """Return whether a result is a tuple of one element, or holds such a tuple or list."""
     if not isinstance(result, dict | tuple | list):
         return False
-    return any(
-        (isinstance(one, tuple) and len(one) == 1) or _has_stray_comma(one) for one in members
-    )
+    members = list(result.values() if isinstance(result, dict) else result)
+    is_wrapped = any(isinstance(one, tuple | list) and len(one) == 1 for one in members)
+    is_single = isinstance(result, tuple) and len(result) == 1
+    return is_single or is_wrapped or any(map(_has_stray_comma, members))
 
 
 class PythonCall:

@@ -104,7 +104,8 @@ class ExecutionPath:
         """Return a line that asks whether two objects are one, unless one is ``None`` or a flag."""
         for code in dict.fromkeys(instruction.code for instruction in self._instructions):
             for before, step in pairwise(dis.get_instructions(code)):
-                if step.opname == "IS_OP" and before.opname != "LOAD_CONST":
+                asks_for_id = step.opname == "LOAD_GLOBAL" and step.argval == "id"
+                if asks_for_id or (step.opname == "IS_OP" and before.opname != "LOAD_CONST"):
                     return step.positions.lineno if step.positions else code.co_firstlineno
         return None
 

@@ -229,7 +229,7 @@ def _split_inputs(
             raise InputError(
                 f"{name} is declared a number, not a field element, so it needs a value"
             )
-        if inputs and has_default and name in symbols:
+        if has_default and name in symbols:
             raise InputError(f"{name} could keep its default or hold the symbol {name}; name it")
         if parameter.annotation not in _NUMBERS and (name in symbols or not has_default):
             elements.append(Assignment(name, name))
@@ -293,10 +293,11 @@ def read_python_function(
         if item.value and not parse(item.value).names
     ]
     assumptions += _cross_checked(call, trace)
-    listed, fields = [item.name for item in outputs], call.returned_fields
+    listed = [item.name.lower() for item in outputs]
+    fields = [name.lower() for name in call.returned_fields]
     if listed != fields and sorted(listed) == sorted(fields):
         raise InputError(
-            f"the function returns {', '.join(fields)}, in another order than is listed"
+            f"the function returns {', '.join(call.returned_fields)}, in another order than listed"
         )
     return UserFormula(
         name=getattr(function, "__name__", "function"),

@@ -97,7 +97,7 @@ def read_text_formula(
     Return the formula in ``text``, which is the file ``name``. An input may go unread, as ``Z``
     does in a mixed formula.
     """
-    program = read_statements(text, [item.name for item in inputs])
+    program = read_statements(text, [item.name for item in inputs], name.lower().endswith(".tex"))
     registers = program.listing.registers()
     returned = [register.name for register in registers if variable_of(register) == "return"]
     given = by_register((Register(register_name(item.name)), item) for item in inputs)
@@ -124,6 +124,9 @@ def read_text_formula(
 
     if any(statement.sign in ("+=", "-=", "*=", "/=") for statement in program.statements):
         formula.assumptions.append("x += y gives x a new value, and changes no other name for x")
+    if program.source.is_printed:
+        formula.assumptions.append("the printed text means the steps that are listed as read")
+        formula.shows_reading = True
     objects = dict.fromkeys(map(variable_of, filter(_is_member, [*registers, *given])))
     if len(objects) > 1:
         formula.assumptions.append(f"each member of {', '.join(objects)} is a variable of its own")

@@ -49,7 +49,7 @@ _DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w
 
 _NEXT_ROW = re.compile(r"\\[\\;]\s*+\S|\\(?:State|STATE)\b")
 #: A pattern for a line number and an equation in the middle of a line, as a second column gives.
-NUMBERED_STATEMENT = r"\s[0-9]++[:.]?\s++(?:return\b|[^\s=]++\s*+[-+*/:]?=)"
+NUMBERED_STATEMENT = r"\s[0-9]++(?::|\.?\s++(?:[Rr]eturn\b|[^=]{1,40}=))"
 _HIDDEN_STATEMENT = re.compile(f"{ARROW}|{NUMBERED_STATEMENT}")
 _EQUATION = re.compile(r"[\w']++\s*+(?:=(?!=)|←)")
 _TWO_BACKSLASHES = "\\\\"
@@ -101,8 +101,7 @@ def _may_hide_a_column(mark: str, rest: str, start: int, source: Source) -> bool
     Return whether a comment in a typeset text may run on into another statement. In print a comment
     ends with its column, and only LaTeX's own mark is sure to end with the line.
     """
-    is_printed = source.is_typeset or source.has_line_numbers
-    if not is_printed or (mark == "%" and source.is_latex):
+    if not source.is_printed or (mark == "%" and source.is_latex):
         return False
     hidden = _HIDDEN_STATEMENT.search(rest)
     line_start = source.text.rfind("\n", 0, start) + 1

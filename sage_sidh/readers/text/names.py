@@ -8,6 +8,7 @@ in a paper. So a text must keep to one spelling of each name.
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from unicodedata import is_normalized
 
 from sage_sidh._support.errors import InputError, quote
@@ -18,6 +19,8 @@ MAX_NAME_LENGTH = 200
 
 _MEMBER = re.compile(r"\[[0-9]++\](?![^{]*\})|\.|->")
 _NUMBER_SUFFIX = re.compile("[rjul]{1,3}", re.IGNORECASE)
+#: Braces around several characters, unless they are one number.
+_LONG_SUBSCRIPT = re.compile(r"_\{(?![0-9]++\}|.\})")
 _FACTOR = re.compile(r"[^\W\d_](?:_\w|[0-9]++)?'*+")
 
 
@@ -131,8 +134,13 @@ class Names:
         is_upright_word = self.source.spelled([token]).startswith("\\")
         if is_upright_word or len(factors) < 2 or "".join(factors) != token.text:
             return []
-        if not self.known.issuperset(map(_register, factors)):
+        has_long_subscript = _LONG_SUBSCRIPT.search(self.source.spelled([token]))
+        if has_long_subscript or not self.known.issuperset(map(_register, factors)):
             return []
+        for start, end in combinations(range(len(factors) + 1), 2):
+            run = _register("".join(factors[start:end]))
+            if 1 < end - start < len(factors) and run in self.known:
+                raise InputError(f"{quote(token.text)} may hold the name {run}; write each *")
         first, *others = (token._replace(text=_register(factor)) for factor in factors)
         return [first, *(other._replace(detached=False) for other in others)]
 

@@ -49,6 +49,7 @@ _HIDES_A_STATEMENT = re.compile(
     rf"{ARROW}|{NUMBERED_STATEMENT}|\\(?:State|STATE)|/\*|;[^;=]*+=|\\\\\s*+\S"
     rf"|^\\\w++{_ARGUMENT}.*="  # A command's argument has ended.
     r"|\b(?P<name>\w++)\s*+=[^=,.;]*\b(?P=name)\b"  # No definition mentions itself.
+    r"|(?:\b(?:where|and|with|that|if)|[,=+*/−-])[ \t$]*+$"  # It goes on in the next line.
 )
 _ROW_SPACING = re.compile(r"\*?(?:\[-?[0-9.]++(?:pt|mm|cm|em|ex)\])?")
 
@@ -61,6 +62,8 @@ class TokenLine:
     indent: int
     #: Whether LaTeX's mark for a step stands before its first token.
     follows_state: bool
+    #: Whether a comment stands before it that, in print, could have wrapped on to it.
+    follows_comment: bool
     tokens: list[Token] = field(default_factory=list)
 
 
@@ -82,6 +85,7 @@ class _Scanner:
         self.on_new_line = True
         self.detached = False
         self.after_state = False
+        self.after_comment = False
 
     def step(self) -> None:
         """Move past one token, comment or piece of layout."""
@@ -101,7 +105,7 @@ class _Scanner:
 
     def heading(self) -> re.Match[str] | None:
         heading = _HEADING.match(self.text, self.position)
-        if heading and _HIDES_A_STATEMENT.search(heading[0]):
+        if heading and _HIDES_A_STATEMENT.search(heading[0].removeprefix("Algorithm ")):
             raise InputError(f"{quote(heading[0])} may hold a statement; give that its own line")
         return heading
 
@@ -158,6 +162,7 @@ class _Scanner:
             return spacing.end() if spacing else after
         end = self.text.find("\n", after)
         end = len(self.text) if end < 0 else end
+        self.after_comment |= not (mark == "%" and self.source.is_latex)
         check_comment(mark, self.text[after:end], start, self.place(), self.source)
         return end
 
@@ -176,7 +181,10 @@ class _Scanner:
     def add(self, token: Token) -> None:
         if self.on_new_line:
             indent = token.start - self.line_start
-            self.lines.append(TokenLine(self.line_number, indent, self.after_state))
+            self.lines.append(
+                TokenLine(self.line_number, indent, self.after_state, self.after_comment)
+            )
+            self.after_comment = False
         if token.text != ";":
             self.after_state = False
         self.lines[-1].tokens.append(token._replace(detached=True) if self.detached else token)

@@ -28,14 +28,16 @@ class Source:
         (True, False)
     """
 
-    def __init__(self, text: str, inputs: Iterable[str] = ()) -> None:
+    def __init__(self, text: str, inputs: Iterable[str] = (), is_tex_file: bool = False) -> None:
         if len(text) > MAX_SOURCE_BYTES:
             raise InputError(f"the text is longer than the limit of {MAX_SOURCE_BYTES} characters")
+        #: Whether a carriage return stands alone in a text that has line feeds too.
+        self.has_stray_return = "\n" in text and bool(re.search(r"\r(?![\r\n])", text))
         self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self._blank_odd_breaks()
         code = _POSSIBLE_COMMENT.sub(" ", self.text)
         # An exponent in braces proves nothing: GP reads x^{2} too.
-        self.is_latex = bool(re.search(r"\\[A-Za-z]{2}|\$|_\{", code))
+        self.is_latex = is_tex_file or bool(re.search(r"\\[A-Za-z]{2}|\$|_\{", code))
         #: Whether it has signs that no programming language has.
         self.is_typeset = self.is_latex or bool(re.search("[←⟵−·⋅×²³₀-₉]", code))
         self.has_powers = bool(re.search(r"[\^²³]|\*\*", code))
@@ -50,6 +52,11 @@ class Source:
         self.last_semicolon = self.text.rfind(";")
         #: Where the scanner first took each mark for the start of a comment.
         self.comment_marks: dict[str, int] = {}
+
+    @property
+    def is_printed(self) -> bool:
+        """Whether the text may come from a page, with its wrapped lines and its columns."""
+        return self.is_typeset or self.has_line_numbers
 
     def _blank_odd_breaks(self) -> None:
         """A form feed between pages is harmless at either end of a line, and nowhere else."""

@@ -9,6 +9,7 @@ a program, only that language's signs are accepted.
 A file that is named for any other language is refused, since we could not know what it means.
 """
 
+import ast
 import re
 from collections.abc import Collection
 from itertools import pairwise
@@ -20,6 +21,7 @@ from sage_sidh._support.tokens import Kind
 from sage_sidh.program.listing import Listing, Register
 from sage_sidh.readers.text.reader import TextProgram
 from sage_sidh.readers.text.scanner import ends_operand
+from sage_sidh.readers.text.source import Source
 from sage_sidh.readers.text.statements import Statement
 
 
@@ -66,6 +68,8 @@ def _fault(statement: Statement, language: _Language, text: str) -> str:
         written = text[token.start : token.end]
         if token.kind is Kind.SIGN and written not in {*_COMMON_SIGNS, *language.signs}:
             return f"{written} does not mean in {language.name} what it does in a paper; {_RENAME}"
+        if language is _GP and token.kind is Kind.NAME and re.search(r"\.|->", token.text):
+            return f"in GP, {token.text} is no variable of its own"
     if _PUNCTUATION.match(text, statement.tokens[-1].end):
         return "a program does not end a statement with a comma or a full stop"
     for value in statement.values:
@@ -90,6 +94,23 @@ def _refuse_integer_quotients(listing: Listing, inputs: Collection[Register]) ->
         integers.add(target)
 
 
+def _check_whole_text(source: Source, language: _Language) -> None:
+    """Refuse a text whose lines or comments the language would not find where we do."""
+    if source.is_typeset:
+        raise InputError(f"this has typeset signs, so is not {language.name}; {_RENAME}")
+    if source.has_stray_return:
+        raise InputError(
+            "a carriage return alone may or may not end a line; use one kind of line end"
+        )
+    if language is _GP and "/*/" in source.text:
+        raise InputError("in GP, /*/ is a whole comment; write /* /")
+    if language is _PYTHON:
+        try:
+            ast.parse(source.text)  # This runs nothing.
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            raise InputError(f"this is not valid Python: {error}") from None
+
+
 def check_as_source_code(
     program: TextProgram, file_name: str, integer_inputs: Collection[Register]
 ) -> list[str]:
@@ -106,6 +127,7 @@ def check_as_source_code(
     for statement in program.statements:
         if fault := _fault(statement, language, source.text):
             raise InputError(f"line {statement.line}: {fault}")
+    _check_whole_text(source, language)
     if language is _PYTHON:
         _refuse_integer_quotients(program.listing, integer_inputs)
     if language is not _SAGE or file_name.lower().endswith(".sage"):

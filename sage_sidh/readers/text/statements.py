@@ -6,19 +6,24 @@ of the break. The exception is a line that starts with ``+`` or ``-``: Magma and
 the line above, while Python and GP compute it and throw it away.
 """
 
+import re
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.tokens import Kind, Token
 from sage_sidh.readers.text.numbering import StepMarks
-from sage_sidh.readers.text.scanner import BRACKETS, TokenLine
+from sage_sidh.readers.text.scanner import BRACKETS, TokenLine, ends_operand
 from sage_sidh.readers.text.source import Source
 
 #: Signs that neither Python nor GP assigns with.
 _NOT_PYTHON = {":=", "←", "+:=", "-:=", "*:=", "/:="}
 _ASSIGNMENTS = {"=", "<-", "+=", "-=", "*=", "/=", *_NOT_PYTHON}
 _OPERATORS = {"+", "-", "*", "/", "^", "**", *_ASSIGNMENTS}
+
+
+_EQUATION_NUMBER = re.compile(r"\([-–.\w]{1,8}\)[ \t]*+$", re.MULTILINE)
 
 
 class Statement(NamedTuple):
@@ -42,11 +47,32 @@ def _without_columns(tokens: list[Token]) -> list[Token]:
     return kept
 
 
+def _check_printed_continuation(line: TokenLine, above: list[Token], source: Source) -> None:
+    """Refuse a line that may go on from something else than the last statement ``above`` it."""
+    if line.follows_comment:
+        fault = "this may go on from the comment above, or from the statement; join the lines"
+    elif sum(token.text in _ASSIGNMENTS for token in above) > 1:
+        fault = "this may go on from either statement above; give each its own line"
+    else:
+        return
+    raise source.error(line.tokens[0].start, fault)
+
+
+def _check_no_equation_number(tokens: list[Token], source: Source) -> None:
+    """Refuse a printed line that ends, after a wide gap, in a bracket such as ``(4a)``."""
+    for before, token in pairwise(tokens):
+        is_apart = token.text == "(" and token.start - before.end > 1 and ends_operand(before)
+        if is_apart and _EQUATION_NUMBER.match(source.text, token.start):
+            raise source.error(token.start, "this may be the number of an equation; remove it")
+
+
 def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, Token]]]:
     """Yield the tokens, with their line numbers, of each run of lines that belong together."""
     held: list[tuple[int, Token]] = []
     marks = StepMarks(source)
     depth, sign = 0, ""
+    above: list[Token] = []
+    has_arrows = any(token.text in _NOT_PYTHON for line in lines for token in line.tokens)
     for line in lines:
         tokens = _without_columns(line.tokens) if source.has_columns else line.tokens
         if not tokens:
@@ -64,12 +90,20 @@ def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, 
             yield held
             held = []
             tokens = marks.strip(line, tokens)
+            is_equation = any(token.text == "=" for token in tokens)
+            if is_equation and has_arrows and line.follows_comment and source.is_printed:
+                fault = "this may be the rest of the comment above; assign with one sign throughout"
+                raise source.error(first.start, fault)
         elif not is_open and is_signed and sign not in _NOT_PYTHON and not source.is_typeset:
             raise source.error(
                 first.start,
                 f"a line that starts with {first.text} goes on from the line above in Magma and C, "
                 "but not in Python or GP; put the whole value in brackets",
             )
+        elif source.is_printed:
+            _check_printed_continuation(line, above, source)
+        _check_no_equation_number(tokens, source)
+        above = tokens
         for token in tokens:
             depth += BRACKETS.get(token.text, 0)
             sign = token.text if token.text in _ASSIGNMENTS else sign

@@ -24,6 +24,8 @@ class Details(TypedDict, total=False):
     model_name: str
     #: The values that the user has fixed: assumed symbols, and integers and flags.
     preconditions: list[str]
+    #: The steps that a text from a paper was taken to mean.
+    read_as: list[str]
     #: The inputs that the user allows to be overwritten.
     clobbers: list[str]
     #: The results of the specification that the outputs do not determine.

@@ -60,6 +60,7 @@ def _unsafe_placements(aliasing: Aliasing) -> list[str]:
 
 def user_code_facts(details: Details) -> Iterator[Fact]:
     """Yield what is said only of a user's code."""
+    yield Fact("Read as", details.get("read_as", []))
     yield Fact("Not checked", details.get("unchecked", []))
     if "aliasing" in details:
         safe = ["right with distinct arguments", *details["aliasing"]["right"]]

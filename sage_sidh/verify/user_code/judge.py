@@ -33,6 +33,8 @@ def _reading(formula: UserFormula, bound: BoundFormula, clobbers: Sequence[str])
     assumed = [f"{name} = {value.text}" for name, value in bound.spec.assumed.items()]
     if assumed or formula.settings:
         details["preconditions"] = assumed + formula.settings
+    if formula.shows_reading:
+        details["read_as"] = statements(formula.listing).splitlines()
     if clobbers:
         details["clobbers"] = list(clobbers)
     return details

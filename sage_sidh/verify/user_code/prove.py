@@ -157,7 +157,8 @@ def _read(
     if callable(source):
         return read_python_function(source, inputs, outputs, symbols)
     if isinstance(source, Path):
-        return read_text_formula(read_text(source, MAX_SOURCE_BYTES), inputs, outputs, source.name)
+        text = read_text(source, MAX_SOURCE_BYTES, newline="")
+        return read_text_formula(text, inputs, outputs, source.name)
     if not isinstance(source, str):
         raise wrong_type(source, "source", "a function, a Path or a string")
     if re.fullmatch(r"[^=\s]+\.\w+", source):

@@ -116,6 +116,9 @@ def never_ends(X, Z, a):
         (lambda X, Z, a: (X, Z) if Z is ONE else doubled(X, Z, (a + 2) / 4), "one object"),
         (lambda X, Z, a: Swapped(*doubled(X, Z, (a + 2) / 4)), "another order"),
         (lambda X, Z, a: sys.exit(0), "SystemExit"),
+        (lambda X, Z, a: ([X], Z), "stray comma"),
+        (lambda X, Z, a: (X, Z) if id(Z) == id(ONE) else (Z, X), "one object"),
+        (lambda X, Z=1, a=None: (X, Z), "could keep its default"),
         (lambda X, Z, a: X[0], r"P\[0\]=X"),
         (lambda X, Z, a: undefined, "NameError"),  # noqa: F821
     ],

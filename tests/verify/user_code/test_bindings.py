@@ -272,6 +272,10 @@ def test_aliasing_is_tried_in_a_text_with_members(header):
         ("f.py", "U = X * 2**-1; V = Z/2", "quotient of integers"),
         ("f.py", "U = X \\\n ,\nV = Z", "comma or a full stop"),
         ("f.txt", "def f(X, Z):\n    return X**1, Z^1", "exclusive or"),
+        ("f.gp", "P.x = X; U = P.x; V = Z;", "no variable of its own"),
+        ("f.gp", "U = X; V = Z; \\\\ scale it\rV = 2*V;\n", "carriage return"),
+        ("f.py", "U = X\n  V = Z", "not valid Python"),
+        ("f.tex", "U = X^10; V = X^9*Z", "needs braces"),
         ("f.cpp", "U, V = X, Z;", "is not read"),
         ("f.magma", "U = X; V = Z;", "= does not mean in Magma"),
         ("f.py", "U <- X; V <- Z", "<- does not mean in Python"),
@@ -304,3 +308,9 @@ def test_aliasing_is_tried_on_a_parameter_that_is_only_scratch_space():
     text = "def f(Q, P):\n    Q[0] = P[1]; Q[1] = P[0]\n    return Q[1], Q[0]"
     result = prove(text, "xmul:1", "P[0]=X, P[1]=Z", "X, Z", clobbers="Q")
     assert result.unsafe_aliasing == ["Q = P"]
+
+
+def test_the_verdict_on_a_printed_text_shows_what_was_read():
+    result = prove("1: U ← 2XZ\n2: V ← 2Z²", "xmul:1", "X, Z", "U=X, V=Z")
+    steps = [line.partition("#")[0].strip() for line in dict(result.facts())["Read as"]]
+    assert steps == ["U = (2 * X) * Z", "V = 2 * Z^2"]
