@@ -148,12 +148,14 @@ class CBuild(Build):
     def _source(self, unit: Unit, ending: str = "") -> tuple[str, list[str], dict[str, str]]:
         """Return the text, the flags and the files with which clang is to read a unit."""
         text = "".join(map(include_line, (*unit.headers, unit.path))) + ending
+        # C does not say whether an entry that is overridden has its side effects.
+        flags = [*unit.flags.words(), "-Werror=initializer-overrides"]
         if unit.words is None:
-            return text, unit.flags.words(), {}
+            return text, flags, {}
         # Inside a function this is refused, so that a missing file never drops statements.
         files = {f"{_STAND_INS}/{name}": '__asm__("");\n' for name in unit.missing}
         files |= {"prelude.h": prelude(self.library, unit.words), f"{_STAND_INS}/.keep": ""}
-        flags = [*unit.flags.words(), "-idirafter", _STAND_INS, "-Werror=undef"]
+        flags += ["-idirafter", _STAND_INS, "-Werror=undef"]
         return f'#include "prelude.h"\n{text}', flags, files
 
     def _compile(self, unit: Unit) -> Module:

@@ -29,7 +29,7 @@ _SYSTEM_HEADERS = (
 _ERRORS = (
     *("implicit-function-declaration", "implicit-int", "incompatible-pointer-types"),
     *("int-conversion", "return-type", "integer-overflow", "division-by-zero"),
-    *("shift-count-overflow", "shift-count-negative", "initializer-overrides"),
+    *("shift-count-overflow", "shift-count-negative"),
 )
 _ALWAYS = (
     *("-fno-crash-diagnostics", "-fno-caret-diagnostics", "-fno-color-diagnostics"),
