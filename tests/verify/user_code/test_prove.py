@@ -59,7 +59,8 @@ def test_a_cost_that_drifts_fails_the_manifest(tmp_path):
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.toml")), ids=lambda p: p.stem)
 def test_shipped_manifests_name_real_specifications(path):
     entries = tomllib.loads(path.read_text())
-    assert {"unchecked", "degenerate", "excluded_characteristics"} <= set(entries)
+    pins = {"unchecked", "degenerate", "excluded_characteristics"}
+    assert all(pins <= {*entries, *entry} for entry in entries["function"])
     assert all(
         specification(entry["spec"], ()).results and entry["cost"] for entry in entries["function"]
     )
