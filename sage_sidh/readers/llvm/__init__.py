@@ -11,7 +11,8 @@ Compiling
     has the command, ``prelude`` the declarations for a file that stands alone, ``c_order`` the
     check on the order of evaluation, and ``c_build`` puts them together as a ``Build``.
     For Rust, ``rustc`` has the commands, ``rust_prelude`` the declarations, ``rust_instances``
-    chooses what is compiled, and ``rust_build`` is the ``Build``.
+    chooses what is compiled, ``rust_doubts`` refuses what the real build may read otherwise, and
+    ``rust_build`` is the ``Build``.
 
 Parsing
     ``syntax`` reads types and constants, ``instructions`` one line, ``module`` a file, and

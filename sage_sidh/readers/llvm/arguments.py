@@ -45,7 +45,8 @@ def _is_reference(kind: SourceType) -> bool:
 
 def _holds_pointer(kind: SourceType) -> bool:
     parts = [kind.entry] if kind.entry else [member.type for member in kind.members]
-    return kind.kind == "pointer" or any(map(_holds_pointer, parts))
+    is_enum = kind.kind == "struct" and kind.size > 0 and not parts  # Such as Option<&T>.
+    return kind.kind == "pointer" or is_enum or any(map(_holds_pointer, parts))
 
 
 class Arguments:
@@ -127,7 +128,12 @@ class Arguments:
             copy.block.content = content
             yield copy
         else:
-            for offset, parameter in zip(in_registers(rest, kind.size), rest):
+            pieces = list(zip(in_registers(rest, kind.size), rest))
+            # If pieces are missing, an earlier parameter has taken some that were not its own.
+            end = max((offset + stored_size(k.type) for offset, k in pieces), default=0)
+            if kind.size - end >= max((k.type.alignment for _, k in pieces), default=0):
+                raise InputError(f"cannot tell how the arguments of {self.name} are passed")
+            for offset, parameter in pieces:
                 piece = (content + [UNSET] * 16)[offset : offset + stored_size(parameter.type)]
                 yield decode(parameter.type, piece)
 

@@ -98,6 +98,8 @@ def compare(predicate: str, a: Value, b: Value, bits: int) -> Value:
         p.offset < (p.block.variable.type.size if p.block.variable else len(p.block.content))
         for p in pointers
     )
+    # Two constants may share their memory, and so may what two shared references point to.
+    are_inside = are_inside and not all(p.block.is_constant for p in pointers)
     if predicate in ("eq", "ne") and (are_inside or (pointers and 0 in (a, b))):
         return int(predicate == "ne")
     return _partly_known(predicate, (a, b), 1)

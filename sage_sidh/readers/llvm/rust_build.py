@@ -25,9 +25,12 @@ from sage_sidh.readers.llvm.debug_info import DebugInfo, Signature, SourceType
 from sage_sidh.readers.llvm.flags import BuildOptions
 from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.module import Function, Module, Program
+from sage_sidh.readers.llvm.primitives import Recorder
+from sage_sidh.readers.llvm.rust_doubts import check_alone, disagreement, may_define_unseen
 from sage_sidh.readers.llvm.rust_instances import code_of, probe, with_probes
 from sage_sidh.readers.llvm.rust_prelude import PRELUDE, field_types, operators, prelude
 from sage_sidh.readers.llvm.rustc import (
+    EDITION,
     FOLDER,
     Compiled,
     compile_alone,
@@ -42,9 +45,6 @@ from sage_sidh.readers.text import MAX_SOURCE_BYTES
 _WORDS, _OTHER_WORDS = 3, 37
 #: A path or a type. It can hold no comment, string or block, so it cannot add code to a crate.
 _TYPE = re.compile(r"(?:[\w:<>, -])+", re.ASCII)
-
-#: What a file that stands alone cannot ask, since the answer in its real build is not known.
-_UNKNOWABLE = re.compile(r"\b(option_)?env\s*!|\b(size|align)_of(_val)?\b(?!::<[ui](\d+|size)>)")
 
 _expected: ContextVar[Sequence[tuple[Path, str]]] = ContextVar("expected", default=())
 
@@ -100,6 +100,9 @@ class RustBuild(Build):
         for text in (self._field, *library.constants, *options.features, *map(str, values)):
             if not _TYPE.fullmatch(text):
                 raise InputError(f"{quote(text)} is not a name, a number or a type of Rust")
+        for name in functions:
+            if not re.fullmatch(r"\w+(::\w+)*", name):
+                raise InputError(f"{quote(name)} is not the name or the path of a function of Rust")
         self._compiled = self._compile()
         self._module = self._compiled.module
         self.program = Program([self._module])
@@ -196,16 +199,20 @@ class RustBuild(Build):
         words = _OTHER_WORDS if self._is_debug else _WORDS
         files = {"prelude.rs": prelude(self.library, words) if self.is_on_prelude else ""}
         root = f'#![allow(warnings)] #[path = "prelude.rs"] mod {PRELUDE}; use {PRELUDE}::*;\n'
-        names = {}
+        check_alone(texts, self._library if self.is_on_prelude else None)
+        paths: dict[str, Path] = {}
         for path in sorted(texts, key=lambda path: path == self.file.resolve()):
-            if self.is_on_prelude and (asked := _UNKNOWABLE.search(code_of(texts[path]))):
-                line = texts[path].count("\n", 0, asked.start()) + 1
-                raise CompileError(f"{path.name}:{line}: error: {asked[0]} needs the real build")
             module = re.sub(r"\W|^(?=[0-9])", "_", path.stem, flags=re.ASCII)
-            if f"src/{module}.rs" in files:
+            if paths.setdefault(module, path) != path:
                 raise InputError(f"two files are named {path.name}; compile a crate with --build")
-            files[f"src/{module}.rs"] = f"{texts[path]}\nuse crate::*;\n"
-            root += f'#[macro_use] #[path = "src/{module}.rs"] mod r#{module}; use r#{module}::*;\n'
+        names = {}
+        for module, path in paths.items():
+            others = "".join(f"use crate::r#{other}::*;" for other in paths if other != module)
+            files[f"src/{module}.rs"] = f"{texts[path]}\nuse crate::*; {others}\n"
+            root += f'#[macro_use] #[path = "src/{module}.rs"] mod r#{module};\n'
+            # In a package, crate::f is an item of its root file, and not a namesake in this one.
+            if path.name in ("lib.rs", "main.rs") or not package_of(path):
+                root += f"use r#{module}::*;\n"
             names[str(path)] = names[f"{FOLDER}/src/{module}.rs"] = path.name
         cfg = [option for option in self._cfg.values() if option]
         cfg += [f'feature="{name}"' for name in self._options.features]
@@ -238,9 +245,10 @@ class RustBuild(Build):
             and self._is_given(function)
         }
 
-    def _is_given(self, function: Function) -> bool:
+    def _is_given(self, function: Function, *, with_sources: bool = True) -> bool:
         """Return whether a function is defined in the files that the user has named."""
-        given = {self.shown(str(path)) for path in (self.file, *self._options.sources)} - {None}
+        paths = [self.file, *self._options.sources] if with_sources else [self.file]
+        given = {self.shown(str(path)) for path in paths} - {None}
         lines = DebugInfo(self._module, {}).lines(function.debug)
         return any(self.shown(path) in given for path, _ in lines)
 
@@ -290,33 +298,40 @@ class RustBuild(Build):
         traits = [f"<{self.field_name} as {path}>" for path in namespaces]
         return name if owner in (f"<{self.field_name}>", *traits, *namespaces) else None
 
-    def _named(self, name: str, symbols: Iterable[str]) -> dict[str, Function]:
-        """Return, by full name, the functions of the given files that a path may stand for."""
+    def _path(self, function: Function) -> str:
+        return self._module.comments.get(function.name) or function.name
+
+    def _named(self, name: str, symbols: Iterable[str]) -> list[Function]:
+        """Return the functions of the given files that a path may stand for."""
         pattern = re.compile(rf"(^|::){'::(.*::)?'.join(map(re.escape, name.split('::')))}$")
-        paths = {symbol: self._module.comments.get(symbol) or symbol for symbol in symbols}
-        return {
-            path: function
-            for symbol, path in paths.items()
-            if pattern.search(_plain(path))
+        return [
+            function
+            for symbol in dict.fromkeys(symbols)
+            if pattern.search(_plain(self._module.comments.get(symbol) or symbol))
             and (function := self._module.function(symbol))
             and self._is_given(function)
-        }
+        ]
 
     def function(self, name: str) -> Function:
         """Return a function by its name, or by as much of its path as tells it from the others."""
         probed = [code.symbol for code in self._probed("function_[0-9]+").values()]
         plain = (k for k, path in self._module.comments.items() if not re.search(r"[\w:]<", path))
-        found = self._named(name, probed) or self._named(name, plain)
+        written_out = self._named(name, probed)
+        found = written_out or self._named(name, plain)
         # As in Rust itself, a name alone means the file's own function before any method.
-        free = {path: function for path, function in found.items() if not path.startswith("<")}
-        if len(found) > 1 and len(free) == 1 and next(iter(free)).count("::") == 2:
-            found = free
-        if len(found) > 1:
-            raise InputError(f"{name} may be {' or '.join(sorted(map(_plain, found)))}; say which")
+        free = [function for function in found if not self._path(function).startswith("<")]
+        is_outermost = len(free) == 1 and _plain(self._path(free[0])).count("::") == 2
+        if is_outermost and self._is_given(free[0], with_sources=False):
+            return free[0]
+        paths = sorted(_plain(self._path(function)) for function in found)
+        code = code_of(read_text(self.file, MAX_SOURCE_BYTES))
+        if written_out and "::" not in name and may_define_unseen(code, name):
+            paths.append("what a macro, a trait or a use gives that name")
+        if len(paths) > 1:
+            raise InputError(f"{name} may be {' or '.join(paths)}; say which")
         if not found:
-            code = code_of(read_text(self.file, MAX_SOURCE_BYTES))
             raise unknown("function", name, set(re.findall(r"\bfn\s+(\w+)", code)) - {name})
-        return next(iter(found.values()))
+        return found[0]
 
     def shown(self, path: str) -> str | None:
         """Return a file's name from the workspace's root. Those of other crates have none."""
@@ -324,8 +339,14 @@ class RustBuild(Build):
         return names.get(path) or names.get(os.path.realpath(path))
 
     def check_run(self, machine: Machine) -> None:
-        """Refuse a function that was run and has ``unsafe`` code, whose rules the IR lacks."""
+        """Refuse ``unsafe`` code, whose rules the IR lacks, and a misdescribed primitive."""
         debug = self.debug_info(self._module)
+        if isinstance(machine.hooks, Recorder):
+            for name, symbol in dict.fromkeys((k.name, k.symbol) for k in machine.hooks.calls):
+                primitive = self.library.primitives.get(name) or self.library.predicates[name]
+                types = debug.declared_types(self._module.descriptions[symbol])[1:]
+                if reason := disagreement(primitive, types):
+                    raise InputError(f"the primitive {name} {reason}")
         for function in machine.entered if self._compiled.unsafe else ():
             for location in function.locations:
                 for path, line in debug.lines(location):
@@ -352,10 +373,13 @@ class RustBuild(Build):
             f"the build is that of {compiler} for {self._module.target}, for release; apart from "
             f"those that name the target, its only cfg options are {cfg}"
         ]
+        code = ", then ".join(self._path(self.function(name)) for name in self._wanted)
+        if not self._options.build:
+            found.append(f"the edition of Rust is {EDITION}")
         if self.is_on_prelude:
+            found.append("the code is " + re.sub(rf"\buser::({PRELUDE}::)?", "", code))
             return [*found, "the types, traits and methods are as the library file gives them"]
-        paths = [self._module.comments[self.function(name).name] for name in self._wanted]
-        found.append(f"the field is {self.field_name}, and the code is {', then '.join(paths)}")
+        found.append(f"the field is {self.field_name}, and the code is {code}")
         if self._options.build:
             found.append("the unsafe code of other crates, and of their macros, is sound")
             found.append("the build scripts and the environment give what they gave this time")

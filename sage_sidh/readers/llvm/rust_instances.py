@@ -55,6 +55,13 @@ def _blocks(code: str) -> Iterator[tuple[range, range]]:
                 start = match.end()
 
 
+def trait_bodies(code: str) -> Iterator[str]:
+    """Yield what stands between the braces of each trait."""
+    for heading, body in _blocks(code):
+        if re.search(r"\btrait\b", code[heading.start : heading.stop]):
+            yield code[body.start : body.stop]
+
+
 def _generics(text: str, field: str, given: Mapping[str, object]) -> tuple[dict[str, str], str]:
     """Return a value for each generic parameter that a text opens with, and what follows."""
     text, depth, outermost = text.replace("->", "  ").strip(), 0, ""

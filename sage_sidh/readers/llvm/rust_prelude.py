@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.expression import parse
 from sage_sidh.readers.library import Library, Primitive
 
@@ -132,8 +133,19 @@ def _constants(library: Library, kind: str, words: int) -> Iterator[tuple[str, s
             yield path.rpartition("::")[2], fields[kind] + limbs
 
 
+def _check_names(library: Library) -> None:
+    """Refuse a name in the library file that would add code to the prelude."""
+    texts = [*library.types, *library.primitives, *library.predicates]
+    for kind in library.types.values():
+        texts += [*kind, *kind.values()] if isinstance(kind, dict) else [kind]
+    for text in map(str, texts):
+        if not re.fullmatch(r"\w+(\[[0-9]+\])*", text):
+            raise InputError(f"{quote(text)} in the library file is not a name or a type of Rust")
+
+
 def prelude(library: Library, words: int) -> str:
     """Return the module, whose elements have ``words`` limbs. Its trait stands for any bound."""
+    _check_names(library)
     fields, lines = field_types(library), list(_types(library, words))
     built_in, bodies = operators(library), []
     for (kind, field), ending in zip(fields.items(), ("", "_fp")):

@@ -6,6 +6,7 @@ Cargo does run build scripts and procedural macros, so it is started only with `
 """
 
 import fcntl
+import filecmp
 import hashlib
 import json
 import os
@@ -17,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sage_sidh._support.errors import InputError
-from sage_sidh.readers.llvm.compiler import CompileError, run_compiler
+from sage_sidh.readers.llvm.compiler import CompileError, once, run_compiler
 from sage_sidh.readers.llvm.module import Module
 
 MAX_CARGO_SECONDS = 600.0
@@ -32,6 +33,8 @@ _TO_IR = (
 )
 #: Where the compiler's folder appears to be.
 FOLDER = "/sage_sidh"
+#: The edition in which a file that stands alone is read.
+EDITION = 2021
 
 _CHOSEN = re.compile("panic=|target_feature=")
 _module = lru_cache(maxsize=4)(Module)
@@ -79,7 +82,8 @@ def _checks(is_debug: bool) -> list[str]:
 def compile_alone(files: Mapping[str, str], flags: Sequence[str], is_debug: bool) -> Module:
     """Return the IR of the crate whose root is ``lib.rs`` among ``files``."""
     command = [
-        *("lib.rs", "--crate-type=lib", "--crate-name=user", "--edition=2021", "--emit=llvm-ir=-"),
+        *("lib.rs", "--crate-type=lib", "--crate-name=user", f"--edition={EDITION}"),
+        "--emit=llvm-ir=-",
         *("--error-format=short", "-Zallow-features=", f"-Zremap-cwd-prefix={FOLDER}"),
         *("-Funsafe_code", "-Funexpected_cfgs", "--check-cfg=cfg(test)"),
     ]
@@ -143,6 +147,28 @@ def _unsafe(messages: str, copy: Path) -> Iterator[tuple[str, range]]:
                 span = (span["expansion"] or {}).get("span")
 
 
+def _ir_of(messages: str) -> str:
+    """
+    Return the IR that lies beside the last thing that cargo built, or found to be fresh. It keeps
+    one build for each choice of features and flags, so a file that we named could be of another.
+    """
+    built = [line for line in messages.splitlines() if '"reason":"compiler-artifact"' in line]
+    for product in map(Path, json.loads(built[-1])["filenames"] if built else ()):
+        deps = product.parent if product.parent.name == "deps" else product.parent / "deps"
+        beside = {
+            path: ir
+            for ir in deps.glob("*.ll")
+            for prefix in ("lib", "")
+            if (path := deps / f"{prefix}{ir.stem}{product.suffix}").is_file()
+        }
+        # Cargo links the product to its original or, on some systems, copies it.
+        originals = [path for path in beside if path.samefile(product)]
+        originals = originals or [path for path in beside if filecmp.cmp(path, product)]
+        if len(originals) == 1:
+            return beside[originals[0]].read_text(errors="replace")
+    raise InputError("cargo has left no IR of the crate; delete ~/.cache/sage_sidh/cargo")
+
+
 def compile_crate(
     package: Path,
     edits: Mapping[Path, str],
@@ -164,7 +190,8 @@ def compile_crate(
     folder = home / "sage_sidh" / "cargo" / _digest(str(root))
     copy = folder / "source"
     probes = re.findall(r"fn sage_sidh_.*", "".join(edits.values()))
-    output = folder / f"{_digest(package, sorted(edits), probes, features, flags, is_debug)}.ll"
+    key = _digest(package, sorted(edits), probes, features, flags, is_debug)
+    environment["CARGO_BUILD_BUILD_DIR"] = str(folder / "target")
 
     def run(*arguments: str) -> str:
         command = [cargo, "rustc", "--quiet", "--color=never", f"--profile={profile}"]
@@ -176,7 +203,8 @@ def compile_crate(
         inside = copy / package.relative_to(root)
         return run_compiler(command, {}, environment, MAX_CARGO_SECONDS, folder=inside)
 
-    build = ["--", f"--emit=llvm-ir={output}", "--force-warn=unsafe_code", "--cap-lints=warn"]
+    build = ["--", "--emit=llvm-ir", "--force-warn=unsafe_code", "--cap-lints=warn"]
+    build.append(f"-Cmetadata={key}")
     try:
         copy.mkdir(parents=True, exist_ok=True)
         with (folder / "lock").open("w") as lock:
@@ -187,8 +215,8 @@ def compile_crate(
             except CompileError:
                 run("--message-format=short", *build)  # This time the errors are in words.
                 raise
-            cfg = run("--", "--print=cfg", f"--remap-path-prefix={output}=.").splitlines()
-            module = _module(output.read_text(errors="replace"))
+            module = _module(once(["IR", key], lambda: _ir_of(messages)))
+            cfg = run("--", "--print=cfg", f"-Cmetadata={key}").splitlines()
     except OSError as error:
         raise InputError(f"cannot build in {folder}: {error.strerror}: {error.filename}") from None
     if {"debug_assertions" in cfg, "overflow_checks" in cfg} != {is_debug}:

@@ -82,6 +82,18 @@ def test_the_cache_follows_the_source_whatever_its_date(crate):
         judge(crate, "right", build=True)
 
 
+@pytest.mark.parametrize("root", ["lib.rs", "main.rs"])
+def test_the_cache_follows_a_change_that_is_undone(crate, root):
+    (crate / "src/lib.rs").unlink()
+    (crate / "src" / root).write_text("mod curve; mod field; fn main() {}")
+    manifest = crate / "Cargo.toml"
+    plain = manifest.read_text()
+    swapped = plain + 'default = ["swap"]'
+    for text, verdict in [(swapped, "refuted"), (plain, "proved"), (swapped, "refuted")]:
+        manifest.write_text(text)
+        assert judge(crate, "chosen", build=True).verdict == verdict
+
+
 def test_the_verdict_names_the_options_of_cargo(crate):
     assert judge(crate, "chosen", build=True, features="swap").verdict == "refuted"
     (crate / ".cargo").mkdir()

@@ -57,6 +57,14 @@ def identity(judge):
         ("debug_assert!([X].is_empty()); (X, Z)", "debug assertions"),
         (EITHER % "size_of::<Fq>() < 1000", "needs the real build"),
         (EITHER % 'option_env!("FAST").is_none()', "needs the real build"),
+        ("use std::env as e; (X, Z)", "needs the real build"),
+        (EITHER % "module_path!().len() == 7", "needs the real build"),
+        (EITHER % "std::alloc::Layout::new::<Fq>().size() != 64", "needs the real build"),
+        (
+            "trait Own: Sized { fn mul2(self) -> Self { self } } impl Own for Fq {} "
+            "(X.mul2(), Z + Z)",
+            "the field's or your trait's",
+        ),
         ("todo!()", "panics"),
         ("f(X, Z)", "nested"),
         ("let mut U = X; let p = &raw mut U; unsafe { (*p, Z) }", "unsafe"),
@@ -262,6 +270,88 @@ def test_a_name_must_tell_one_function(judge):
         judge(text)
     assert judge(text, function="good::f").verdict == "proved"
     assert judge(text, function="bad::f").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mod good { use crate::*; fn f RIGHT } fn g WRONG use self::g as f;",
+        "mod good { use crate::*; fn f RIGHT } macro_rules! m { ($n:ident) => { fn $n WRONG } } "
+        "m!(f);",
+        "trait T { fn f WRONG } impl T for u8 {} impl T for u16 { fn f RIGHT }",
+        "fn outer() { { fn f WRONG } { fn f RIGHT } }",
+    ],
+    ids=["use", "macro", "default", "blocks"],
+)
+def test_a_right_namesake_does_not_stand_for_a_wrong_function(judge, text):
+    text = text.replace("RIGHT", "(X: Fq, Z: Fq) -> (Fq, Fq) { (X, Z) }")
+    text = text.replace("WRONG", "(X: Fq, Z: Fq) -> (Fq, Fq) { (Z, X) }")
+    with pytest.raises(InputError, match="say which"):
+        judge(text)
+
+
+def test_the_verdict_names_the_instance_and_the_edition(judge):
+    said = judge("fn f<F>(X: F, Z: F) -> (F, F) { (X, Z) }").to_json()
+    assert "the code is f::f::<Fq>" in said and "the edition of Rust is 2021" in said
+
+
+@pytest.mark.parametrize(
+    ("parameters", "condition", "inputs", "cause"),
+    [
+        ("b: Option<&u8>", "b.is_some()", "", "b, which has no known value"),
+        ("a: &u8, b: &u8", "!std::ptr::eq(a, b)", "", "where an object lies"),
+        ("a: ([&u8; 2],), m: u64, n: u64", "n == 1", ", m=1, n=0", "how the arguments"),
+    ],
+)
+def test_nothing_is_made_up_about_an_argument(judge, parameters, condition, inputs, cause):
+    text = f"fn f(X: Fq, Z: Fq, {parameters}) -> (Fq, Fq) {{ {EITHER % condition} }}"
+    with pytest.raises(InputError, match=cause):
+        judge(text, "X, Z" + inputs)
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("let mut U = X; U.negate(); let mut V = Z; V.negate(); (U, V)", "cannot write to a"),
+        ("let (mut U, mut V) = (X, Z); (U.twice(), V.twice())", "may write to a"),
+        ("(X.times(255), Z.times(255))", "takes n as u8"),
+        (EITHER % 'option_env!("SLOW").is_none()', "needs the real build"),
+    ],
+)
+def test_a_field_of_the_users_own_is_held_to_its_declarations(identity, tmp_path, body, cause):
+    field = """
+    #[derive(Clone, Copy)] pub struct Fq([u64; 4]);
+    impl Fq {
+        fn negate(&self) -> Fq { todo!() }
+        fn twice(&mut self) -> Fq { todo!() }
+        fn times(self, n: u8) -> Fq { todo!() }
+    }
+    """
+    library = tmp_path / "field.toml"
+    library.write_text(
+        '[types]\nFq = "fp"\n[fp]\n"negate(a)" = "a = -a"\n"twice(a)" = "2*a"\n'
+        '"times(a, n: i32)" = "n*a"'
+    )
+    with pytest.raises(InputError, match=cause):
+        identity(body, field, library=library, field="Fq")
+
+
+def test_the_root_of_a_package_is_not_guessed(identity, tmp_path):
+    assert identity("(crate::g(X), Z)", KEEP).verdict == "proved"
+    (tmp_path / "Cargo.toml").touch()
+    with pytest.raises(InputError, match="add --build"):
+        identity("(crate::g(X), Z)", KEEP)
+    (tmp_path / "ops.rs").write_text(KEEP)
+    assert identity("(g(X), Z)", sources=[tmp_path / "ops.rs"]).verdict == "proved"
+
+
+def test_a_name_cannot_add_code(identity, tmp_path):
+    library = tmp_path / "field.toml"
+    library.write_text('[types]\nFq = "fp"\nP = { "a: u8, b" = "Fq" }')
+    with pytest.raises(InputError, match="not a name or a type"):
+        identity("(X, Z)", library=library)
+    with pytest.raises(InputError, match="not the name or the path"):
+        identity("(X, Z)", function="f(X")
 
 
 def test_a_function_that_a_macro_names(judge):
