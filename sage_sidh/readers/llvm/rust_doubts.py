@@ -15,7 +15,7 @@ from sage_sidh.readers.llvm.debug_info import SourceType
 from sage_sidh.readers.llvm.rust_instances import code_of, trait_bodies
 
 _SURROUNDINGS = re.compile(
-    r"\b(option_env|module_path|type_name(_of_val)?|include_str|include_bytes)\b"
+    r"\b(option_env|module_path|type_name(_of_val)?|include_str|include_bytes|Location)\b"
     r"|\b(env|file|include)\s*!|(?<=[:{,])\s*(env|file|include)\s+as\b"
     r"|#\s*\[[^\]]*\bpath\s*="
 )

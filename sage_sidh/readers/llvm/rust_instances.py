@@ -22,14 +22,29 @@ from collections.abc import Iterable, Iterator, Mapping
 from sage_sidh._support.errors import InputError
 
 _NOT_CODE = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|\bb?r(#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\.[^']*|[^'\\])'""", re.DOTALL
+    r"""//[^\n]*|/\*|\b[bc]?r(#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\.[^']*|[^'\\])'""", re.DOTALL
 )
 _IMPL = re.compile(r"(?:^|[\]\s])impl\b(.*?)(?:\bwhere\b.*)?$", re.DOTALL)
 
 
+def _comment_end(text: str, start: int) -> int:
+    """Return where a block comment ends. In Rust it may hold others."""
+    depth = 0
+    for bracket in re.compile(r"/\*|\*/").finditer(text, start):
+        depth += 1 if bracket[0] == "/*" else -1
+        if not depth:
+            return bracket.end()
+    return len(text)
+
+
 def code_of(text: str) -> str:
     """Return a source with its comments and strings blanked out."""
-    return _NOT_CODE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
+    parts, end = [], 0
+    while match := _NOT_CODE.search(text, end):
+        parts.append(text[end : match.start()])
+        end = _comment_end(text, match.start()) if match[0] == "/*" else match.end()
+        parts.append(re.sub(r"[^\n]", " ", text[match.start() : end]))
+    return "".join(parts) + text[end:]
 
 
 def probe(name: str, address: str) -> str:

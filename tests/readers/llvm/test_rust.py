@@ -57,6 +57,7 @@ def identity(judge):
         ("debug_assert!([X].is_empty()); (X, Z)", "debug assertions"),
         (EITHER % "size_of::<Fq>() < 1000", "needs the real build"),
         (EITHER % 'option_env!("FAST").is_none()', "needs the real build"),
+        ('/* /* */ " */ option_env!("A"); (X, Z) // "', "needs the real build"),
         ("use std::env as e; (X, Z)", "needs the real build"),
         (EITHER % "module_path!().len() == 7", "needs the real build"),
         (EITHER % "std::alloc::Layout::new::<Fq>().size() != 64", "needs the real build"),
