@@ -52,7 +52,7 @@ def check_alone(texts: Mapping[Path, str], prelude_of: Library | None) -> None:
 
 def may_define_unseen(code: str, name: str) -> bool:
     """Return whether a function may get a name from ``use``, a macro or a trait's default."""
-    is_alias = re.search(rf"\bas\s+{name}\s*[,;}}]", code)
+    is_alias = re.search(rf"(\bas\s+|\bpub\b[\w\s()]*\buse\b[^;]*\b){name}\s*[,;}}]", code)
     is_argument = re.search(rf"\w\s*!\s*[(\[{{][\w\s,;:=>]*\b{name}\s*[,;=)\]}}]", code)
     default = re.compile(rf"\bfn\s+{name}\b(\[[^\]{{]*\]|[^;{{\[])*\{{")
     return bool(

@@ -372,3 +372,13 @@ def test_without_rustc_the_message_says_so(identity, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="needs rustc"):
         identity("(X, Z)")
+
+
+def test_a_reexported_function_is_not_taken_for_its_namesake(judge):
+    text = """
+    mod good { use crate::*; fn f(X: Fq, Z: Fq) -> (Fq, Fq) { (X, Z) } }
+    pub use core::convert::identity as g; mod other { pub use super::g as r#f; } pub use other::f;
+    """
+    with pytest.raises(InputError, match="say which"):
+        judge(text)
+    assert judge(text, function="good::f").verdict == "proved"
