@@ -144,7 +144,8 @@ class _Parser:
             holds_one_token or re.search("[a-z]{3}|[.>]", before.text)
         ):
             raise self.error(f"may call {before.text}, which is not read; write * for a product")
-        if holds_one_token and self.peek(1).kind is Kind.NUMBER:
+        ends_with_label = self.peek(3).text == ")" and self.peek(4) is _END  # As (4a) does.
+        if (holds_one_token or ends_with_label) and self.peek(1).kind is Kind.NUMBER:
             raise self.error("may end in the number of an equation; write * for a product")
 
     def signed(self) -> None:

@@ -18,6 +18,7 @@ EXAMPLES::
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from sage_sidh._support.errors import InputError, quote, unknown
@@ -53,6 +54,18 @@ def _values_in(result: Any) -> list[Any]:
     return list(result.values()) if isinstance(result, dict) else flatten(result)
 
 
+def _fields_in(
+    result: Any, own: str = "", fields: Sequence[str] = ()
+) -> Iterator[tuple[str, Sequence[str]]]:
+    """Yield the field that holds each returned value, if any does, with the fields beside it."""
+    if not isinstance(result, tuple | list):
+        yield own, fields
+        return
+    names = getattr(type(result), "_fields", ())
+    for member, name in zip_longest(result, names, fillvalue=""):
+        yield from _fields_in(member, name, names)
+
+
 def _has_stray_comma(result: Any) -> bool:
     """Return whether a result is a tuple of one element, or holds such a tuple or list."""
     if not isinstance(result, dict | tuple | list):
@@ -81,8 +94,8 @@ class PythonCall:
         self.container = container
         self._constants = dict(constants or {})
         self._parameters = parameters(function)
-        #: The names that the function gives its values, if it returns a named tuple.
-        self.returned_fields: list[str] = []
+        #: For each returned value, its name in its named tuple and all of that tuple's names.
+        self.returned_fields: list[tuple[str, Sequence[str]]] = []
         #: What the last call returned, and the values that were in it then.
         self._last_result: Any = None
         self._last_values: list[Any] = []
@@ -138,7 +151,7 @@ class PythonCall:
             raise InputError("the function changes a default value from one call to the next")
         if _has_stray_comma(result):
             raise InputError("a returned value is a tuple of one element; is there a stray comma?")
-        self.returned_fields = list(getattr(type(result), "_fields", ()))
+        self.returned_fields = list(_fields_in(result))
         self._require_a_result_of_its_own(result)
 
         if isinstance(result, dict):

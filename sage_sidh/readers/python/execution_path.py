@@ -104,7 +104,7 @@ class ExecutionPath:
         """Return a line that asks whether two objects are one, unless one is ``None`` or a flag."""
         for code in dict.fromkeys(instruction.code for instruction in self._instructions):
             for before, step in pairwise(dis.get_instructions(code)):
-                asks_for_id = step.opname == "LOAD_GLOBAL" and step.argval == "id"
+                asks_for_id = step.opcode in dis.hasname and step.argval in ("id", "is_", "is_not")
                 if asks_for_id or (step.opname == "IS_OP" and before.opname != "LOAD_CONST"):
                     return step.positions.lineno if step.positions else code.co_firstlineno
         return None

@@ -37,7 +37,6 @@ from sage.all import QuadraticField
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError, quote
-from sage_sidh._support.expression import parse
 from sage_sidh.formulas.field import Fp, conjugate
 from sage_sidh.program.listing import Register, from_program
 from sage_sidh.program.model import Algebra, Kind, Program, evaluate
@@ -178,7 +177,10 @@ def _cross_checked(call: PythonCall, trace: _Trace) -> list[str]:
             "field element in place; write x = x + y, or copy() the element first"
         )
 
-    assumed = ["the function does the same on every call and in every field"]
+    assumed = [
+        "the function does the same on every call and in every field",
+        "each input is a field element, also where its value is an integer",
+    ]
     if not all(ran):
         assumed.append("copy() returns an equal element; Sage's have none, so they were not tried")
     if trace.has_fractions:
@@ -272,6 +274,15 @@ def _output_registers(outputs: Sequence[Assignment], seen: list[str]) -> dict[Re
     return by_register(named)
 
 
+def _require_the_order_of_fields(call: PythonCall, outputs: Sequence[Assignment]) -> None:
+    """Refuse a list of outputs that puts ``X`` where a named tuple has its ``Z``."""
+    for item, (own, fields) in zip(outputs, call.returned_fields):
+        if item.name.lower() != own.lower() and item.name.lower() in map(str.lower, fields):
+            raise InputError(
+                f"the function returns {', '.join(fields)}, in another order than listed"
+            )
+
+
 def read_python_function(
     function: Callable[..., Any],
     inputs: Sequence[Assignment],
@@ -287,18 +298,8 @@ def read_python_function(
 
     points = dict.fromkeys(parameter_of(name) for name in call.names if "[" in name)
     assumptions = [f"{name} is a {call.container.__name__} of its own" for name in points]
-    assumptions += [
-        f"{item.name} is passed as a field element, not as a Python integer"
-        for item in elements
-        if item.value and not parse(item.value).names
-    ]
     assumptions += _cross_checked(call, trace)
-    listed = [item.name.lower() for item in outputs]
-    fields = [name.lower() for name in call.returned_fields]
-    if listed != fields and sorted(listed) == sorted(fields):
-        raise InputError(
-            f"the function returns {', '.join(call.returned_fields)}, in another order than listed"
-        )
+    _require_the_order_of_fields(call, outputs)
     return UserFormula(
         name=getattr(function, "__name__", "function"),
         listing=from_program(trace.program),

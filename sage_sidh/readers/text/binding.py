@@ -23,6 +23,7 @@ EXAMPLES::
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError, unknown
@@ -66,12 +67,13 @@ def _shared_objects(formula: UserFormula) -> dict[str, PointerArgument]:
     """Return the objects that the caller owns. Any two that have members alike could be one."""
     seen = (*formula.inputs, *formula.outputs, *map(Register, formula.watched))
     named = [register for register in seen if register not in formula.private_inputs]
-    objects = {}
+    objects: dict[str, PointerArgument] = {}
     for register in filter(_is_member, named):
         name = variable_of(register)
         # P[0], P.x and R.Q.x differ in the way that they are reached, so in the kind of object.
         notation = "".join(filter(".[>".__contains__, register.name))
-        objects[name] = PointerArgument(name, notation, functions={""})
+        if name not in objects or len(notation) < len(str(objects[name].kind)):
+            objects[name] = PointerArgument(name, notation, functions={""})
     return objects if len(objects) > 1 else {}
 
 
@@ -97,7 +99,7 @@ def read_text_formula(
     Return the formula in ``text``, which is the file ``name``. An input may go unread, as ``Z``
     does in a mixed formula.
     """
-    program = read_statements(text, [item.name for item in inputs], name.lower().endswith(".tex"))
+    program = read_statements(text, [item.name for item in inputs], PurePath(name).suffix.lower())
     registers = program.listing.registers()
     returned = [register.name for register in registers if variable_of(register) == "return"]
     given = by_register((Register(register_name(item.name)), item) for item in inputs)

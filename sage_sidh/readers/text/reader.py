@@ -49,10 +49,10 @@ def _emit(listing: Listing, statement: Statement, names: Names, *, has_mixed_sig
         listing.emit(Instruction(update or "copy", target, sources, origin))
 
 
-def read_statements(text: str, inputs: Iterable[str], is_tex_file: bool = False) -> TextProgram:
-    """Return the program in ``text``, whose ``inputs`` have these names."""
+def read_statements(text: str, inputs: Iterable[str], suffix: str = "") -> TextProgram:
+    """Return the program in ``text``, whose ``inputs`` have these names, from a ``suffix`` file."""
     given = [register_name(name) for name in inputs]
-    source = Source(text, given, is_tex_file)
+    source = Source(text, given, suffix)
     wrapper, lines = unwrapped(scan(source), source)
     if wrapper:
         check_spellings(wrapper, lines, source)

@@ -95,10 +95,15 @@ class _Scanner:
         start = self.position
         if not self.lines and (heading := self.heading()):
             self.position, self.source.has_heading = heading.end(), True
+            self.after_comment = True
         elif layout := _LAYOUT.match(self.text, start):
             self.skip_to(self.layout(layout))
         else:
             tokens, self.position = read_tokens(self.text, start, latex=self.source.is_latex)
+            gap = self.text[start : self.position]
+            # A wide gap may part two columns, such as a formula and its number.
+            if gap.isspace() and (len(gap) > 1 or gap == "\t") and not self.source.is_latex:
+                self.detached = True
             for token in tokens:
                 if not (token.text == "~" and self.source.is_latex):
                     self.add(token)

@@ -8,6 +8,13 @@ from sage_sidh._support.tokens import Token
 
 MAX_SOURCE_BYTES = 4 * 2**20
 
+#: The suffixes of files that are no source code. A text given as a string has none.
+DOCUMENTS = {"", ".txt", ".text", ".op3", ".tex", ".md", ".rst"}
+
+#: A line number, or the heading of an algorithm.
+_PAGE_MARKS = re.compile(
+    r"(?m)^[^\S\n]*+(?:[0-9]++(?:[:.]|[^\S\n]++[\w(])|Algorithm|Input|Output|Require|Ensure)"
+)
 #: Whatever one source or another would skip. It is no evidence of anything.
 _POSSIBLE_COMMENT = re.compile(
     r"""/\*.*?(?:\*/|\Z) | (\"\"\"|''').*?(?:\1|\Z) | (?:\#|//|%|\\\\|▷)[^\n]*""",
@@ -28,23 +35,27 @@ class Source:
         (True, False)
     """
 
-    def __init__(self, text: str, inputs: Iterable[str] = (), is_tex_file: bool = False) -> None:
+    def __init__(self, text: str, inputs: Iterable[str] = (), suffix: str = "") -> None:
         if len(text) > MAX_SOURCE_BYTES:
             raise InputError(f"the text is longer than the limit of {MAX_SOURCE_BYTES} characters")
-        #: Whether a carriage return stands alone in a text that has line feeds too.
-        self.has_stray_return = "\n" in text and bool(re.search(r"\r(?![\r\n])", text))
+        #: Whether a carriage return stands alone. Not every language ends a line there.
+        self.has_stray_return = bool(re.search(r"\r(?![\r\n])", text))
         self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self._blank_odd_breaks()
         code = _POSSIBLE_COMMENT.sub(" ", self.text)
         # An exponent in braces proves nothing: GP reads x^{2} too.
-        self.is_latex = is_tex_file or bool(re.search(r"\\[A-Za-z]{2}|\$|_\{", code))
+        self.is_latex = suffix == ".tex" or bool(re.search(r"\\[A-Za-z]{2}|\$|_\{", code))
         #: Whether it has signs that no programming language has.
         self.is_typeset = self.is_latex or bool(re.search("[←⟵−·⋅×²³₀-₉]", code))
         self.has_powers = bool(re.search(r"[\^²³]|\*\*", code))
         #: Whether ``&`` aligns columns. In C and Python, ``&=`` is an operation on bits.
         self.has_columns = self.is_latex or bool(re.search(r"(?m)\\\\ *$", self.text))
+        #: Whether the file's name shows it to be source code.
+        self.is_program = suffix not in DOCUMENTS
+        self.has_columns &= not self.is_program
         self.has_states = bool(re.search(r"\\(?:State|STATE)\b", code))
-        self.has_line_numbers = bool(re.search(r"(?m)^[ \t]*[0-9]+[:.]?[ \t]", code))
+        is_ascii = code.isascii() and "▷" not in self.text
+        self._shows_a_page = not is_ascii or self.has_columns or bool(_PAGE_MARKS.search(code))
         #: Whether the scanner has skipped a heading.
         self.has_heading = False
         #: Every word that may be the name of a value.
@@ -56,7 +67,7 @@ class Source:
     @property
     def is_printed(self) -> bool:
         """Whether the text may come from a page, with its wrapped lines and its columns."""
-        return self.is_typeset or self.has_line_numbers
+        return not self.is_program and (self.is_typeset or self._shows_a_page)
 
     def _blank_odd_breaks(self) -> None:
         """A form feed between pages is harmless at either end of a line, and nowhere else."""

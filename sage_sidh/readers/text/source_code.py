@@ -21,7 +21,7 @@ from sage_sidh._support.tokens import Kind
 from sage_sidh.program.listing import Listing, Register
 from sage_sidh.readers.text.reader import TextProgram
 from sage_sidh.readers.text.scanner import ends_operand
-from sage_sidh.readers.text.source import Source
+from sage_sidh.readers.text.source import DOCUMENTS, Source
 from sage_sidh.readers.text.statements import Statement
 
 
@@ -44,7 +44,6 @@ _MAGMA = _Language("Magma", {":=", "+:=", "-:=", "*:=", "/:=", "^", "<", ">"}, {
 
 _LANGUAGES = {".py": _PYTHON, ".sage": _SAGE, ".gp": _GP}
 _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
-_DOCUMENTS = {"", ".txt", ".text", ".op3", ".tex", ".md", ".rst"}
 
 _RENAME = "if this is no program, name the file .txt"
 _PUNCTUATION = re.compile(r"(?:[ \t]|\\\n)*[,.]")
@@ -55,7 +54,7 @@ def _language(program: TextProgram, file_name: str) -> _Language | None:
     suffix = PurePath(file_name).suffix.lower()
     if suffix in _LANGUAGES:
         return _LANGUAGES[suffix]
-    if suffix not in _DOCUMENTS:
+    if suffix not in DOCUMENTS:
         raise InputError(f"the language of a {suffix} file is not read; {_RENAME}")
     if program.wrapper:
         return _SAGE if program.wrapper.is_python else _MAGMA
@@ -119,6 +118,11 @@ def check_as_source_code(
     choice of language assumes.
     """
     language, source = _language(program, file_name), program.source
+    signs = {token.text for statement in program.statements for token in statement.tokens}
+    if {"^", "**"} <= signs and not source.is_program:
+        raise InputError(
+            "beside **, a ^ may be Python's exclusive or; write every power in one way"
+        )
     if language is None:
         return []
     for mark, position in source.comment_marks.items():
@@ -132,9 +136,4 @@ def check_as_source_code(
         _refuse_integer_quotients(program.listing, integer_inputs)
     if language is not _SAGE or file_name.lower().endswith(".sage"):
         return []
-    signs = {token.text for statement in program.statements for token in statement.tokens}
-    if {"^", "**"} <= signs:
-        raise InputError(
-            "beside **, a ^ may be Python's exclusive or; write every power in one way"
-        )
     return ["the function is Sage's, not plain Python's: ^ is a power, and 1/4 a fraction"]

@@ -6,24 +6,19 @@ of the break. The exception is a line that starts with ``+`` or ``-``: Magma and
 the line above, while Python and GP compute it and throw it away.
 """
 
-import re
 from collections.abc import Collection, Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.tokens import Kind, Token
 from sage_sidh.readers.text.numbering import StepMarks
-from sage_sidh.readers.text.scanner import BRACKETS, TokenLine, ends_operand
+from sage_sidh.readers.text.scanner import BRACKETS, TokenLine
 from sage_sidh.readers.text.source import Source
 
 #: Signs that neither Python nor GP assigns with.
 _NOT_PYTHON = {":=", "←", "+:=", "-:=", "*:=", "/:="}
 _ASSIGNMENTS = {"=", "<-", "+=", "-=", "*=", "/=", *_NOT_PYTHON}
 _OPERATORS = {"+", "-", "*", "/", "^", "**", *_ASSIGNMENTS}
-
-
-_EQUATION_NUMBER = re.compile(r"\([-–.\w]{1,8}\)[ \t]*+$", re.MULTILINE)
 
 
 class Statement(NamedTuple):
@@ -58,14 +53,6 @@ def _check_printed_continuation(line: TokenLine, above: list[Token], source: Sou
     raise source.error(line.tokens[0].start, fault)
 
 
-def _check_no_equation_number(tokens: list[Token], source: Source) -> None:
-    """Refuse a printed line that ends, after a wide gap, in a bracket such as ``(4a)``."""
-    for before, token in pairwise(tokens):
-        is_apart = token.text == "(" and token.start - before.end > 1 and ends_operand(before)
-        if is_apart and _EQUATION_NUMBER.match(source.text, token.start):
-            raise source.error(token.start, "this may be the number of an equation; remove it")
-
-
 def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, Token]]]:
     """Yield the tokens, with their line numbers, of each run of lines that belong together."""
     held: list[tuple[int, Token]] = []
@@ -92,7 +79,7 @@ def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, 
             tokens = marks.strip(line, tokens)
             is_equation = any(token.text == "=" for token in tokens)
             if is_equation and has_arrows and line.follows_comment and source.is_printed:
-                fault = "this may be the rest of the comment above; assign with one sign throughout"
+                fault = "this may be the rest of the comment or heading above; assign with one sign"
                 raise source.error(first.start, fault)
         elif not is_open and is_signed and sign not in _NOT_PYTHON and not source.is_typeset:
             raise source.error(
@@ -102,7 +89,6 @@ def _joined(lines: list[TokenLine], source: Source) -> Iterator[list[tuple[int, 
             )
         elif source.is_printed:
             _check_printed_continuation(line, above, source)
-        _check_no_equation_number(tokens, source)
         above = tokens
         for token in tokens:
             depth += BRACKETS.get(token.text, 0)
@@ -148,7 +134,8 @@ def _statement(line: int, tokens: list[Token], source: Source) -> Statement:
                 raise InputError(f"{shown} returns a set, which has no order; write ( )")
             value = value[1:-1]
         return Statement(line, tokens, targets=[], sign="return", values=_members(value))
-    if tokens[0].text == "compute" and tokens[1:] and tokens[1].kind is Kind.NAME:
+    is_computed = tokens[0].text == "compute" and tokens[1:] and tokens[1].kind is Kind.NAME
+    if is_computed and not source.is_program:
         tokens = tokens[1:]  # The Explicit-Formulas Database starts each step so.
     signs = [k for k, token in enumerate(tokens) if token.text in _ASSIGNMENTS]
     targets = _members(tokens[: signs[0]]) if len(signs) == 1 else [[]]
@@ -178,6 +165,10 @@ def _at_commas(tokens: list[Token]) -> list[list[Token]]:
 
 def statements(lines: list[TokenLine], source: Source) -> Iterator[Statement]:
     """Yield the statements of a text in order."""
+    is_indented = len(lines) > 1 and lines[0].indent > lines[1].indent + 1
+    if source.has_heading and is_indented and not source.is_latex:
+        fault = "this is indented like the rest of the heading above; line the steps up"
+        raise source.error(lines[0].tokens[0].start, fault)
     for run in _joined(lines, source):
         line_of = {token.start: number for number, token in run}
         for sentence in _split([token for _, token in run], (";",)):

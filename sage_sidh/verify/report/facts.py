@@ -77,6 +77,8 @@ def caveats(finding: Finding, details: Details) -> Iterator[str]:
         yield f"model: {details['model_name']}, {details['model']}"
     if "preconditions" in details:
         yield f"only for: {', '.join(details['preconditions'])}"
+    if "read_as" in details:
+        yield "a printed text: prove it alone, and compare the steps as read with the page"
     if "clobbers" in details:
         yield f"clobbers: {', '.join(details['clobbers'])}"
     if "aliasing" in details:

@@ -110,6 +110,7 @@ def judge(
     if finding.verdict == "proved" and certify:
         caveats = {
             "States": [result.statement],
+            "Read as": details.get("read_as", []),
             "Does not check": details["unchecked"],
             "Is not proved with the aliasing": result.unsafe_aliasing,
         }

@@ -119,6 +119,7 @@ def never_ends(X, Z, a):
         (lambda X, Z, a: ([X], Z), "stray comma"),
         (lambda X, Z, a: (X, Z) if id(Z) == id(ONE) else (Z, X), "one object"),
         (lambda X, Z=1, a=None: (X, Z), "could keep its default"),
+        (lambda X, Z, a: [Swapped(X, Z), a], "another order"),
         (lambda X, Z, a: X[0], r"P\[0\]=X"),
         (lambda X, Z, a: undefined, "NameError"),  # noqa: F821
     ],

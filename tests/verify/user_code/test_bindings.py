@@ -276,6 +276,9 @@ def test_aliasing_is_tried_in_a_text_with_members(header):
         ("f.gp", "U = X; V = Z; \\\\ scale it\rV = 2*V;\n", "carriage return"),
         ("f.py", "U = X\n  V = Z", "not valid Python"),
         ("f.tex", "U = X^10; V = X^9*Z", "needs braces"),
+        ("f.gp", "U = X; V = Z; compute V = 2*V", "not one assignment"),
+        ("f.py", "U = X # \\\\\nV &= Z", "not one assignment"),
+        ("f.txt", "U = X**1; V = Z^1", "exclusive or"),
         ("f.cpp", "U, V = X, Z;", "is not read"),
         ("f.magma", "U = X; V = Z;", "= does not mean in Magma"),
         ("f.py", "U <- X; V <- Z", "<- does not mean in Python"),
@@ -314,3 +317,9 @@ def test_the_verdict_on_a_printed_text_shows_what_was_read():
     result = prove("1: U ← 2XZ\n2: V ← 2Z²", "xmul:1", "X, Z", "U=X, V=Z")
     steps = [line.partition("#")[0].strip() for line in dict(result.facts())["Read as"]]
     assert steps == ["U = (2 * X) * Z", "V = 2 * Z^2"]
+
+
+@pytest.mark.parametrize("inputs", ["P.x=X, P.z=Z, P.curve.a=a", "P.curve.a=a, P.x=X, P.z=Z"])
+def test_aliasing_does_not_depend_on_the_order_of_the_inputs(inputs):
+    result = prove("Q.x = P.z; Q.z = P.z; Q.x = P.x", "xmul:1", inputs, "Q.x=X, Q.z=Z")
+    assert result.unsafe_aliasing == ["Q = P"]
