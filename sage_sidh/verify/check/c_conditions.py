@@ -10,12 +10,20 @@ constants that this names, and so on.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from sage_sidh.verify.check.c_text import Piece, names_in, pieces_of
+from sage_sidh.verify.check.c_declarations import array_names, declared_names, include_guard
+from sage_sidh.verify.check.c_portability import (
+    STANDARD_MACRO,
+    has_loose_operator,
+    is_portable,
+    loose_text,
+    may_overflow,
+)
+from sage_sidh.verify.check.c_text import AMBIGUOUS_QUOTE, Piece, names_in, pieces_of
 from sage_sidh.verify.check.stored import FileLine, Unreadable
 
 _DEFINITION = re.compile(r"([\w$]*)(\([^)]*\))?(.*)", re.DOTALL)
@@ -24,14 +32,12 @@ DECORATION = re.compile(
     r"(?:\s|static\b|const\b|\[\[maybe_unused\]\]|__declspec\(align\(\d+\)\)"
     r"|__attribute__\s*\(\(\s*_*(?:unused|used|aligned)_*(?:\(\d+\))?\s*\)\))*"
 )
-_HEADER_NAME = re.compile(r"_(H|INCLUDED|GUARD)_*$", re.IGNORECASE)
 #: The two halves of the wrapper for C++, and the end of a function.
 _NO_CODE = re.compile(r'extern\s*""\s*\{|[\s}]*')
-_DECLARED = re.compile(r"([\w$]+)\s*(?:[;,=\[)}]|__attribute__)")
-#: Other names that start with two underscores belong to one compiler or target.
-_PORTABLE = re.compile(
-    r"__(attribute__|extension__|typeof__|unused__|aligned__|declspec|int128|u?int128_t|VA_ARGS__)"
-)
+_BASIC = re.compile(r"static|const|typedef|enum|unsigned|int|u?int(8|16|32|64)_t")
+_LINKER_WORDS = frozenset({"asm", "__asm", "__asm__", "weak", "__weak__", "redefine_extname"})
+#: PQCrypto-SIDH leaves this product without parentheses, and never divides by it.
+_PUBLISHED_PRODUCT = "2*((NBITS_FIELD+7)/8)"
 
 
 class Inclusion(NamedTuple):
@@ -69,37 +75,23 @@ class _Part:
     pastes: bool = False
     is_decoration: bool = False
     pieces: list[tuple[str, Piece]] = field(default_factory=list)
+    #: The text of a macro, which has no pieces.
+    body: str = ""
 
-
-def _is_guard(pieces: list[Piece], k: int) -> bool:
-    """
-    Return whether piece `k` opens an include guard. It defines the name that it tests and uses it
-    no further. Either that name is a header's, or the guard surrounds the whole file.
-    """
-    test = re.sub(r"[\s()]", "", f"{pieces[k].directive}{pieces[k].text}")
-    name = re.sub("^ifndef|^if!defined", "", test)
-    following = [(piece.directive, piece.text.split()) for piece in pieces[k + 1 : k + 2]]
-    if following not in ([("define", [name])], [("define", [name, "1"])]):
-        return False
-    depth = 1
-    for end, piece in enumerate(pieces[k + 2 :], k + 2):
-        directive = piece.directive or ""
-        depth += directive.startswith("if") - (directive == "endif")
-        if name in piece.names or (depth == 1 and directive.startswith("el")):
-            return False
-        if depth == 0:
-            return bool(_HEADER_NAME.search(name)) or (k, end) == (0, len(pieces) - 1)
-    return False
+    @property
+    def text(self) -> str:
+        return self.body or " ".join(piece.text for _, piece in self.pieces)
 
 
 class Conditions:
     """
     Follows the compiler through a unit. ``settled`` are the macros that the build decides, and
-    ``unsure`` any other names that a symbol may not depend on.
+    ``unsure`` any other macros that a symbol may not depend on, such as the system's.
     """
 
     def __init__(self, root: Inclusion, settled: Collection[str], unsure: Collection[str]) -> None:
-        self._unsure = unsure
+        self._root = root
+        self._unsure = {name for name in unsure if not STANDARD_MACRO.fullmatch(name)}
         #: What the compiler obeyed, by the macro's name.
         self.definitions: dict[str, list[Definition]] = defaultdict(list)
         #: Every name that is a macro in this build, or under an open condition.
@@ -111,15 +103,19 @@ class Conditions:
         self._settled = set(settled)
         self._branches: list[_Branch] = []
         self._statements: list[_Part] = []
+        self._pragmas: list[_Part] = []
         #: The branches in which the last statement began, until it has ended.
         self._began: list[_Branch] | None = None
+        #: Likewise for each of its parentheses that is still open.
+        self._parentheses: list[list[_Branch]] = []
         #: The macros, types and constants that may give a name its meaning.
         self._parts: dict[str, list[_Part]] = defaultdict(list)
         self._follow(root)
         self._index_statements()
-        # A decoration is harmless only if its name is never anything else.
-        for parts in self._parts.values():
+        # A decoration is harmless only if its name is never anything else, such as a keyword.
+        for name, parts in self._parts.items():
             is_decoration = all(part.is_decoration for part in parts)
+            is_decoration &= name.isupper() and name in self.definitions and name not in unsure
             for part in parts:
                 part.is_decoration = is_decoration
 
@@ -133,7 +129,7 @@ class Conditions:
 
     def _follow(self, inclusion: Inclusion) -> None:
         self.paths.add(inclusion.path)
-        if trigraph := re.search(r"\?\?[=/]", inclusion.text):
+        if trigraph := re.search(r"\?\?[=/']", inclusion.text):
             line = inclusion.text.count("\n", 0, trigraph.start()) + 1
             raise Unreadable(FileLine(inclusion.file, line), "compilers differ on trigraphs")
         pieces = pieces_of(inclusion.text)
@@ -144,13 +140,19 @@ class Conditions:
             self._names |= piece.names
             if piece.names & {"pop_macro", "_Pragma"} or re.fullmatch(r"line|\d+", directive or ""):
                 raise Unreadable(place, "#line, _Pragma and pop_macro are not followed")
+            if directive in ("elifdef", "elifndef"):
+                raise Unreadable(place, f"compilers differ on #{directive}")
+            if AMBIGUOUS_QUOTE in piece.text and directive not in ("error", "warning"):
+                reason = "compilers differ on a raw string, and on an apostrophe in a number"
+                raise Unreadable(place, reason)
             if directive is None:
                 self._code(inclusion.file, piece)
                 continue
             obeyed = unseen.intersection(range(piece.line, piece.last_line + 1))
             unseen -= obeyed
             if directive.startswith("if"):
-                if self._began is None and _is_guard(pieces, k):
+                guard = include_guard(pieces, k, inclusion.path, is_root=inclusion is self._root)
+                if self._began is None and guard and self._is_ours(guard):
                     self._branches.append(_Branch(place, doubt=None, is_guard=True))
                 else:
                     self._open(piece, place, doubt=None)
@@ -164,9 +166,15 @@ class Conditions:
                 self._define(piece, place, is_obeyed=bool(obeyed))
             elif directive in ("include", "include_next", "import", "embed"):
                 self._include(piece, place, inclusion.includes.get(min(obeyed, default=0)))
+            elif directive == "pragma":
+                self._pragmas.append(_Part(set(piece.names)))
         if unseen or len(self._branches) != depth:
             place = FileLine(inclusion.file, min(unseen, default=1))
             raise Unreadable(place, "the compiler sees a directive where we do not")
+
+    def _is_ours(self, guard: str) -> bool:
+        """Return whether only the files decide if an include guard is defined."""
+        return guard in self._settled if guard in self.macros else guard not in self._unsure
 
     def _include(self, piece: Piece, place: FileLine, inclusion: Inclusion | None) -> None:
         if piece.directive == "embed":
@@ -196,13 +204,16 @@ class Conditions:
         match = _DEFINITION.fullmatch(piece.text)
         assert match  # Each of its groups may be empty.
         name, parameters, body = match[1], match[2] or "", match[3].strip()
-        part = _Part(set(names_in(body) - names_in(parameters)), doubt)
+        part = _Part(set(names_in(body) - names_in(parameters)), doubt, body=body)
+        if body.count("(") > body.count(")"):
+            raise Unreadable(place, f"{name} leaves a parenthesis open, so it may hide code")
         part.pastes = "##" in body or "%:%:" in body
         self._is_incomplete |= part.pastes
-        part.is_decoration = piece.directive == "define" and bool(DECORATION.fullmatch(body))
+        is_plain = piece.directive == "define" and not parameters
+        part.is_decoration = is_plain and bool(DECORATION.fullmatch(body))
         self._parts[name].append(part)
         self.macros.setdefault(name, place)
-        if doubt:
+        if doubt or name in self._unsure:
             self._settled.discard(name)
         else:
             self._settled.add(name)
@@ -211,7 +222,7 @@ class Conditions:
             self.definitions[name].append(Definition(place, kept, bool(parameters)))
 
     def _code(self, file: str, piece: Piece) -> None:
-        if _NO_CODE.fullmatch(piece.text):
+        if self._began is None and _NO_CODE.fullmatch(piece.text):
             return
         if self._began is None:
             self._began = list(self._branches)
@@ -220,35 +231,50 @@ class Conditions:
         statement.names |= piece.names
         statement.doubt = statement.doubt or self._doubt
         statement.pieces.append((file, piece))
-        # A semicolon in a branch that began later may not be compiled, so it ends nothing.
-        if piece.text.endswith(";") and self._branches == self._began[: len(self._branches)]:
+        opened = piece.text.count("(") - piece.text.count(")")
+        self._parentheses += [list(self._branches)] * opened
+        for _ in range(-opened):
+            if self._parentheses and self._is_compiled_with(self._parentheses[-1]):
+                self._parentheses.pop()
+        # A semicolon in parentheses may be an argument that a macro drops.
+        is_end = piece.text.endswith(";") and not self._parentheses
+        if is_end and self._is_compiled_with(self._began):
             self._began = None
+
+    def _is_compiled_with(self, earlier: list[_Branch]) -> bool:
+        """Return whether we are in no branch that began later. Code in one ends nothing."""
+        return self._branches == earlier[: len(self._branches)]
 
     def _index_statements(self) -> None:
         """File each type and constant under the names that it may declare."""
-        declaring = {"typedef", "enum", "const"}
         for statement in self._statements:
-            if not statement.doubt and not statement.names & declaring:
-                continue
-            reached, _ = self._reach(statement.names & self.macros.keys())
-            if reached & {"typedef", "enum"}:
-                declared = reached | statement.names
-            elif statement.names & {"typedef", "enum"}:
-                declared = set(_DECLARED.findall(" ".join(p.text for _, p in statement.pieces)))
-            elif "const" in reached | statement.names:
-                heads = (p.text.partition("{")[0] for _, p in statement.pieces)
-                declared = set(re.findall(r"([\w$]+)\s*(?:\[[^=]*)?=", " ".join(heads)))
-            else:
-                continue
-            for name in declared:
+            for name in self._declared(statement):
                 self._parts[name].append(statement)
 
-    def _reach(self, names: Iterable[str]) -> tuple[set[str], list[_Part]]:
+    def _declared(self, statement: _Part) -> set[str]:
+        macros = statement.names & self.macros.keys()
+        decorations = {name for name in macros if self._parts[name][0].is_decoration}
+        reached = self._reach(macros, only_macros=True)[0]
+        if reached & {"typedef", "enum"} or any(
+            "=" in part.body and "const" in part.names
+            for name in reached
+            for part in self._parts.get(name, ())
+        ):
+            names = reached | statement.names
+            return {name for name in names if not _BASIC.fullmatch(name)} - decorations
+        is_type = bool(statement.names & {"typedef", "enum"})
+        return declared_names(statement.text, is_type, macros) - decorations
+
+    def _reach(
+        self, names: Iterable[str], only_macros: bool = False
+    ) -> tuple[set[str], list[_Part]]:
         """Return all the names and the parts that some names are made of."""
         reached, parts = set(names), []
         waiting = sorted(reached)
         while waiting:
             for part in self._parts.get(waiting.pop(), ()):
+                if only_macros and part.pieces:
+                    continue
                 parts.append(part)
                 waiting += sorted(part.names - reached)
                 reached |= part.names
@@ -257,15 +283,41 @@ class Conditions:
     def _trouble(self, names: Iterable[str], own: list[_Part]) -> str:
         reached, parts = self._reach(names)
         if any(part.pastes for part in parts):
-            # Pasting can make any macro's name.
-            _, parts = self._reach(reached | self.macros.keys())
+            # Pasting can make the name of any macro, type or constant.
+            _, parts = self._reach(reached | self._parts.keys())
         for part in [*own, *(part for part in parts if not part.is_decoration)]:
             if part.doubt:
                 return f"it is compiled {_depending(part.doubt)}"
-        for name in sorted(reached - self.macros.keys()):
-            if name in self._unsure or (name.startswith("__") and not _PORTABLE.fullmatch(name)):
+        for name in sorted(reached):
+            is_foreign = name not in self.macros and not is_portable(name, name in self._parts)
+            if is_foreign or name in self._unsure:
                 return f"it depends on {name}, which differs between builds"
+        if may_overflow([part.text for part in [*own, *parts] if not part.is_decoration]):
+            return "it computes with a long number, whose width differs between builds; use ULL"
         return ""
+
+    def _lacks_parentheses(self, name: str) -> bool:
+        seen, waiting = {name}, [name]
+        while waiting:
+            for part in self._parts.get(waiting.pop(), ()):
+                if (
+                    has_loose_operator(part.body)
+                    and "".join(part.body.split()) != _PUBLISHED_PRODUCT
+                ):
+                    return True
+                names = names_in(loose_text(part.body))
+                waiting += names - seen
+                seen |= names
+        return False
+
+    def doubtful_arrays(self) -> Iterator[tuple[str, FileLine, str]]:
+        """Yield the name and place of each array under an open condition, and that trouble."""
+        for statement in self._statements:
+            if statement.doubt:
+                file, piece = statement.pieces[0]
+                for name in array_names(statement.text):
+                    trouble = f"it is compiled {_depending(statement.doubt)}"
+                    yield name, FileLine(file, piece.line), trouble
 
     def macro_trouble(self, name: str) -> str:
         """Return why a macro that the compiler defined may not keep its value, or nothing."""
@@ -273,9 +325,12 @@ class Conditions:
         for definition in later:
             if definition.body != first.body:
                 return f"it is redefined at {definition.place}"
-        return self._trouble([name], self._parts[name])
+        trouble = self._trouble([name], self._parts[name])
+        if not trouble and self._lacks_parentheses(name):
+            return "it lacks parentheses, so its value depends on the code around it"
+        return trouble
 
-    def array_trouble(self, name: str, place: FileLine) -> str:
+    def array_trouble(self, name: str, place: FileLine, is_const: bool) -> str:
         """Return why the array that is defined at a place may differ between builds, or nothing."""
         own = [
             statement
@@ -285,6 +340,16 @@ class Conditions:
         ]
         if not own:
             return "its definition is not where the compiler says"
+        # The compiler has told us only of the code that this build has.
+        for part in [*self._pragmas, *(part for part in self._statements if part.doubt)]:
+            names = part.names
+            if not names.isdisjoint(self.macros):
+                names = self._reach(names, only_macros=True)[0]
+            if name in names and not any(part is statement for statement in own):
+                if names & _LINKER_WORDS:
+                    return "it may be weak or renamed, so the linker may put another in its place"
+                if not is_const:
+                    return "it is not const, and code of another build may change it"
         return self._trouble({name}.union(*(statement.names for statement in own)), own)
 
 

@@ -24,6 +24,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from math import prod
 from pathlib import Path
+from secrets import token_hex
 
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import read_text
@@ -44,7 +45,8 @@ from sage_sidh.verify.check.stored import (
     Unreadable,
 )
 
-_PROBE = "sage_sidh_probe"
+#: No file can know this name, and so none can answer in the place of a probe.
+_PROBE = f"probe_{token_hex(8)}"
 _FLAGS = (
     *("-fdebug-macro", "-ferror-limit=0", "-Werror=excess-initializers"),
     # Only proofs need these, and they take time.
@@ -54,6 +56,9 @@ _FLAGS = (
 _BYTES_PER_SECOND = 2**20
 _ERROR = re.compile(r"(.*?):([0-9]+):[0-9]+: (?:fatal )?error: (.*)")
 _GLOBAL = re.compile(r'\n@("[^"]*"|\S+) = (.*)')
+_MACRO = re.compile(
+    r'\n(![0-9]+) = !DIMacro\(type: DW_MACINFO_define, (?:line: [0-9]+, )?name: "(\w+)'
+)
 _PROBE_VALUE = re.compile(rf"\n@{_PROBE}_(\w+) = [a-z_ ]*global i128 (-?[0-9]+),")
 #: What IR writes for integers: a number, an array of zeros, or a string of bytes.
 _WORDS = re.compile(r'i[0-9]+ (-?[0-9]+)|((?:\[[0-9]+ x )+)i[0-9]+\]+ zeroinitializer|c("[^"]*")')
@@ -70,8 +75,6 @@ class Setting:
     after: Mapping[str, int | str] = field(default_factory=dict)
     #: Defined so that the file compiles at all. Nothing that we judge may depend on them.
     arbitrary: Mapping[str, int] = field(default_factory=dict)
-    #: Types that the build's processor may not have at the width that they have on x86-64.
-    unsure_types: Collection[str] = ()
 
 
 _NO_MACROS = Setting()
@@ -116,8 +119,14 @@ class CUnit:
             self._source += f"#define {name} {value}\n"
         probed = {*expected, *filter(wanted, _valued_macros(text))}
         self._compile(probed)
-        unsure = {*setting.arbitrary, *setting.unsure_types}
-        self.conditions = Conditions(self._root(), setting.before.keys(), unsure)
+        self._own_nodes: set[str] = set()
+        root = self._root()
+        # These are the macros of the compiler, of the system's headers and of ``arbitrary``.
+        unsure = {
+            name for key, name in _MACRO.findall(self._module.text) if key not in self._own_nodes
+        }
+        unsure -= {*setting.before, *setting.after}
+        self.conditions = Conditions(root, setting.before.keys(), unsure)
         definitions = self.conditions.definitions
         valued = {
             name
@@ -137,6 +146,13 @@ class CUnit:
             else:
                 self.constants[name] = StoredConstant(place, int(values[name]))
         self.arrays = list(self._arrays())
+        built = {array.name for array in self.arrays}
+        #: The arrays that only another build has. They may be tables, or belong to some function.
+        self.unbuilt = [
+            StoredArray(name, place, trouble=trouble)
+            for name, place, trouble in self.conditions.doubtful_arrays()
+            if name not in built
+        ]
 
     def _compile(self, macros: Collection[str]) -> None:
         """Compile the file with a probe for each macro, except those that are no integers."""
@@ -191,13 +207,19 @@ class CUnit:
         found = Inclusion(self._shown(file), Path(file).resolve(), "", set(), {})
         if self._clang.is_system_header(found.path):
             return found
-        for child in map(self._debug.node, self._debug.items(node.get("nodes"))):
+        keys = self._debug.items(node.get("nodes"))
+        self._own_nodes.update(keys)
+        for child in map(self._debug.node, keys):
             line = int(child.get("line", 0))
             if "file" in child:
                 found.includes[line] = self._inclusion(child)
             else:
                 found.definitions.add(line)
-        return found._replace(text=read_text(found.path))
+        text = read_text(found.path)
+        # gcc takes these for two line ends, and clang sometimes for one.
+        if b"\n\r" in found.path.read_bytes().replace(b"\r\n", b"\n"):
+            raise Unreadable(FileLine(found.file, 1), "a line starts with a carriage return")
+        return found._replace(text=text)
 
     def _variables(self, module: Module) -> Iterator[tuple[str, dict[str, str], str, SourceType]]:
         """Yield the symbol, debug node, IR and type of each array that is outside any function."""
@@ -230,7 +252,9 @@ class CUnit:
                 has_address = "@" in re.sub('"[^"]*"', "", definition)
                 if len(array.words) != prod(array.dimensions) or has_address:
                     array.trouble = "the compiler does not give each of its words as a number"
-            array.trouble = array.trouble or self.conditions.array_trouble(array.name, place)
+            if not array.trouble:
+                is_const = "constant" in keywords
+                array.trouble = self.conditions.array_trouble(array.name, place, is_const)
             places = cache(partial(self._places, array))
             array.locate = partial(_place_of, places, place)
             yield array

@@ -25,6 +25,9 @@ _NOT_CODE = re.compile(
     r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?""", re.DOTALL
 )
 _DIRECTIVE = re.compile(r"\n[ \t\f\v\0]*(?:#|%:)[ \t\f\v\0]*(\w*)(.*)")
+_OPEN_NUMBER = re.compile(r"\b[0-9][\w.+-]*\Z")
+#: Stands for the quote of ``R"(`` or of ``1'000``, where the editions of C and C++ differ.
+AMBIGUOUS_QUOTE = "\1"
 _SPACED = str.maketrans(dict.fromkeys(set(string.punctuation) - {"_", "$"}, " "))
 
 
@@ -39,7 +42,14 @@ class Piece(NamedTuple):
 
 
 def names_in(text: str) -> frozenset[str]:
-    """Return the identifiers and keywords of some code. ``long long`` counts as one."""
+    """
+    Return the identifiers and keywords of some code. ``long long`` counts as one, and so
+    does ``unsigned char``. A character or a string in an expression counts as ``char``.
+    """
+    if '""' in text:
+        text = re.sub(r'(\bextern|=)\s*""(?!\s*\[)', r"\1", text).replace('""', " char ")
+    if "char" in text:
+        text = re.sub(r"\b((?:un)?signed)\s+char\b", r"\1_char", text)
     if "long" in text:
         text = re.sub(r"\blong\s+long\b", "long_long", text)
     return frozenset(word for word in text.translate(_SPACED).split() if not word[0].isdigit())
@@ -55,7 +65,16 @@ def _joined(lines: re.Match[str]) -> str:
 
 
 def _blanked(match: re.Match[str]) -> str:
-    return (" " if match[0][0] == "/" else '""') + _HIDDEN * _line_ends(match[0])
+    blank = {"/": " ", '"': '""', "'": '("")'}[match[0][0]]
+    before = match.string[max(match.start() - 1, 0) : match.start()]
+    if before + match[0][0] == 'R"' or (match[0][0] == "'" and _follows_number(match)):
+        blank = AMBIGUOUS_QUOTE
+    return blank + _HIDDEN * _line_ends(match[0])
+
+
+def _follows_number(match: re.Match[str]) -> bool:
+    start = match.string.rfind("\n", 0, match.start()) + 1
+    return bool(_OPEN_NUMBER.search(match.string, start, match.start()))
 
 
 # The same files are compiled in each build.

@@ -15,6 +15,7 @@ from sage_sidh.verify.check.stored import FileLine, StoredArray, StoredConstant,
 
 #: Every version of the format that a release has written.
 _FORMAT_VERSIONS = (1,)
+_HEXADECIMAL = re.compile("0[xX][0-9a-fA-F]+")
 _KEYS = {"MODULUS_HEX": "prime", "EXPRESSION": "expression"}
 
 
@@ -29,17 +30,24 @@ def _place(path: Path, text: str, name: str, word: int | None = None) -> FileLin
     return FileLine(str(path), text.count("\n", 0, position) + 1)
 
 
+def _is_word(word: object) -> bool:
+    """Return whether all programs read a word alike. Many round a number of more than 53 bits."""
+    if isinstance(word, str):
+        return bool(_HEXADECIMAL.fullmatch(word))
+    return type(word) is int and abs(word) <= 2**53
+
+
 def _fill(array: StoredArray, words: object) -> None:
     level: list[Any] = [words]  # What JSON gave: its types are checked as they are used.
     while level and all(isinstance(row, list) and len(row) == len(level[0]) for row in level):
         array.dimensions.append(len(level[0]))
         level = [item for row in level for item in row]
     try:
-        if not array.dimensions or not all(type(word) in (str, int) for word in level):
+        if not array.dimensions or not all(map(_is_word, level)):
             raise ValueError
         array.words = [int(word, 0) if isinstance(word, str) else word for word in level]
     except ValueError:
-        array.trouble = "its words are not a rectangular array of integers"
+        array.trouble = "its words are not a rectangular array of small integers or 0x strings"
 
 
 def _object(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ writes for this command, and need not hold what a later release added.
 """
 
 from contextlib import suppress
+from statistics import mode
 
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.constants import CONSTANTS, LAYOUT_CONSTANTS, ConstantMeaning
@@ -37,6 +38,8 @@ class OwnFile(FileChecker):
             for name, constant in source.constants.items()
             if name.startswith(prefix)
         }
+        #: The name of a parameter set may have capitals, but all tables of C spell it alike.
+        self._spelling = mode([array.name[: len(prefix)] for array in source.arrays] or [prefix])
         word, radix, limbs, montgomery = map(self._stated, LAYOUT_CONSTANTS)
         super().__init__(field, source, LimbLayout(word, radix, limbs, bool(montgomery)))
 
@@ -61,7 +64,9 @@ class OwnFile(FileChecker):
         if language == ".json":
             return name
         prefix, rest = name[: len(self.prefix)], name[len(self.prefix) :]
-        has_case = name.isupper() if language == ".rs" else rest.islower()
+        has_case = (
+            name.isupper() if language == ".rs" else rest.islower() and prefix == self._spelling
+        )
         # Under any other name, a table is not the one that its users' code reads.
         return rest.lower() if has_case and prefix.upper() == self.prefix else f"{name}?"
 

@@ -1,9 +1,9 @@
 """
 Reading a file of PQCrypto-SIDH in each of the library's builds.
 
-There are ten: five processors, each with plain and with compressed keys. A header is compiled in
-all of them, and a ``.c`` file says itself whether keys are compressed. Builds that differ only in
-macros which the files never name are compiled once.
+There are ten: five processors, each with plain and with compressed keys. A header, or a file of
+tables that includes none, is compiled in all of them. Any other file says itself whether keys are
+compressed. Builds that differ only in macros which the files never name are compiled once.
 
 Our header may be included before ``RADIX`` and ``COMPRESS`` are macros, and then declares each as
 an enumerator. So it is also compiled with those macros defined after it, and without them.
@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from sage_sidh.verify.check import pqcrypto_tables as tables
 from sage_sidh.verify.check.c_reader import CUnit, Setting
-from sage_sidh.verify.check.c_text import pieces_of
+from sage_sidh.verify.check.c_text import Piece, pieces_of
 from sage_sidh.verify.check.pqcrypto_macros import MACROS, macro_named
 from sage_sidh.verify.check.stored import StoredArray, StoredFile
 
@@ -42,12 +42,8 @@ _TABLES = {
     "inv_chain",
 }
 
-#: What all builds share: config.h demands a system, and some of the processors have 32 bits.
-_ANY_BUILD = Setting(
-    prelude="#include <stdint.h>\n",
-    arbitrary={"__NIX__": 1, "_GENERIC_": 1},
-    unsure_types=("long", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"),
-)
+#: What all builds share: config.h demands a system.
+_ANY_BUILD = Setting(prelude="#include <stdint.h>\n", arbitrary={"__NIX__": 1, "_GENERIC_": 1})
 
 
 class LibraryBuild(NamedTuple):
@@ -80,10 +76,10 @@ def is_library_file(path: Path, text: str) -> bool:
     return not is_generic and any(map(_OWN_NAMES.fullmatch, names))
 
 
-def _settings(is_header: bool, has_enumerators: bool) -> Iterator[tuple[str, int, Setting]]:
+def _settings(is_included: bool, may_come_first: bool) -> Iterator[tuple[str, int, Setting]]:
     """Yield the processor, the word size and the macros of each way to compile a file."""
-    orders = (True, False) if has_enumerators else (True,)
-    choices = (None, "") if is_header else (None,)
+    orders = (True, False) if may_come_first else (True,)
+    choices = (None, "") if is_included else (None,)
     for config_is_first, processor, compress in product(orders, _PROCESSORS, choices):
         word = _PROCESSORS[processor]
         flags = {f"_{name.upper()}_": 1 if name == processor else None for name in _PROCESSORS}
@@ -104,18 +100,30 @@ def _is_wanted(name: str) -> bool:
     return bool(macro_named(name)) or name in tables.CHAIN_MACROS
 
 
+def _may_precede_config(pieces: list[Piece], has_macros: bool) -> bool:
+    """
+    Return whether a file provides for being compiled before config.h. Our header does so with
+    enumerators. Tables may be included anywhere, so it is enough that they test its macros.
+    """
+    if has_macros:
+        return any({"enum", "RADIX"} <= piece.names for piece in pieces)
+    tests = (p for p in pieces if p.directive in ("ifdef", "ifndef") or "defined" in p.names)
+    return any(test.names & {"RADIX", "TARGET", *_TARGETS} for test in tests)
+
+
 def _builds(
     file: LibraryFile, text: str, context: Mapping[str, int | str]
 ) -> Iterator[LibraryBuild]:
     pieces = pieces_of(text)
-    if any(piece.directive == "include" and "<" not in piece.text for piece in pieces):
+    has_headers = any(piece.directive == "include" and "<" not in piece.text for piece in pieces)
+    if has_headers:
         context = {}
     own = {piece.text.split()[0] for piece in pieces if piece.directive == "define" and piece.text}
     context = {name: value for name, value in context.items() if name not in own}
-    has_enumerators = any({"enum", "RADIX"} <= piece.names for piece in pieces)
+    may_come_first = _may_precede_config(pieces, has_macros=not own.isdisjoint(MACROS))
     ways = [
         (processor, word, replace(setting, before={**context, **setting.before}))
-        for processor, word, setting in _settings(file.is_header, has_enumerators)
+        for processor, word, setting in _settings(file.is_header or not has_headers, may_come_first)
     ]
     units = _units(file.path, [setting for _, _, setting in ways])
     for (processor, word, setting), unit in zip(ways, units):
@@ -181,4 +189,6 @@ def read_library_file(
         # The code that a file includes may have arrays of its own, which are not tables.
         if array.name in known or Path(array.place.file).resolve() in given:
             file.arrays.append(array)
+    unbuilt = {array.name: array for build in file.builds for array in build.unit.unbuilt}
+    file.arrays += [array for name, array in unbuilt.items() if name in known]
     return file

@@ -40,6 +40,14 @@ _POWER_TABLES = {
     "ph3_T1": _PowerTable(ell=3, is_paired=True),
     "ph3_T2": _PowerTable(ell=3, is_paired=True, ending="_shifted"),
 }
+#: The tables that the library declares in rows, and the elements of GF(p) in a row.
+_ELEMENTS_IN_ROW = {
+    "table_r_qr": 1,
+    "table_r_qnr": 1,
+    "table_v_qr": 1,
+    "table_v_qnr": 1,
+    "v_3_torsion": 2,
+}
 _LARGEST_WINDOW = 12
 #: What the library and our target call the files that hold the prime and the bases.
 _CONSTANTS_FILE = re.compile(r"P[0-9]+(_compressed)?\.c|.*_constants\.h")
@@ -129,7 +137,17 @@ class PQCryptoFile(FileChecker):
             message += ", or compiles it only with the macros of a header that was not given"
         for name in self._missing_arrays():
             tally.add("missing", message, self.at(1, name))
+        self._judge_rows(tally)
         return tally
+
+    def _judge_rows(self, tally: Tally) -> None:
+        """Judge the declaration of each array whose words are right, since code indexes by it."""
+        for decoded in self.arrays.values():
+            name = decoded.array.name
+            row = [_ELEMENTS_IN_ROW[name] * self.layout.limbs] if name in _ELEMENTS_IN_ROW else []
+            if decoded.is_sound and decoded.array.dimensions[1:] != row:
+                shape = f"rows of {row[0]} words" if row else "one dimension"
+                tally.add("wrong", f"it should be declared with {shape}", decoded.location())
 
     def _modulus_names(self) -> set[str]:
         """Return what the files call the prime: in its arrays, or else in this file's macros."""

@@ -78,6 +78,9 @@ class MacroChecker:
     def _count_chain_macro(self, location: Location) -> None:
         """These macros are judged with their chain, which uses their first values."""
         name = location.symbol
+        if (constant := self.source.constants.get(name)) and constant.trouble:
+            self.tally.add("unreadable", constant.trouble, location)
+            return
         try:
             self.file.find("inv_chain")
             constants = [build.unit.constants.get(name) for build in self.source.builds]

@@ -10,6 +10,7 @@ from sage_sidh._support.progress import Progress
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.c_reader import CUnit
 from sage_sidh.verify.check.json_reader import read_json
+from sage_sidh.verify.check.own_files import prefix_of
 from sage_sidh.verify.check.pqcrypto_builds import LibraryFile, is_library_file, read_library_file
 from sage_sidh.verify.check.pqcrypto_macros import FORM_FLAGS, MACROS, array_lengths
 from sage_sidh.verify.check.rust_reader import read_rust
@@ -38,13 +39,19 @@ def _read(path: Path, text: str, context: Mapping[str, int | str], given: set[Pa
     if not text.strip():
         raise Unreadable(FileLine(str(path), 1), "it is empty")
     if path.suffix.lower() == ".rs":
+        # To rustc this is no line end, so a comment goes on after it.
+        if re.search(b"\r(?!\n)", path.read_bytes()):
+            raise Unreadable(FileLine(str(path), 1), "a carriage return has no line feed after it")
         return read_rust(path, text)
     if is_library_file(path, text):
         return read_library_file(path, text, context, given)
     unit = CUnit(path)
-    return StoredFile(
+    file = StoredFile(
         path, arrays=unit.arrays, constants=unit.constants, macros=unit.conditions.macros
     )
+    if prefix := prefix_of(file):
+        file.arrays += [array for array in unit.unbuilt if array.name.upper().startswith(prefix)]
+    return file
 
 
 def _turn(path: Path, text: str) -> int:

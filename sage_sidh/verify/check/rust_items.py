@@ -23,8 +23,9 @@ from sage_sidh._support.errors import quote
 from sage_sidh.verify.check.stored import FileLine, Unreadable
 
 _NOT_CODE = re.compile(
-    r"""//[^\n]*|/\*|r(\#*)".*?"\1|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'""", re.DOTALL
+    r"""//[^\n]*|/\*|r(\#*)".*?"\1|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.[^']*)'""", re.DOTALL
 )
+_GLUED = re.compile(r"""(?:[^\s(\[{,;=&:!][bc]|[^\s(\[{,;=&:!bc])\Z""")
 _HEX_STRING = re.compile(r'"(?:[0-9A-Fa-f]|\\\n\s*)*"')
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _BRACE = re.compile(r"[{}]")
@@ -73,6 +74,9 @@ def _code(file: str, text: str) -> str:
         end = _closing(_COMMENT_MARK, text, start) if match[0] == "/*" else match.end()
         if end is None:
             raise Unreadable(FileLine(file, text.count("\n", 0, start) + 1), "a comment never ends")
+        if match[0][0] == "r" and _GLUED.search(text, max(start - 2, 0), start):
+            place = FileLine(file, text.count("\n", 0, start) + 1)
+            raise Unreadable(place, "what looks like a raw string is joined to the word before it")
         if _HEX_STRING.fullmatch(match[0]):
             blank = match[0]
         else:

@@ -183,7 +183,7 @@ class _Lists:
 
 
 def _read_item(item: RustItem, names: _Names, found: StoredFile) -> None:
-    if re.fullmatch(r"\s*&\s*('static\s+)?str\s*", item.type):
+    if item.name.endswith("_HEX") and re.fullmatch(r"\s*&\s*('static\s+)?str\s*", item.type):
         digits = re.fullmatch(r'"([0-9A-Fa-f]+)"', re.sub(r"\\\n\s*", "", item.value).strip())
         if not digits:
             raise _Trouble("it is not a string of hexadecimal digits")

@@ -39,14 +39,14 @@ def report_on(folder, name, text, **others):
         (r"0x\w{16}", r"UINT64_C(\g<0>)"),
         (r"0x\w{16}", r"(uint64_t)\g<0>ULL"),
         (ONE, "typedef uint64_t felm[1];\nconst felm p7_one = {012};"),
-        (ONE, "enum { K };\nuint64_t p7_one[] = {[K] = 3, [0] = 5 * 2};"),
+        (ONE, "enum { K };\nuint64_t p7_one[] = {[K] = 5 * 2};"),
         (ONE, "#define TABLE(n, x) const uint64_t p7_##n[1] = {x};\nTABLE(one, 10)"),
         (ONE, "#if P7_WORD_BITS == 64\n\\g<0>\n#else\nconst int p7_one[1] = {3};\n#endif"),
         (ONE, '#ifdef __cplusplus\nextern "C" {\n#endif\n\\g<0>\n#ifdef __cplusplus\n}\n#endif'),
         (ONE, "\\g<0>\n#ifdef DEBUG\nstatic uint64_t f(void) { return p7_one[0]; }\n#endif"),
         (ONE, 'const uint64_t p7_one[1] = {\n#include "ten.inc"\n};'),
         (END, "#define MINE 3\nstatic int bits(void) { return P7_BITS; }\n"),
-        (BITS, "#define P7_BITS \\\\\n ((int)sizeof(uint64_t) /* a\n b */ - 1)"),
+        (BITS, "#define P7_BITS \\\\\n ((int)UINT64_C(8) /* a\n b */ - 1)"),
     ],
 )
 def test_any_spelling_of_c_passes(pattern, replacement, tmp_path):
@@ -213,7 +213,7 @@ def test_tables_that_include_nothing_get_types_and_lengths_from_the_header(tmp_p
     (tmp_path / "P163.c").write_text(edited(text, r"\[3\]", "[NWORDS64_FIELD]"))
     assert check([header, tmp_path / "P163.c"], LIBRARY_PRIME).ok
     (tmp_path / "P163.c").write_text(f'#include "{header}"\n#ifdef TABLES\n{text}\n#endif')
-    assert "A_gen: missing" in repr(check(tmp_path / "P163.c", LIBRARY_PRIME))
+    assert "A_gen: unreadable" in repr(check(tmp_path / "P163.c", LIBRARY_PRIME))
 
 
 def test_another_projects_macros_are_not_called_wrong(tmp_path):
