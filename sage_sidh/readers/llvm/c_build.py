@@ -8,6 +8,7 @@ alone*, and is compiled against a prelude that is made from the library file.
 
 import os
 import re
+from ast import literal_eval
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -115,9 +116,11 @@ def c_build(file: Path, library: Library, options: BuildOptions) -> "CBuild":
 
     paths = list(dict.fromkeys(outermost(path) for path in texts if path not in given_headers))
     others = [path for path in found(project.link) if not any(map(path.samefile, paths))]
-    return CBuild(
+    build = CBuild(
         file, library, Clang(options.cc), list(map(unit, paths)), list(map(unit, others)), root
     )
+    build.check_included([header for header in given_headers if includers(header)])
+    return build
 
 
 class CBuild(Build):
@@ -182,6 +185,20 @@ class CBuild(Build):
                     raise
                 names = (*unit.missing, missing[1]) if missing else unit.missing
                 unit = replace(unit, words=unit.words or _WORDS, missing=names)
+
+    def check_included(self, headers: Sequence[Path]) -> None:
+        """Refuse a given header whose ``#include`` is switched off, or finds another file."""
+        missed = {header.resolve() for header in headers}
+        for text, flags, files in map(self._source, self._given):
+            if missed:
+                expanded = self._clang.run(text, ["-E", *flags], files)
+                names = set(re.findall(r'^# 1 "(/.*)" 1', expanded, re.MULTILINE))
+                missed -= {Path(os.fsdecode(literal_eval(f'b"{k}"'))).resolve() for k in names}
+        for header in sorted(missed):
+            raise InputError(
+                f"{header} is given, but is not compiled: its #include is switched off, or finds "
+                "another file of that name"
+            )
 
     def _expansions(self, module: Module) -> Mapping[str, list[str]]:
         """Return, for each symbol, the names in the library file that macros turn into it."""
@@ -265,6 +282,12 @@ class CBuild(Build):
         lines = self.debug_info(function.module).lines(function.debug)
         return machine.hooks.describe((file, line or first) for file, first in lines)
 
+    def _short_members(self, module: Module) -> set[str]:
+        """Return the names of the members that do not fill their unions."""
+        nodes = [node for node, text in module.metadata.items() if "DW_TAG_union_type" in text]
+        unions = map(self.debug_info(module).type, nodes)
+        return {k.name for union in unions for k in union.members if k.type.size < union.size}
+
     def _check(self, function: Function, machine: Machine) -> Structs:
         key = function, frozenset(machine.writers)
         if key not in self._checked:
@@ -273,8 +296,9 @@ class CBuild(Build):
             dump += ["-Xclang", f"-ast-dump-filter={function.name}"]
             tree = self._clang.run(text, [*dump, *flags], files)
             harmless = function.module.descriptions.keys() - machine.writers
+            short = self._short_members(function.module)
             try:
-                self._checked[key] = check_function(tree, function.name, harmless)
+                self._checked[key] = check_function(tree, function.name, harmless, short)
             except Unspecified as error:
                 raise InputError(f"{self._place(function, machine, error.line)}: {error}") from None
         return self._checked[key]

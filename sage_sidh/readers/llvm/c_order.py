@@ -10,7 +10,7 @@ A local variable whose address is never taken is told apart from all others. All
 counts as one place. A call writes to it if the run saw that callee have a side effect.
 
 The IR also lacks the end of a compound literal's life, and of a variable's in a block with a label.
-Nor does it name the type of a struct that is copied whole.
+Nor does it name the type of a struct that is copied whole, or of a function that is cast.
 """
 
 import json
@@ -36,6 +36,7 @@ _BLOCKS = ("CompoundStmt", "IfStmt", "ForStmt", "WhileStmt", "DoStmt", "SwitchSt
 _SCALAR = re.compile(r"\*|\b(char|short|int|long|_Bool|bool|__int128|enum)\b")
 #: A call, an assignment or an increment in the length of an array. The tree has only its text.
 _BUSY_LENGTH = re.compile(r"\[[^]]*(\+\+|--|\b(?!sizeof)\w+\(|[^=!<>]=[^=])")
+_FUNCTION_POINTER = re.compile(r"\(\*[ a-z]*\)\(")
 _LABELS = ("LabelStmt", "CaseStmt", "DefaultStmt")
 
 
@@ -122,6 +123,19 @@ def _structs(function: Node) -> Structs:
             if is_pointee and not _SCALAR.search(str(node["type"])):
                 found.copied.add(name(node))
     return found
+
+
+def _check_casts_and_unions(function: Node, short_members: Collection[str]) -> None:
+    for node in _walk(function):
+        if node.get("castKind") == "BitCast" and _FUNCTION_POINTER.search(
+            f"{node['type']} {node['inner'][0]['type']}"
+        ):
+            raise Unspecified("a function is cast to another type, which is not read", _line(node))
+        # clang clears the rest of the union, and since version 15 gcc does not.
+        member = node.get("field") if node.get("kind") == "InitListExpr" else None
+        if member and member.get("name", "") in short_members:
+            message = "an initialiser leaves the rest of a union unset; use memset"
+            raise Unspecified(message, _line(node))
 
 
 def _parse(dump: str) -> Iterator[Node]:
@@ -231,8 +245,13 @@ class _Checker:
         return name not in self._harmless
 
 
-def check_function(dump: str, name: str, harmless: Collection[str]) -> Structs:
-    """Check a function in a dump of syntax trees. ``harmless`` symbols had no side effect."""
+def check_function(
+    dump: str, name: str, harmless: Collection[str], short_members: Collection[str]
+) -> Structs:
+    """
+    Check a function in a dump of syntax trees. ``harmless`` symbols had no side effect, and
+    ``short_members`` do not fill their unions.
+    """
     try:
         bodies = [
             node
@@ -255,6 +274,7 @@ def check_function(dump: str, name: str, harmless: Collection[str]) -> Structs:
             raise Unspecified(f"{name} is declared const, but may read memory", _line(bodies[0]))
         for statement in _children(parts["CompoundStmt"]):
             checker.check_lives(statement)
+        _check_casts_and_unions(bodies[0], short_members)
         return _structs(bodies[0])
     except RecursionError:
         raise Unspecified(f"{name} is nested too deeply") from None

@@ -202,6 +202,10 @@ class Run:
         ]
         return [cells, self.formula().watched]
 
+    def _found(self, place: Place, item: Assignment) -> tuple[str, Pieces]:
+        """Return the name of an input or an output, and the element that is there now."""
+        return self._argument(item), self.cells.at(place.pointer, str(place.type.element)) or ()
+
     def _pointers(self) -> dict[str, PointerArgument]:
         found: dict[str, PointerArgument] = {}
         if not self.recorder.build.arguments_may_overlap:
@@ -214,7 +218,19 @@ class Run:
                 found.setdefault(variable.name, argument).functions.add(call.name)
         return found
 
-    def formula(self) -> UserFormula:
+    def usage(self) -> Usage:
+        """Return how the library was used."""
+        return Usage(
+            build=self.recorder.build,
+            layout=self.cells.layout,
+            used=self.recorder.used,
+            calls=self.recorder.calls,
+            inputs=self._given,
+            outputs=[self._found(place, item) for place, _, item in self._results],
+            left={register: self._found(place, item) for place, register, item in self._elements},
+        )
+
+    def formula(self) -> CompiledFormula:
         """Return what the prover is to judge."""
         recorder, last = self.recorder, self.calls[-1]
         watched = {
@@ -222,10 +238,6 @@ class Run:
             for k in self._handed
         }
         watched |= {k: _bytes_at(place) != given for k, (place, _, given) in self._integers.items()}
-        results = [
-            (self._argument(item), self.cells.at(pointer, str(kind.element)) or ())
-            for (pointer, kind), _, item in self._results
-        ]
         assumptions = [*self._assumptions, *recorder.build.assumptions()]
         if self.cells.has_read_zeros:
             assumptions.append("an element whose bytes are all zero is 0")
@@ -246,14 +258,7 @@ class Run:
             assertions=recorder.assertions,
             pointers=self._pointers(),
             trusted=list(recorder.used),
-            usage=Usage(
-                recorder.build,
-                self.cells.layout,
-                recorder.used,
-                recorder.calls,
-                self._given,
-                results,
-            ),
+            usage=self.usage(),
         )
         formula.watch_members(self._written_scalars)
         return formula
@@ -276,6 +281,7 @@ def read_call(
             raise InputError(f"{error}; this depends on {difference}") from None
         if other.outcome != run.outcome:
             raise InputError(f"the result of {formula.name} depends on {difference}")
+        formula.variants[difference] = other.usage()
         # A build without assertions must not hide one that fails.
         if len(other.recorder.assertions) > len(formula.assertions):
             formula.assumptions.append(

@@ -46,7 +46,9 @@ class Flags:
                 "passed on; give the flags as options, and a header with --source"
             )
         defines: dict[str, int | str | None] = {}
-        include, std, words = [], None, iter(command)
+        # A compiler searches the folders of these flags in this order, wherever the flags stand.
+        include: dict[str, list[Path]] = {"-iquote": [], "-I": [], "-isystem": []}
+        std, words = None, iter(command)
         for match in filter(None, map(_FLAG.fullmatch, words)):
             flag, value = match[1], match[2] or next(words, "")
             if flag in ("-D", "-U"):
@@ -55,8 +57,8 @@ class Flags:
             elif flag == "-std=":
                 std = value
             else:
-                include.append(folder / value)
-        return cls(defines, include, std)
+                include[flag].append(folder / value)
+        return cls(defines, [path for paths in include.values() for path in paths], std)
 
     def over(self, other: "Flags") -> "Flags":
         """Return both sets of flags, with these prevailing."""

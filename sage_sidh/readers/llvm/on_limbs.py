@@ -15,6 +15,7 @@ from sage_sidh.readers.llvm.memory import decode, encode, stored_size
 from sage_sidh.readers.llvm.module import Function, Global, Module, Program
 from sage_sidh.readers.llvm.primitives import in_registers
 from sage_sidh.readers.llvm.promotion import promoted
+from sage_sidh.readers.llvm.usage import Sharing
 from sage_sidh.readers.llvm.values import UNSET, Byte, Pointer, Refusal, Unreadable, Value, known
 from sage_sidh.readers.representation import Field
 
@@ -88,6 +89,11 @@ class Bench(Hooks):
         starts = (self.machine.debug_info(k.module).lines(k.debug) for k in self.machine.entered)
         return [file for lines in starts for path, _ in lines if (file := self.build.shown(path))]
 
+    def has_assertions(self) -> bool:
+        """Return whether a function that has been run has one of C's assertions."""
+        symbols = (symbol for function in self.machine.entered for symbol in function.symbols)
+        return any(symbol.startswith("__assert") for symbol in symbols)
+
     def content(self, stored: Stored, kind: str) -> list[Byte]:
         """Return the bytes of an element."""
         content: list[Byte] = [UNSET] * self.layout.size(kind)
@@ -147,19 +153,19 @@ class Bench(Hooks):
         primitive: Primitive,
         operands: Mapping[str, Stored],
         integers: Mapping[str, int],
-        overwritten: Sequence[str],
+        sharing: Sharing,
     ) -> Stored | int:
         """
-        Return the element that a primitive gives, or the integer that a predicate does. The result
-        goes on top of the ``overwritten`` operands. The others must stay as they are.
+        Return the element that a primitive gives, or the integer that a predicate does. Operands
+        that do not share the result's memory must stay as they are.
         """
         memory, size = self.machine.memory, self.layout.size(primitive.kind)
         result = memory.allocate(size)
         has_sret = bool(body.parameters) and "sret" in body.parameters[0].attributes
         values: list[Value] = [result] if has_sret else []
-        kept: list[tuple[str, Pointer, list[Byte]]] = []
+        kept: dict[str, tuple[Pointer, list[Byte]]] = {}
         for name in primitive.parameters:
-            rest = body.parameters[len(values) :]
+            rest, place = body.parameters[len(values) :], dict(sharing).get(name, name)
             content = [UNSET] * size
             if name in operands:
                 content = self.content(operands[name], primitive.kind)
@@ -170,16 +176,18 @@ class Bench(Hooks):
             elif rest[0].type.kind != "pointer":
                 for offset, part in zip(in_registers(rest, size), rest):
                     values.append(decode(part.type, content[offset:][: stored_size(part.type)]))
-            elif name == primitive.target or name in overwritten:
+            elif place == primitive.target:
                 if name in operands:
                     memory.write(result, content)
                 values.append(result)
+            elif place in kept:
+                values.append(kept[place][0])
             else:
                 values.append(memory.allocate(size))
                 memory.write(values[-1], content)
-                kept.append((name, values[-1], content))
+                kept[name] = values[-1], content
         returned = self._run(body, values)
-        for name, pointer, content in kept:
+        for name, (pointer, content) in kept.items():
             if memory.read(pointer, size) != content:
                 raise InputError(f"it changes its operand {name}")
         if primitive.target or has_sret:

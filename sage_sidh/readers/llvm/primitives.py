@@ -18,7 +18,7 @@ from sage_sidh.readers.llvm.memory import decode, encode, stored_size
 from sage_sidh.readers.llvm.module import Global, Module
 from sage_sidh.readers.llvm.prelude import Length
 from sage_sidh.readers.llvm.syntax import Typed, round_up
-from sage_sidh.readers.llvm.usage import PrimitiveCall, under_result
+from sage_sidh.readers.llvm.usage import PrimitiveCall, shared_memory
 from sage_sidh.readers.llvm.values import (
     UNSET,
     Block,
@@ -77,8 +77,8 @@ class Recorder(Hooks):
     def __init__(self, build: Build, layout: Layout) -> None:
         self.build, self.library, self.cells = build, build.library, Cells(layout)
         self.machine = Machine(build.program, self)
-        #: The names in the library file that were used, with the symbol and the module of each.
-        self.used: dict[str, tuple[str, Module]] = {}
+        #: The names in the library file that were used, with their symbols and modules.
+        self.used: dict[str, list[tuple[str, Module]]] = {}
         self.calls: list[PrimitiveCall] = []
         #: For each assertion, a register that must be zero.
         self.assertions: list[Register] = []
@@ -97,7 +97,7 @@ class Recorder(Hooks):
         name, symbol = found
         if name not in self._constants:
             value, _ = self.library.constants[name]
-            self.used[name] = symbol, self.build.program.modules[0]
+            self.used.setdefault(name, []).append((symbol, self.build.program.modules[0]))
             self._constants[name] = self.cells.new(value, kind, value)
         return self._constants[name]
 
@@ -114,8 +114,8 @@ class Recorder(Hooks):
         primitive = self.library.primitives.get(name) or self.library.predicates.get(name)
         if primitive is None:
             return None
-        self.used[name] = symbol, module
-        return partial(self.apply, name, primitive)
+        self.used.setdefault(name, []).append((symbol, module))
+        return partial(self.apply, name, primitive, module)
 
     def contents(self, variable: Global) -> list[Byte] | None:
         """Return the element that a constant of the library is."""
@@ -125,7 +125,7 @@ class Recorder(Hooks):
         value, kind = self.library.constants[name]
         if variable.type.size not in (0, self.cells.layout.size(kind)):
             raise Refusal(f"the constant {name} does not have the size of an {kind}")
-        self.used[name] = variable.name, variable.module
+        self.used.setdefault(name, []).append((variable.name, variable.module))
         return self.cells.content(self.cells.new(value, kind, value), kind)
 
     def declared(self, block: Block, node: str, module: Module) -> None:
@@ -203,8 +203,11 @@ class Recorder(Hooks):
             raise Refusal(f"{name} takes {len(primitive.parameters)} arguments")
         return found
 
-    def _check_overlap(self, name: str, primitive: Primitive, operands: dict[str, Value]) -> None:
+    def _check_overlap(
+        self, call: PrimitiveCall, primitive: Primitive, operands: dict[str, Value]
+    ) -> None:
         """Refuse a result that overlaps an operand in a way that the primitive may not allow."""
+        name, symbol, module = call.name, call.symbol, call.module
         target, size = operands.get(primitive.target or ""), self.cells.layout.size(primitive.kind)
         for parameter, other in operands.items():
             are_two = isinstance(other, Pointer) and parameter != primitive.target
@@ -212,7 +215,6 @@ class Recorder(Hooks):
                 continue
             if target.offset != other.offset:
                 raise Refusal(f"two arguments of {name} overlap in part")
-            symbol, module = self.used[name]
             types = self.build.debug_info(module).declared_types(module.descriptions[symbol])[1:]
             for declared, kind in zip(primitive.parameters, types):
                 if declared in (parameter, primitive.target) and "restrict" in kind.name.split():
@@ -235,14 +237,19 @@ class Recorder(Hooks):
             cells.assign(cell, pieces)
         return pieces, cells.source(pieces, cell)
 
-    def apply(self, name: str, primitive: Primitive, machine: Machine, call: Call) -> Value:
+    def apply(
+        self, name: str, primitive: Primitive, module: Module, machine: Machine, call: Call
+    ) -> Value:
         """Record a call of a primitive, and return its value."""
         cells, kind = self.cells, primitive.kind
         origin = cells.origin = machine.origin()
         operands = self._operands(name, primitive, call)
-        self._check_overlap(name, primitive, operands)
-        history: list[object] = [primitive.value.text]
-        record = PrimitiveCall(name, *self.used[name], origin, under_result(primitive, operands))
+        record = PrimitiveCall(
+            name, call.symbol, module, origin, shared_memory(primitive, operands)
+        )
+        self._check_overlap(record, primitive, operands)
+        # Two primitives of one meaning may differ in their ranges, so the name counts.
+        history: list[object] = [name]
         self.calls.append(record)
 
         def operand(parameter: str) -> Register | int:

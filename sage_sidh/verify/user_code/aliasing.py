@@ -135,7 +135,7 @@ def aliasing(
             if placed := _placed(formula, placement):
                 overlaid = _overlaid(formula, bound, placed, placement)
                 verdict = _verdict(overlaid, plain, proof, deadline)
-                if verdict == "proved" and not library.allows(placed):
+                if verdict == "proved" and not library.allows(placed, overlaid.preserved):
                     verdict = "undecided"
         outcomes.append((placement, _OUTCOMES.get(verdict, "undecided")))
     hopeless = _hopeless_pairs(outcomes)

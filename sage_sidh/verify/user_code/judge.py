@@ -86,7 +86,9 @@ def judge(
         details["unchecked"] = unchecked_results(bound.spec, bound.outputs, trial)
     finding = decide(obligation, deadline, isolate=True)
     library = LibraryCheck(deadline)
-    if finding.verdict == "proved" and (fault := library.fault(formula, obligation, finding)):
+    if finding.verdict == "proved" and (
+        fault := library.fault(formula, bound.preserved, obligation, finding)
+    ):
         finding = Finding("undecided", fault, finding.assumptions)
     finding.assumptions += _assumptions(formula, details) + library.assumptions(formula)
     if formula.trusted is not None:

@@ -13,14 +13,15 @@ and in which its primitives are right. If that leaves several, 2 and 3 must hold
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from sage.all import proof
 
+from sage_sidh.program.listing import Register
 from sage_sidh.readers.llvm.arguments import root_of
 from sage_sidh.readers.llvm.debug_info import SourceType
 from sage_sidh.readers.llvm.module import Function, Module
-from sage_sidh.readers.llvm.usage import CompiledFormula, Usage
+from sage_sidh.readers.llvm.usage import CompiledFormula, Sharing, Usage
 from sage_sidh.readers.representation import Field
 from sage_sidh.readers.user_formula import UserFormula
 from sage_sidh.verify.prover.finding import Finding, LimitReached
@@ -67,19 +68,29 @@ class LibraryCheck:
         self._deadline = deadline
         #: The fields that the build may be for.
         self._fields: Sequence[Field] = ()
-        self._outcomes: dict[tuple[Field, str, Module, tuple[str, ...]], Outcome] = {}
+        self._outcomes: dict[tuple[Field, str, Module, Sharing], Outcome] = {}
         #: The names that passed their tests, and why each of the others could not be tested.
         self.tested: list[str] = []
         self._obstacles: dict[str, str] = {}
         self._has_passed = False
 
-    def fault(self, formula: UserFormula, obligation: Obligation, finding: Finding) -> str | None:
+    def fault(
+        self,
+        formula: UserFormula,
+        preserved: Sequence[Register],
+        obligation: Obligation,
+        finding: Finding,
+    ) -> str | None:
         """Return why the proof in ``finding`` does not hold for the real library."""
         if not isinstance(formula, CompiledFormula):
             return None
         usage = formula.usage
         try:
-            fault = self._choose_fields(usage) or self._range_fault(usage)
+            fault = (
+                self._choose_fields(usage)
+                or self._range_fault(usage, preserved)
+                or self._variant_fault(formula)
+            )
         except LimitReached as limit:
             return str(limit)
         for field in self._fields:
@@ -87,12 +98,12 @@ class LibraryCheck:
         self._has_passed = not fault
         return fault
 
-    def allows(self, placed: UserFormula) -> bool:
+    def allows(self, placed: UserFormula, preserved: Sequence[Register]) -> bool:
         """Return whether all that was found still holds when some arguments share memory."""
         if not isinstance(placed, CompiledFormula):
             return True
         usage = placed.usage
-        return not self._range_fault(usage) and not any(
+        return not self._range_fault(usage, preserved) and not any(
             outcome.fault or (outcome.obstacle and name in self.tested)
             for field in self._fields
             if self.tested
@@ -146,7 +157,7 @@ class LibraryCheck:
             obstacle = "the library file does not name the type of GF(p), and the halves of GF(p²)"
         elif fitting := [field for field in library.fields if _fits(field, kind)]:
             return self._test_in(fitting, usage)
-        elif any(usage.build.program.definition(*place) for place in usage.used.values()):
+        elif any(usage.build.program.definition(*place) for place in chain(*usage.used.values())):
             self._fields = ()
             return (
                 f"the modulus is not known: no field of the library file {library.name} has "
@@ -178,25 +189,38 @@ class LibraryCheck:
     def _tests(self, usage: Usage, field: Field) -> Iterator[tuple[str, Outcome]]:
         """Yield the outcome for each constant, and each way in which a primitive is called."""
         tester, program = Tester(usage, field), usage.build.program
-        for name, (symbol, module) in usage.used.items():
+        for name, places in usage.used.items():
             if name in tester.library.constants:
-                yield name, tester.constant(name, symbol, module)
-        calls = [(call.name, call.symbol, call.module, call.overwritten) for call in usage.calls]
-        for name, symbol, module, overwritten in dict.fromkeys(calls):
+                yield from ((name, tester.constant(name, *place)) for place in places)
+        calls = [(call.name, call.symbol, call.module, call.sharing) for call in usage.calls]
+        for name, symbol, module, sharing in dict.fromkeys(calls):
             body = program.definition(symbol, module)
             if not isinstance(body, Function):
                 yield name, Outcome(obstacle=_NO_ARITHMETIC)
                 continue
-            for way in dict.fromkeys([(), overwritten]):
+            for way in dict.fromkeys([(), sharing]):
                 key = field, symbol, body.module, way
                 if key not in self._outcomes:
                     self._deadline()
                     self._outcomes[key] = tester.primitive(name, body, way)
                 yield name, self._outcomes[key]
 
-    def _range_fault(self, usage: Usage) -> str | None:
+    def _variant_fault(self, formula: CompiledFormula) -> str | None:
+        """Test again, without its assertions, each primitive that may do work inside one."""
+        if not self.tested:
+            return None
+        for field in self._fields:
+            asserting = {name for name, k in self._tests(formula.usage, field) if k.has_assertions}
+            for difference, usage in formula.variants.items():
+                calls = [call for call in usage.calls if call.name in asserting]
+                for name, outcome in self._tests(usage._replace(calls=calls, used={}), field):
+                    if outcome.fault:
+                        return f"what {name} does depends on {difference}: {outcome.fault}"
+        return None
+
+    def _range_fault(self, usage: Usage, preserved: Sequence[Register]) -> str | None:
         ranges = usage.build.library.ranges
         for field in self._fields:
-            if ranges and (fault := range_fault(usage, ranges, field)):
+            if ranges and (fault := range_fault(usage, ranges, field, preserved)):
                 return f"an element may overflow: {fault}"
         return None

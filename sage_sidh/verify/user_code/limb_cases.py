@@ -59,9 +59,10 @@ def _corner(sizes: Sizes, halves: int, is_largest: Callable[[int, int], bool]) -
 
 
 def essential_cases(ends: Sequence[Sizes], halves: int, dice: Random) -> Iterator[Case]:
-    """Yield the cases that no test goes without: each end of the range, and a random one."""
-    yield _corner(ends[0], halves, is_largest=lambda k, half: True)
+    """Yield the cases that no test goes without: a random one, and each end of the range."""
+    # A slow inversion gets only the first, and the top of a range may be -1, its own inverse.
     yield random_case(ends[0], halves, dice)
+    yield _corner(ends[0], halves, is_largest=lambda k, half: True)
     # A difference is at its worst where what is subtracted is largest, and the rest is 0.
     for end in ends[1:] or ends:
         yield _corner(end, halves, is_largest=lambda k, half: (k + half) % 2 == 0)

@@ -27,7 +27,7 @@ from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.intrinsics import Call, Handler
 from sage_sidh.readers.llvm.module import Function, Module
 from sage_sidh.readers.llvm.on_limbs import Bench, Stored, Untestable, fingerprint
-from sage_sidh.readers.llvm.usage import Usage, under_result
+from sage_sidh.readers.llvm.usage import Sharing, Usage, shared_memory
 from sage_sidh.readers.llvm.values import Value
 from sage_sidh.readers.representation import Contract, Field
 from sage_sidh.verify.user_code import limb_cases
@@ -40,8 +40,8 @@ _FIRST_INSTRUCTIONS, _FIRST_CASES = 200_000, 8
 #: An inversion that has taken this many instructions gets no further case.
 _INVERSION_INSTRUCTIONS = 200_000
 
-#: The name of each primitive that an inversion has skipped, by its body and what it overwrote.
-_Skipped = dict[tuple[Function, tuple[str, ...]], str]
+#: The name of each primitive that an inversion has skipped, by its body and what shared memory.
+_Skipped = dict[tuple[Function, Sharing], str]
 
 
 @dataclass
@@ -52,6 +52,7 @@ class Outcome:
     obstacle: str = ""
     #: The files whose code was run.
     files: Sequence[str] = ()
+    has_assertions: bool = False
 
 
 def _inverts(primitive: Primitive) -> bool:
@@ -92,11 +93,11 @@ class Tester:
             return Outcome(fault=f"it holds {_shown(found)}, but {value} is {_shown(wanted)}")
         return Outcome()
 
-    def primitive(self, name: str, body: Function, overwritten: Sequence[str]) -> Outcome:
-        """Test a primitive, with its result on top of the ``overwritten`` operands."""
+    def primitive(self, name: str, body: Function, sharing: Sharing) -> Outcome:
+        """Test a primitive, with some of its parameters in the same memory."""
         claims = repr([self._primitives, self.library.ranges, self.field, self.layout.halves])
-        task = [name, overwritten, claims, fingerprint(self.build.program, body)]
-        text = once(task, lambda: json.dumps(asdict(self._test(name, body, overwritten))))
+        task = [name, sharing, claims, fingerprint(self.build.program, body)]
+        text = once(task, lambda: json.dumps(asdict(self._test(name, body, sharing))))
         return Outcome(**json.loads(text))
 
     def _halves(self, kind: str) -> int:
@@ -150,7 +151,7 @@ class Tester:
         if name in self.library.predicates:
             yield from limb_cases.predicate_cases(ends[0], halves, field, dice)
         essential = list(limb_cases.essential_cases(ends, halves, dice))
-        for case in essential[1:2] if is_overlaid else essential:
+        for case in essential[:1] if is_overlaid else essential:
             if not _inverts(primitive) or machine.instructions < _INVERSION_INSTRUCTIONS:
                 yield case
         for number, case in zip(range(_CASES), limb_cases.further_cases(ends, halves, field, dice)):
@@ -159,30 +160,37 @@ class Tester:
                 return
             yield case
 
-    def _test(self, name: str, body: Function, overwritten: Sequence[str]) -> Outcome:
+    def _test(self, name: str, body: Function, sharing: Sharing) -> Outcome:
         primitive, dice = self._primitives[name], Random(name)
         skipped: _Skipped = {}
         bench = Bench(self.build, self.layout, self.field)
         if _inverts(primitive):
             bench.shortcut = partial(self._shortcut, bench, skipped, dice)
-        sharing = [k for k in primitive.operands if k == primitive.target or k in overwritten]
-        for number, case in enumerate(self._cases(name, bool(overwritten), bench.machine, dice)):
-            if sharing:
-                case |= dict.fromkeys(sharing, min((case[k] for k in sharing), key=max))
+        groups: dict[str, list[str]] = {}
+        for k in primitive.operands:
+            groups.setdefault(dict(sharing).get(k, k), []).append(k)
+        for number, case in enumerate(self._cases(name, bool(sharing), bench.machine, dice)):
+            for group in groups.values():
+                case |= dict.fromkeys(group, min((case[k] for k in group), key=max))
             integers = {
                 k: limb_cases.integer(kind.least, kind.greatest, number, dice)
                 for k, kind in primitive.integers.items()
             }
             try:
-                self._try(name, body, bench, case, integers, overwritten)
+                self._try(name, body, bench, case, integers, sharing)
             except Untestable as obstacle:
                 return Outcome(obstacle=str(obstacle))
             except InputError as error:
                 given = [f"{k} = {_shown(value)}" for k, value in case.items()]
                 given += [f"{k} = {value}" for k, value in integers.items()]
-                given += [f"with the result on {k}" for k in overwritten]
+                given += [
+                    f"with the result on {k}"
+                    if other == primitive.target
+                    else f"with {k} on {other}"
+                    for k, other in sharing
+                ]
                 return Outcome(fault=f"{error} (at {', '.join(given)})" if given else str(error))
-        files = bench.files()
+        files, has_assertions = bench.files(), bench.has_assertions()
         for (inner_body, way), inner in skipped.items():
             outcome = self.primitive(inner, inner_body, way)
             if outcome.fault:
@@ -190,7 +198,8 @@ class Tester:
             if outcome.obstacle:
                 return outcome
             files += outcome.files
-        return Outcome(files=files)
+            has_assertions |= outcome.has_assertions
+        return Outcome(files=files, has_assertions=has_assertions)
 
     def _try(
         self,
@@ -199,14 +208,14 @@ class Tester:
         bench: Bench,
         case: Case,
         integers: Mapping[str, int],
-        overwritten: Sequence[str],
+        sharing: Sharing,
     ) -> None:
         """Run one case, and raise an ``InputError`` if the primitive fails it."""
         primitive, field = self._primitives[name], self.field
         wanted, meaning = self._meaning(primitive, case, integers), primitive.value.text
         if wanted is None:  # The proof rules out such operands.
             return
-        found = bench.call(body, primitive, case, integers, overwritten)
+        found = bench.call(body, primitive, case, integers, sharing)
         if isinstance(found, int):
             if bool(found) == any(wanted):
                 raise InputError(f"its answer to whether {meaning} is zero is wrong")
@@ -242,7 +251,7 @@ class Tester:
             reduced = None if case is None else self._meaning(primitive, case, {})
             if case is None or reduced is None or contract.unmet(self.field, _sizes(case)):
                 return machine.call(body, call.values)
-            skipped[body, ()] = skipped[body, under_result(primitive, arguments)] = name
+            skipped[body, ()] = skipped[body, shared_memory(primitive, arguments)] = name
             # Any integer that is right modulo p, and within the range, may be the result.
             bound = contract.result(self.field, _sizes(case)) if self.library.ranges else 0
             result = [k + p * dice.randint(0, max(0, bound - k) // p) for k in reduced]

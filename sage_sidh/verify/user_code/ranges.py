@@ -4,18 +4,25 @@ Proving that nothing overflows in lazy reduction.
 Each input is any integer from 0 to the size that the library file allows it. We follow the calls of
 primitives in order. Each must have what it needs for all such integers, and gives a bound on its
 result. At the end every output must be small enough to be an input again, so that the bounds hold
-along any chain of calls.
+along any chain of calls. So must an input that the caller still needs, since it is only proved to
+be unchanged modulo `p`.
 
 The bounds forget how the operands are related, so they may be too large, but never too small.
 """
 
+from collections.abc import Sequence
+
+from sage_sidh.program.listing import Register
 from sage_sidh.readers.llvm.arguments import root_of
 from sage_sidh.readers.llvm.cells import ZERO, Element, Pieces
 from sage_sidh.readers.llvm.usage import Usage
 from sage_sidh.readers.representation import Field, Ranges
+from sage_sidh.readers.user_formula import overlap
 
 
-def range_fault(usage: Usage, ranges: Ranges, field: Field) -> str | None:
+def range_fault(
+    usage: Usage, ranges: Ranges, field: Field, preserved: Sequence[Register]
+) -> str | None:
     """Return the first place at which an element may be too large."""
     sizes: dict[Element, int] = {}
     origins: dict[Element, str] = {}
@@ -37,7 +44,8 @@ def range_fault(usage: Usage, ranges: Ranges, field: Field) -> str | None:
             return f"{call.origin}: {call.name} needs {need}, but {reached}"
         sizes |= dict.fromkeys(call.result, contract.result(field, operands))
         origins |= dict.fromkeys(call.result, call.origin)
-    for name, pieces in usage.outputs:
+    kept = [left for cell, left in usage.left.items() if any(overlap(cell, k) for k in preserved)]
+    for name, pieces in (*usage.outputs, *kept):
         for piece in pieces:
             if size([piece]) > allowed(name):
                 stated = ranges.arguments.get(root_of(name), ranges.elements).text

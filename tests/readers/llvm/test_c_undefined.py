@@ -103,6 +103,12 @@ BROKEN = {
         "fp2_t t = P->z; via(&Q->x, &t, (void *)&t, (void *)&P->x);",
         "is used as",
     ),
+    "rest of a union": ("", "union { char c; long k; } u = {0}; if (u.k) SPOIL;", "union"),
+    "cast function": (
+        "static void set(fp2_t *r, const fp2_t *a) { *r = *a; }",
+        "((void (*)(void *, const void *))set)(&Q->x, &P->x);",
+        "function is cast",
+    ),
     "store of another type": (
         "APART int last(int *a, short *b) { int k; *a = 1; *b = 0; memcpy(&k, a, 4); return k; }",
         "int k; if (last(&k, (void *)&k)) SPOIL;",
@@ -214,3 +220,27 @@ def test_a_folder_that_cannot_be_named_is_refused(tmp_path):
     database.write_text(json.dumps([{"directory": ".", "file": "f.c", "arguments": ["-Ia\0b"]}]))
     with pytest.raises(InputError, match="not the name of a folder"):
         judge(tmp_path, "", "", compile_commands=database)
+
+
+def test_recorded_folders_are_searched_in_the_compilers_order(tmp_path):
+    for folder, text in {"system": "#define STEP", "own": "#define STEP SPOIL"}.items():
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "step.h").write_text(text)
+    database = tmp_path / "compile_commands.json"
+    entry = {"directory": ".", "file": "f.c", "command": "cc -isystem system -I own"}
+    database.write_text(json.dumps([entry]))
+    result = judge(tmp_path, '#include "step.h"', "STEP;", compile_commands=database)
+    assert result.verdict == "refuted"
+
+
+def test_a_given_header_is_never_left_out(tmp_path):
+    header = tmp_path / "config.h"
+    header.write_text("#define FAST")
+    before, body = (
+        '#ifdef HAVE_CONFIG\n#include "config.h"\n#endif',
+        "\n#ifdef FAST\nSPOIL;\n#endif",
+    )
+    with pytest.raises(InputError, match=r"config\.h is given"):
+        judge(tmp_path, before, body, sources=[header])
+    defines = {"HAVE_CONFIG": 1}
+    assert judge(tmp_path, before, body, sources=[header], defines=defines).verdict == "refuted"

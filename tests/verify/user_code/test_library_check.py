@@ -216,9 +216,9 @@ def test_a_proof_that_says_nothing_in_the_characteristic_fails(tmp_path):
 def test_a_manifest_tests_each_primitive_once(project, monkeypatch):
     runs, test = [], primitive_tests.Tester._test
 
-    def counted(self, name, body, overwritten):
-        runs.append((name, overwritten))
-        return test(self, name, body, overwritten)
+    def counted(self, name, body, sharing):
+        runs.append((name, sharing))
+        return test(self, name, body, sharing)
 
     monkeypatch.setattr(primitive_tests.Tester, "_test", counted)
     shutil.copy(project.folder / "curve.c", project.folder / "other.c")
@@ -291,3 +291,95 @@ def test_a_field_in_rust_is_tested_too(tmp_path, old, new, note):
     result = prove(source, *bindings, function="same", library=library, field="crate::Fq")
     assert note in result.finding.note
     assert set(result.details["tested"]) == (set() if note else {"Mul", "TWO"})
+
+
+def test_an_input_that_is_restored_must_keep_its_size(project):
+    project.change("const fe2 *a24", "fe2 *a24")
+    there_and_back = "fe2_add(a24, a24, &plus); fe2_sub(a24, a24, &plus);"
+    project.change("&gap, &t);", f"&gap, &t); {there_and_back}")
+    result = project.prove()
+    assert result.verdict == "undecided"
+    assert "a24 may reach 6p" in result.finding.note
+    assert project.prove(clobbers="a24").verdict == "proved"
+
+
+def test_a_primitive_is_tested_with_one_operand_twice(project):
+    project.change("fe2 t;\n    fe negative;", "fe2 t;\n    fe negative;\n    SQUARE;")
+    project.change("SQUARE;", "if (a == b && r != a) { *r = *a; return; }")
+    project.change("fe2_mul(&plus, &plus, &plus);", "t = plus; fe2_mul(&plus, &t, &t);")
+    result = project.prove()
+    assert result.verdict == "undecided"
+    assert "with b on a" in result.finding.note
+
+
+def test_a_slow_inversion_is_not_tested_at_minus_one_alone(project, monkeypatch):
+    monkeypatch.setattr(primitive_tests, "_INVERSION_INSTRUCTIONS", 1)
+    monkeypatch.setattr(primitive_tests, "_CASES", 0)
+    (project.folder / "curve.c").write_text("""
+        #include "field.h"
+        void fe_inv(fe *r, const fe *a) { *r = *a; }
+        void same(point *Q, const point *P) {
+            fe t; *Q = *P; fe_inv(&t, &P->x.real); fe_inv(&Q->x.real, &t);
+        }
+    """)
+    project.change("montgomery = true", "montgomery = false")
+    project.change('link = ["field.c"]', "")
+    assert "is not 1 / a" in project.prove("same").finding.note
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "body", "named"),
+    [
+        (
+            "static const fe fe_one = {{2}};",
+            "static const fe fe_one = {{0xdb5d, 0x59ae750, 0x71c}};",
+            "fe_mul(r, a, &fe_one);",
+            "fe_one",
+        ),
+        (
+            "static void fe_copy(fe *r, const fe *a) { *r = (fe){{0}}; *r = *a; }",
+            "static void fe_copy(fe *r, const fe *a) { *r = *a; }",
+            "fe_copy(r, a);",
+            "fe_copy",
+        ),
+    ],
+    ids=["constant", "primitive"],
+)
+def test_each_static_of_one_name_is_tested(project, first, second, body, named):
+    types = """
+        typedef struct { unsigned limb[3]; } fe; typedef struct { fe imag, real; } fe2;
+        void fe_mul(fe *r, const fe *a, const fe *b), other(fe *r, const fe *a);
+    """
+    (project.folder / "other.c").write_text(
+        f"{types} {second} void other(fe *r, const fe *a) {{ {body} }}"
+    )
+    (project.folder / "curve.c").write_text(f"""
+        {types} {first} typedef struct {{ fe2 x, z; }} point;
+        static void own(fe *r, const fe *a) {{ {body} }}
+        void same(point *Q, const point *P) {{
+            *Q = *P; fe t; own(&t, &Q->x.real); other(&Q->x.real, &t); own(&Q->x.real, &Q->x.real);
+        }}
+    """)
+    result = project.prove("same", sources=[project.folder / "other.c"])
+    assert result.finding.note.startswith(f"{named} is not what the library file says")
+
+
+def test_ndebug_may_not_choose_a_lazier_primitive(project):
+    project.change("[predicates]", '"fe2_add_reduced(r, a, b)" = "r = a + b"\n[predicates]')
+    project.change("fe2_add = {", 'fe2_add_reduced = { needs = [], gives = "p" }\nfe2_add = {')
+    project.change("void fe_copy(fe *r, const fe *a);", "void fe_copy(fe *r, const fe *a); MORE")
+    project.change("MORE", "void fe2_add_reduced(fe2 *r, const fe2 *a, const fe2 *b);")
+    lazy = "fe2_add(&t, &t, &minus);"
+    project.change(
+        lazy, f"\n#ifdef NDEBUG\n{lazy}\n#else\nfe2_add_reduced(&t, &t, &minus);\n#endif"
+    )
+    with pytest.raises(InputError, match="NDEBUG"):
+        project.prove()
+
+
+def test_a_primitive_may_do_no_work_inside_an_assertion(project):
+    project.change("#define MASK", "#include <assert.h>\n#define MASK")
+    project.change("carry >>= 28;", "carry >>= 28; assert(carry < 99);")
+    assert project.prove().verdict == "proved"
+    project.change("carry >>= 28; assert(carry < 99);", "assert((carry >>= 28) < 99);")
+    assert "fe2_add does depends on whether NDEBUG" in project.prove().finding.note
