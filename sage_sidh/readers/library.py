@@ -24,7 +24,7 @@ from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import Expression, parse
 from sage_sidh._support.files import read_text
 from sage_sidh.program.listing import PARTS
-from sage_sidh.readers.representation import MAX_BITS, Contract, Field, Need, Ranges, greatest
+from sage_sidh.readers.representation import MAX_BITS, Contract, Need, Ranges, StoredField, greatest
 
 FORMAT_VERSION = 1
 SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
@@ -105,7 +105,7 @@ class Library(NamedTuple):
     #: The members of an ``fp2`` that hold its real and its imaginary part.
     halves: Sequence[str]
     #: Each field that the library can be built for.
-    fields: Sequence[Field]
+    fields: Sequence[StoredField]
     ranges: Ranges | None
 
 
@@ -214,7 +214,7 @@ def _using_only(expression: Expression, names: Sequence[str]) -> Expression:
     return expression
 
 
-def _field(table: Any, what: str, has_fp2: bool) -> Field:
+def _field(table: Any, what: str, has_fp2: bool) -> StoredField:
     entries = checked_table(table, what, _FIELD_KEYS)
     for key in ("modulus", "limbs", "montgomery"):
         if key not in entries:
@@ -223,7 +223,7 @@ def _field(table: Any, what: str, has_fp2: bool) -> Field:
     modulus, radix = greatest(expression, {}), entries.get("radix", word)
     if word not in (8, 16, 32, 64) or not 0 < radix <= word:
         raise InputError(f"{what}: a word has 8, 16, 32 or 64 bits, and the radix no more")
-    field = Field(
+    field = StoredField(
         expression.text, int(modulus), entries["limbs"], word, radix, entries["montgomery"]
     )
     if not 0 < field.limbs * radix <= MAX_BITS or modulus >= field.capacity:

@@ -86,7 +86,7 @@ def greatest(
     return interval[1]
 
 
-class Field(NamedTuple):
+class StoredField(NamedTuple):
     """GF(p) as one build stores it, with the least significant limb first."""
 
     #: The modulus as the library file writes it.
@@ -170,11 +170,11 @@ class Contract(NamedTuple):
         """Return the contract that takes operands up to one size."""
         return cls(tuple(Need.of(f"{name} <= {size.text}") for name in operands), (result,))
 
-    def result(self, field: Field, sizes: Mapping[str, int]) -> int:
+    def result(self, field: StoredField, sizes: Mapping[str, int]) -> int:
         """Return the size of the result, for operands up to ``sizes``."""
         return max(field.bound(expression, sizes) for expression in self.gives)
 
-    def unmet(self, field: Field, sizes: Mapping[str, int]) -> str | None:
+    def unmet(self, field: StoredField, sizes: Mapping[str, int]) -> str | None:
         """Return a need that some operands up to ``sizes`` do not meet."""
         for need in self.needs:
             if greatest(need.excess, {"p": field.modulus, "R": field.capacity}, sizes) > 0:

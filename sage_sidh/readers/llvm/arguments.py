@@ -17,7 +17,7 @@ from sage_sidh._support.errors import InputError, quote
 from sage_sidh.readers.llvm.cells import Variable
 from sage_sidh.readers.llvm.debug_info import VOID, SourceType
 from sage_sidh.readers.llvm.memory import decode, encode, stored_size
-from sage_sidh.readers.llvm.primitives import Recorder, in_registers
+from sage_sidh.readers.llvm.primitives import PrimitiveRecorder, in_registers
 from sage_sidh.readers.llvm.values import UNSET, Pointer, Unknown, Value
 
 #: How many objects a pointer argument may reach.
@@ -52,7 +52,9 @@ def _holds_pointer(kind: SourceType) -> bool:
 class Arguments:
     """The memory of one call. ``tag`` keeps its registers apart from those of another call."""
 
-    def __init__(self, recorder: Recorder, name: str, tag: str, named: Sequence[str]) -> None:
+    def __init__(
+        self, recorder: PrimitiveRecorder, name: str, tag: str, named: Sequence[str]
+    ) -> None:
         self.recorder, self.name, self.tag = recorder, name, tag
         self._named = ",".join(named).replace(" ", "")
         self.function = recorder.build.function(name)

@@ -8,7 +8,7 @@ from pathlib import Path
 from sage_sidh.readers.library import Library
 from sage_sidh.readers.llvm.debug_info import DebugInfo, Signature, SourceType
 from sage_sidh.readers.llvm.interpreter import Machine
-from sage_sidh.readers.llvm.module import Function, Module, Program
+from sage_sidh.readers.llvm.module import Function, LinkedProgram, Module
 from sage_sidh.readers.llvm.values import Byte
 
 
@@ -17,7 +17,7 @@ class Build(ABC):
 
     file: Path
     library: Library
-    program: Program
+    program: LinkedProgram
     #: Whether a caller may pass the same memory twice, as in C.
     arguments_may_overlap = False
     #: Whether an assertion about field elements is to be proved, or only passed over.

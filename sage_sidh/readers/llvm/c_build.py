@@ -25,7 +25,7 @@ from sage_sidh.readers.llvm.compiler import CompileError
 from sage_sidh.readers.llvm.flags import BuildOptions, Flags, recorded_flags
 from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.memory import bytes_of
-from sage_sidh.readers.llvm.module import Function, Module, Program
+from sage_sidh.readers.llvm.module import Function, LinkedProgram, Module
 from sage_sidh.readers.llvm.prelude import UNIT, Length, prelude
 from sage_sidh.readers.llvm.syntax import Constant, unescape
 from sage_sidh.readers.llvm.values import Byte, Refusal
@@ -146,7 +146,7 @@ class CBuild(Build):
         modules = list(map(self._compile, units))
         self._given, self._others = [self.units[module] for module in modules], others
         self.has_real_limbs = not any(unit.words for unit in self._given)
-        self.program = Program(modules, lambda: list(map(self._compile, others)))
+        self.program = LinkedProgram(modules, lambda: list(map(self._compile, others)))
 
     def _source(self, unit: Unit, ending: str = "") -> tuple[str, list[str], dict[str, str]]:
         """Return the text, the flags and the files with which clang is to read a unit."""

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from sage_sidh.readers.llvm.debug_info import DebugInfo, SourceType
-from sage_sidh.readers.llvm.instructions import Instruction
+from sage_sidh.readers.llvm.instructions import IRInstruction
 from sage_sidh.readers.llvm.values import Block, Pointer, Refusal
 
 #: How clang's name for a type of pointer begins.
@@ -63,7 +63,7 @@ class TypeRules:
         #: In a union, it is the last store that gives a byte its type.
         self._written_as: dict[tuple[Block, int], str] = {}
 
-    def check_member(self, pointer: Pointer, step: Instruction) -> None:
+    def check_member(self, pointer: Pointer, step: IRInstruction) -> None:
         """Refuse to take a member of a struct that is not there."""
         declared, name = _declared_at(pointer), step.type.name.split(".")[1]
         if declared is not None and not any(
@@ -74,7 +74,7 @@ class TypeRules:
             raise Refusal(f"{pointer.block} is used as {name}, which is undefined for its type")
 
     def check_access(
-        self, pointer: Pointer, size: int, step: Instruction, debug: DebugInfo
+        self, pointer: Pointer, size: int, step: IRInstruction, debug: DebugInfo
     ) -> None:
         """Refuse a load or a store of a type that is not there."""
         tag = debug.items(step.access_type)

@@ -15,8 +15,8 @@ from sage_sidh._support.errors import InputError, quote
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.llvm.arguments import Arguments, Place, root_of
 from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.cells import Layout, Pieces, leaves
-from sage_sidh.readers.llvm.primitives import Recorder
+from sage_sidh.readers.llvm.cells import ElementLayout, Pieces, leaves
+from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
 from sage_sidh.readers.llvm.usage import CompiledFormula, Usage
 from sage_sidh.readers.llvm.values import Byte, Unknown
 from sage_sidh.readers.user_formula import PointerArgument, UserFormula, by_register
@@ -57,7 +57,9 @@ class Run:
         outputs: Sequence[Assignment],
         placement: Mapping[str, str],
     ) -> None:
-        self.recorder = Recorder(build, Layout.of(build.element_types, build.library.halves))
+        self.recorder = PrimitiveRecorder(
+            build, ElementLayout.of(build.element_types, build.library.halves)
+        )
         self.cells = self.recorder.cells
         self.calls = [
             Arguments(

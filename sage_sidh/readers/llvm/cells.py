@@ -24,7 +24,7 @@ from sage_sidh.readers.llvm.values import Byte, Pointer, Refusal, Symbolic
 _NOTHING = Register("%nothing")
 
 
-class Layout(NamedTuple):
+class ElementLayout(NamedTuple):
     """How the build stores elements."""
 
     #: The type of an ``fp`` and of an ``fp2``, as far as the build has them.
@@ -33,7 +33,7 @@ class Layout(NamedTuple):
     halves: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, found: Iterable[SourceType], parts: Sequence[str] = PARTS) -> "Layout":
+    def of(cls, found: Iterable[SourceType], parts: Sequence[str] = PARTS) -> "ElementLayout":
         """Return the layout of the element types that were found. ``parts`` names the halves."""
         types: dict[str, SourceType] = {}
         for kind in found:
@@ -129,7 +129,7 @@ def leaves(pointer: Pointer, size: int) -> Iterator[tuple[Pointer, SourceType, R
 class Cells:
     """The listing of one run, and what each cell's register holds at the end of it."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: ElementLayout) -> None:
         self.layout, self.listing = layout, Listing()
         #: The line that new instructions come from.
         self.origin = ""

@@ -36,7 +36,7 @@ _ATTACHMENT = re.compile(r", (!dbg|!tbaa|align) (!?[0-9]{1,10})")
 
 
 @dataclass(slots=True)
-class Instruction:
+class IRInstruction:
     """``result = op keywords type operands``."""
 
     op: str
@@ -52,14 +52,16 @@ class Instruction:
     alignment: int = 1
 
 
-def parse_instruction(line: str, named_type: Callable[[str], Type] | None) -> Instruction:
+def parse_instruction(line: str, named_type: Callable[[str], Type] | None) -> IRInstruction:
     """Return the instruction on a line."""
     if declared := _DECLARE.search(line[:1000]):
-        return Instruction("declare", operands=(declared[1],), detail=declared[2])
+        return IRInstruction("declare", operands=(declared[1],), detail=declared[2])
     if _DEBUG_RECORD.match(line):
-        return Instruction("nothing")
+        return IRInstruction("nothing")
     attached = dict(_ATTACHMENT.findall(line))
-    step = Instruction("", location=attached.get("!dbg", ""), access_type=attached.get("!tbaa", ""))
+    step = IRInstruction(
+        "", location=attached.get("!dbg", ""), access_type=attached.get("!tbaa", "")
+    )
     step.alignment = int(attached.get("align", "1").lstrip("!")) or 1
     tokens = Tokens(re.split(r", (?:![a-z]|align )", line, maxsplit=1)[0], named_type)
     try:
@@ -80,7 +82,7 @@ def _label(tokens: Tokens) -> str:
     return tokens.take()
 
 
-def _read_jump(step: Instruction, tokens: Tokens) -> None:
+def _read_jump(step: IRInstruction, tokens: Tokens) -> None:
     """Read ``br`` or ``switch``. The detail is a label for each value, and one for ``None``."""
     if tokens.peek() == "label":
         step.op, step.detail = "jump", _label(tokens)
@@ -95,7 +97,7 @@ def _read_jump(step: Instruction, tokens: Tokens) -> None:
     step.detail.update(tokens.until("]", lambda: (tokens.typed().operand, _label(tokens))))
 
 
-def _read_list(step: Instruction, tokens: Tokens) -> None:
+def _read_list(step: IRInstruction, tokens: Tokens) -> None:
     """Read typed operands. The detail is their types, then any bare numbers that follow."""
     step.detail = []
     while tokens.peek() and not tokens.accept("void"):
@@ -108,7 +110,7 @@ def _read_list(step: Instruction, tokens: Tokens) -> None:
         tokens.accept(",")
 
 
-def _read_operands(step: Instruction, tokens: Tokens) -> None:
+def _read_operands(step: IRInstruction, tokens: Tokens) -> None:
     op = step.op
     if op in ("br", "switch"):
         return _read_jump(step, tokens)

@@ -9,9 +9,10 @@ EXAMPLES::
 
     sage: from sage_sidh.readers.llvm.clang import Clang
     sage: from sage_sidh.readers.llvm.interpreter import Machine
-    sage: from sage_sidh.readers.llvm.module import Program
+    sage: from sage_sidh.readers.llvm.module import LinkedProgram
     sage: module = Clang().compile("int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }")
-    sage: Machine(Program([module])).run(module.function("gcd"), [1071r, 462r]) == gcd(1071, 462)
+    sage: machine = Machine(LinkedProgram([module]))
+    sage: machine.run(module.function("gcd"), [1071r, 462r]) == gcd(1071, 462)
     True
 """
 
@@ -21,20 +22,20 @@ from typing import Any
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.readers.llvm.debug_info import DebugInfo
-from sage_sidh.readers.llvm.instructions import Instruction
+from sage_sidh.readers.llvm.instructions import IRInstruction
 from sage_sidh.readers.llvm.intrinsics import Call, Handler, intrinsic
-from sage_sidh.readers.llvm.memory import Memory, Promise, decode, encode, stored_size
-from sage_sidh.readers.llvm.module import Function, Global, Module, Program
+from sage_sidh.readers.llvm.memory import BlockMemory, Promise, decode, encode, stored_size
+from sage_sidh.readers.llvm.module import Function, Global, LinkedProgram, Module
 from sage_sidh.readers.llvm.steps import STEPS, address_of
 from sage_sidh.readers.llvm.syntax import Constant, Operand, Type
 from sage_sidh.readers.llvm.values import (
     UNSET,
+    BeyondLimits,
     Block,
     Byte,
     Pointer,
     Refusal,
     Unknown,
-    Unreadable,
     Value,
     known,
     unknown_of,
@@ -63,7 +64,7 @@ class Frame(dict[Operand, Value]):
     def __init__(self, machine: "Machine", function: Function) -> None:
         self.machine, self.function = machine, function
         self.blocks: list[Block] = []
-        self.step = Instruction("nothing", location=function.debug)
+        self.step = IRInstruction("nothing", location=function.debug)
 
     def __missing__(self, operand: Operand) -> Value:
         value = self[operand] = self.machine.constant(operand, self.function.module)
@@ -87,7 +88,7 @@ class Hooks:
     def copied(self, target: Pointer, source: Pointer, size: int) -> None:
         """Learn that memory has been copied."""
 
-    def accessed(self, pointer: Pointer, size: int, step: Instruction, module: Module) -> None:
+    def accessed(self, pointer: Pointer, size: int, step: IRInstruction, module: Module) -> None:
         """Learn of a load or a store, or that a member of a C struct is taken."""
 
     def length(self, value: Value) -> int:
@@ -107,10 +108,10 @@ class Machine:
     """The state of one run: its memory, and the calls that are under way."""
 
     def __init__(
-        self, program: Program, hooks: Hooks | None = None, limit: int = MAX_INSTRUCTIONS
+        self, program: LinkedProgram, hooks: Hooks | None = None, limit: int = MAX_INSTRUCTIONS
     ) -> None:
         self.program, self.hooks, self.limit = program, hooks or Hooks(), limit
-        self.memory = Memory()
+        self.memory = BlockMemory()
         self.frames: list[Frame] = []
         self.instructions = 0
         #: The functions whose bodies were run, and the symbols of those that had a side effect.
@@ -125,7 +126,7 @@ class Machine:
         try:
             return self.call(function, values)
         except InputError as error:
-            kind = Unreadable if isinstance(error, Unreadable) else InputError
+            kind = BeyondLimits if isinstance(error, BeyondLimits) else InputError
             raise kind(f"{self.origin()}: {error}") from None
         except _MALFORMED as error:
             raise InputError(f"{self.origin()}: cannot follow the compiler's output") from error
@@ -176,7 +177,7 @@ class Machine:
             *steps, last = frame.function.block(label)
             self.instructions += len(steps) + 1
             if self.instructions + self.memory.traffic // _BYTES_PER_INSTRUCTION > self.limit:
-                raise Unreadable(f"the program runs past the limit of {self.limit} instructions")
+                raise BeyondLimits(f"the program runs past the limit of {self.limit} instructions")
             if steps and steps[0].op == "phi":  # They all read before any of them writes.
                 frame.update({s.result: frame[s.detail[previous]] for s in steps if s.op == "phi"})
             for step in steps:

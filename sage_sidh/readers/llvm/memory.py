@@ -1,5 +1,5 @@
 """
-Memory, byte by byte.
+BlockMemory, byte by byte.
 
 A byte holds a number, or remembers which byte of which other value it is. So a copy needs no rule
 of its own, whether it is an assignment of structs, a ``memcpy`` or a loop over limbs: a field
@@ -107,7 +107,7 @@ def decode(kind: Type, content: list[Byte]) -> Value:
         return Bytes(content) if value is None else value
 
 
-class Memory:
+class BlockMemory:
     """The blocks of one run."""
 
     def __init__(self) -> None:

@@ -20,7 +20,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sage_sidh._support.errors import quote
-from sage_sidh.readers.llvm.instructions import Instruction, parse_instruction
+from sage_sidh.readers.llvm.instructions import IRInstruction, parse_instruction
 from sage_sidh.readers.llvm.syntax import Operand, Tokens, Type, Typed
 from sage_sidh.readers.llvm.values import Refusal
 
@@ -60,7 +60,7 @@ class Function:
         first = _LABEL.match(lines[1]) if len(lines) > 1 else None
         self.entry = f"%{first[1] if first else numbered}"
         self._lines: dict[str, list[str]] = {self.entry: []}
-        self._blocks: dict[str, list[Instruction]] = {}
+        self._blocks: dict[str, list[IRInstruction]] = {}
         current = self._lines[self.entry]
         for line in lines[1:]:
             if label := _LABEL.match(line):
@@ -86,13 +86,13 @@ class Function:
         """The labels of its blocks."""
         return list(self._lines)
 
-    def with_blocks(self, blocks: dict[str, list[Instruction]]) -> "Function":
+    def with_blocks(self, blocks: dict[str, list[IRInstruction]]) -> "Function":
         """Return this function with other instructions."""
         other = copy(self)
         other._blocks = blocks
         return other
 
-    def block(self, label: str) -> list[Instruction]:
+    def block(self, label: str) -> list[IRInstruction]:
         """Return the instructions that follow a label."""
         if label not in self._blocks:
             if not self._lines.get(label):
@@ -215,7 +215,7 @@ class Module:
         return variable if variable and variable.initialiser is not None else self.function(name)
 
 
-class Program:
+class LinkedProgram:
     """Modules that are linked by name. ``more`` compiles others, if a symbol is still missing."""
 
     def __init__(

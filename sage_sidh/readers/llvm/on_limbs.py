@@ -8,16 +8,16 @@ from hashlib import sha256
 from sage_sidh._support.errors import InputError
 from sage_sidh.readers.library import Primitive
 from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.cells import Layout
+from sage_sidh.readers.llvm.cells import ElementLayout
 from sage_sidh.readers.llvm.interpreter import Hooks, Machine
 from sage_sidh.readers.llvm.intrinsics import Handler, intrinsic, overlap
 from sage_sidh.readers.llvm.memory import decode, encode, stored_size
-from sage_sidh.readers.llvm.module import Function, Global, Module, Program
+from sage_sidh.readers.llvm.module import Function, Global, LinkedProgram, Module
 from sage_sidh.readers.llvm.primitives import in_registers
 from sage_sidh.readers.llvm.promotion import promoted
 from sage_sidh.readers.llvm.usage import Sharing
-from sage_sidh.readers.llvm.values import UNSET, Byte, Pointer, Refusal, Unreadable, Value, known
-from sage_sidh.readers.representation import Field
+from sage_sidh.readers.llvm.values import UNSET, BeyondLimits, Byte, Pointer, Refusal, Value, known
+from sage_sidh.readers.representation import StoredField
 
 #: One test may take this many instructions. An inversion by the binary GCD takes about a million.
 _MAX_INSTRUCTIONS = 5_000_000
@@ -35,7 +35,7 @@ def _digest(module: Module) -> str:
     return sha256(module.text.encode()).hexdigest()
 
 
-def fingerprint(program: Program, function: Function) -> list[str]:
+def fingerprint(program: LinkedProgram, function: Function) -> list[str]:
     """Return digests of all the modules that a function can reach, which decide what it does."""
     reached: list[Function | Global] = [function]
     for user in reached:
@@ -57,7 +57,7 @@ class _FastMachine(Machine):
 class Bench(Hooks):
     """A machine on which elements have the limbs of ``field``."""
 
-    def __init__(self, build: Build, layout: Layout, field: Field) -> None:
+    def __init__(self, build: Build, layout: ElementLayout, field: StoredField) -> None:
         self.build, self.layout, self.field = build, layout, field
         self.machine = _FastMachine(build.program, self, _MAX_INSTRUCTIONS)
         #: Returns what is to be called in place of a primitive, if anything is.
@@ -141,7 +141,7 @@ class Bench(Hooks):
     def _run(self, body: Function, values: Sequence[Value]) -> Value:
         try:
             return self.machine.run(body, values)
-        except Unreadable as error:
+        except BeyondLimits as error:
             raise Untestable(str(error)) from None
         except InputError:
             self._excuse()

@@ -9,8 +9,8 @@ from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import Primitive
 from sage_sidh.readers.llvm.build import Build
 from sage_sidh.readers.llvm.c_types import TypeRules, const_bytes
-from sage_sidh.readers.llvm.cells import Cells, Layout, Pieces, Variable
-from sage_sidh.readers.llvm.instructions import Instruction
+from sage_sidh.readers.llvm.cells import Cells, ElementLayout, Pieces, Variable
+from sage_sidh.readers.llvm.instructions import IRInstruction
 from sage_sidh.readers.llvm.integers import signed
 from sage_sidh.readers.llvm.interpreter import Hooks, Machine
 from sage_sidh.readers.llvm.intrinsics import Call, Handler, overlap
@@ -71,10 +71,10 @@ def in_registers(parameters: Sequence[Typed], size: int) -> list[int]:
     return offsets
 
 
-class Recorder(Hooks):
+class PrimitiveRecorder(Hooks):
     """The hooks of a run whose field arithmetic goes into a listing."""
 
-    def __init__(self, build: Build, layout: Layout) -> None:
+    def __init__(self, build: Build, layout: ElementLayout) -> None:
         self.build, self.library, self.cells = build, build.library, Cells(layout)
         self.machine = Machine(build.program, self)
         #: The names in the library file that were used, with their symbols and modules.
@@ -150,7 +150,7 @@ class Recorder(Hooks):
             if distance >= 0 and (pieces := self.cells.at(pointer, kind)):
                 self.cells.assign(cell, pieces, self.cells.register(source.moved(distance), kind))
 
-    def accessed(self, pointer: Pointer, size: int, step: Instruction, module: Module) -> None:
+    def accessed(self, pointer: Pointer, size: int, step: IRInstruction, module: Module) -> None:
         """Refuse what C's rules on types leave undefined."""
         if step.op == "getelementptr":
             self._types.check_member(pointer, step)

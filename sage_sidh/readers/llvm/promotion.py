@@ -8,12 +8,12 @@ whose address goes nowhere, may as well be a register that is written more than 
 from dataclasses import replace
 from functools import lru_cache
 
-from sage_sidh.readers.llvm.instructions import Instruction
+from sage_sidh.readers.llvm.instructions import IRInstruction
 from sage_sidh.readers.llvm.module import Function
 from sage_sidh.readers.llvm.syntax import Constant, Operand, Type
 
 
-def _marked(step: Instruction) -> Operand | None:
+def _marked(step: IRInstruction) -> Operand | None:
     """Return the variable that an instruction declares, or whose scope it begins or ends."""
     if step.op == "declare":
         return step.operands[0]
@@ -23,7 +23,7 @@ def _marked(step: Instruction) -> Operand | None:
     return None
 
 
-def _plain_variables(steps: list[Instruction]) -> dict[Operand, Type]:
+def _plain_variables(steps: list[IRInstruction]) -> dict[Operand, Type]:
     """Return the type of each integer or pointer variable whose address goes nowhere."""
     plain: dict[Operand, Type] = {
         step.result: step.type
@@ -46,13 +46,13 @@ def _plain_variables(steps: list[Instruction]) -> dict[Operand, Type]:
     return plain
 
 
-def _rewritten(step: Instruction, plain: dict[Operand, Type]) -> Instruction:
+def _rewritten(step: IRInstruction, plain: dict[Operand, Type]) -> IRInstruction:
     """Return what an instruction becomes. ``freeze`` copies one register to another."""
     variable = step.result if step.op == "alloca" else _marked(step)
     if variable in plain and step.op != "declare":
-        return Instruction("unset", str(variable))
+        return IRInstruction("unset", str(variable))
     if variable in plain:
-        return Instruction("nothing")
+        return IRInstruction("nothing")
     if step.op == "load" and step.operands[0] in plain:
         return replace(step, op="freeze")
     if step.op == "store" and step.operands[1] in plain:

@@ -24,8 +24,8 @@ from sage_sidh.readers.llvm.compiler import CompileError
 from sage_sidh.readers.llvm.debug_info import DebugInfo, Signature, SourceType
 from sage_sidh.readers.llvm.flags import BuildOptions
 from sage_sidh.readers.llvm.interpreter import Machine
-from sage_sidh.readers.llvm.module import Function, Module, Program
-from sage_sidh.readers.llvm.primitives import Recorder
+from sage_sidh.readers.llvm.module import Function, LinkedProgram, Module
+from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
 from sage_sidh.readers.llvm.rust_doubts import check_alone, disagreement, may_define_unseen
 from sage_sidh.readers.llvm.rust_instances import code_of, probe, with_probes
 from sage_sidh.readers.llvm.rust_prelude import PRELUDE, field_types, operators, prelude
@@ -105,7 +105,7 @@ class RustBuild(Build):
                 raise InputError(f"{quote(name)} is not the name or the path of a function of Rust")
         self._compiled = self._compile()
         self._module = self._compiled.module
-        self.program = Program([self._module])
+        self.program = LinkedProgram([self._module])
         fields = [self._module.function(code.symbol) for code in self._probed("field").values()]
         if not fields or not fields[0]:
             raise InputError(f"{file} is not a part of the crate's library, with these features")
@@ -341,7 +341,7 @@ class RustBuild(Build):
     def check_run(self, machine: Machine) -> None:
         """Refuse ``unsafe`` code, whose rules the IR lacks, and a misdescribed primitive."""
         debug = self.debug_info(self._module)
-        if isinstance(machine.hooks, Recorder):
+        if isinstance(machine.hooks, PrimitiveRecorder):
             for name, symbol in dict.fromkeys((k.name, k.symbol) for k in machine.hooks.calls):
                 primitive = self.library.primitives.get(name) or self.library.predicates[name]
                 types = debug.declared_types(self._module.descriptions[symbol])[1:]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from sage_sidh.readers.llvm.instructions import ARITHMETIC, CASTS, Instruction
+from sage_sidh.readers.llvm.instructions import ARITHMETIC, CASTS, IRInstruction
 from sage_sidh.readers.llvm.integers import arithmetic, cast, compare, signed
 from sage_sidh.readers.llvm.intrinsics import Call
 from sage_sidh.readers.llvm.memory import decode, encode, stored_size
@@ -13,10 +13,10 @@ from sage_sidh.readers.llvm.module import Function
 from sage_sidh.readers.llvm.syntax import Type
 from sage_sidh.readers.llvm.values import (
     UNSET,
+    BeyondLimits,
     Pointer,
     Refusal,
     Unknown,
-    Unreadable,
     Value,
     known,
     unknown_of,
@@ -56,7 +56,7 @@ def address_of(base: Value, kind: Type, indices: Sequence[Value], types: Sequenc
     return base.moved(distance)
 
 
-def _alloca(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _alloca(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     count = known(frame[step.operands[0]], "the length of an array") if step.operands else 1
     pointer = machine.memory.allocate(count * step.type.size)
     frame.blocks.append(pointer.block)
@@ -69,20 +69,20 @@ def _check_access(machine: Machine, frame: Frame, pointer: Pointer, size: int) -
     machine.hooks.accessed(pointer, size, frame.step, frame.function.module)
 
 
-def _load(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _load(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     pointer = frame[step.operands[0]]
     content = machine.memory.read(pointer, stored_size(step.type))
     _check_access(machine, frame, pointer, len(content))
     return decode(step.type, content)
 
 
-def _store(machine: Machine, frame: Frame, step: Instruction) -> None:
+def _store(machine: Machine, frame: Frame, step: IRInstruction) -> None:
     pointer, content = frame[step.operands[1]], encode(step.detail[0], frame[step.operands[0]])
     machine.memory.write(pointer, content)
     _check_access(machine, frame, pointer, len(content))
 
 
-def _call(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _call(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     code, memory = frame[step.operands[0]], machine.memory
     callee, values = machine.callee(code), [frame[argument.operand] for argument in step.detail]
     # A call has a side effect if it writes to an older block, other than the one for its result.
@@ -121,7 +121,7 @@ def _stops(function: Function, label: str) -> bool:
     return last.op == "unreachable"
 
 
-def _branch(machine: Machine, frame: Frame, step: Instruction) -> str:
+def _branch(machine: Machine, frame: Frame, step: IRInstruction) -> str:
     condition, labels = frame[step.operands[0]], step.detail
     if not isinstance(condition, int) and step.op == "br":
         stops = _stops(frame.function, labels[None]), _stops(frame.function, labels[1])
@@ -129,21 +129,21 @@ def _branch(machine: Machine, frame: Frame, step: Instruction) -> str:
     return labels.get(known(condition, "a branch"), labels[None])
 
 
-def _select(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _select(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     condition, if_true, if_false = (frame[operand] for operand in step.operands)
     if not isinstance(condition, int):
         return unknown_of(condition)
     return if_true if condition else if_false
 
 
-def _extract(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _extract(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     value = frame[step.operands[0]]
     for index in step.detail[1:]:
         value = value[index]
     return value
 
 
-def _insert(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _insert(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     def inserted(aggregate: Value, path: Sequence[int]) -> Value:
         if not path:
             return frame[step.operands[1]]
@@ -153,36 +153,36 @@ def _insert(machine: Machine, frame: Frame, step: Instruction) -> Value:
     return inserted(frame[step.operands[0]], step.detail[2:])
 
 
-def _declare(machine: Machine, frame: Frame, step: Instruction) -> None:
+def _declare(machine: Machine, frame: Frame, step: IRInstruction) -> None:
     pointer = frame.get(step.operands[0])
     if isinstance(pointer, Pointer) and not pointer.offset and not pointer.block.variable:
         machine.hooks.declared(pointer.block, step.detail, frame.function.module)
 
 
-def _refuse(machine: Machine, frame: Frame, step: Instruction) -> None:
+def _refuse(machine: Machine, frame: Frame, step: IRInstruction) -> None:
     if step.detail:
-        raise Unreadable(step.detail)
+        raise BeyondLimits(step.detail)
     raise Refusal("the program reaches a place that it must never reach")
 
 
-def _arithmetic(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _arithmetic(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     a, b = step.operands
     return arithmetic(step.op, frame[a], frame[b], step.type.bits, step.keywords)
 
 
-def _compare(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _compare(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     a, b = step.operands
     return compare(step.detail, frame[a], frame[b], step.type.bits)
 
 
-def _cast(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _cast(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     value = frame[step.operands[0]]
     if (step.detail.bits, step.type.bits) == (8, 1) and isinstance(value, int) and value > 1:
         raise Refusal("a bool is neither 0 nor 1, which is undefined")
     return cast(step.op, value, step.detail.bits, step.type.bits)
 
 
-def _address(machine: Machine, frame: Frame, step: Instruction) -> Value:
+def _address(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     base, *indices = (frame[operand] for operand in step.operands)
     if len(indices) > 1 and step.type.name.startswith("%struct.") and isinstance(base, Pointer):
         machine.hooks.accessed(base, 0, step, frame.function.module)
@@ -190,7 +190,7 @@ def _address(machine: Machine, frame: Frame, step: Instruction) -> Value:
 
 
 #: Each returns the instruction's result or, if it ends a block, the label to go to.
-STEPS: dict[str, Callable[[Machine, Frame, Instruction], Value]] = {
+STEPS: dict[str, Callable[[Machine, Frame, IRInstruction], Value]] = {
     **dict.fromkeys(ARITHMETIC, _arithmetic),
     **dict.fromkeys(CASTS, _cast),
     "icmp": _compare,

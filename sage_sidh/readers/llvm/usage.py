@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import Primitive
 from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.cells import Layout, Pieces
+from sage_sidh.readers.llvm.cells import ElementLayout, Pieces
 from sage_sidh.readers.llvm.module import Module
 from sage_sidh.readers.llvm.values import Block, Pointer, Value
 from sage_sidh.readers.user_formula import UserFormula
@@ -45,7 +45,7 @@ class Usage(NamedTuple):
     """The calls of one run, and the elements that its caller gives and gets, by name."""
 
     build: Build
-    layout: Layout
+    layout: ElementLayout
     #: The symbols and modules of each primitive and constant that was used. Static ones have many.
     used: Mapping[str, Sequence[tuple[str, Module]]]
     calls: Sequence[PrimitiveCall]

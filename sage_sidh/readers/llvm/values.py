@@ -21,7 +21,7 @@ class Refusal(InputError):
     """Something that cannot be followed, or that has no meaning. The interpreter adds the line."""
 
 
-class Unreadable(Refusal):
+class BeyondLimits(Refusal):
     """Code that may well be right, but that is past our limits or is no plain integer code."""
 
 

@@ -22,7 +22,7 @@ from sage_sidh.readers.llvm.arguments import root_of
 from sage_sidh.readers.llvm.debug_info import SourceType
 from sage_sidh.readers.llvm.module import Function, Module
 from sage_sidh.readers.llvm.usage import CompiledFormula, Sharing, Usage
-from sage_sidh.readers.representation import Field
+from sage_sidh.readers.representation import StoredField
 from sage_sidh.readers.user_formula import UserFormula
 from sage_sidh.verify.prover.finding import Finding, LimitReached
 from sage_sidh.verify.prover.limits import Deadline
@@ -42,12 +42,14 @@ def _word(kind: SourceType) -> int:
     return _word(inner) if inner else 8 * kind.size
 
 
-def _fits(field: Field, kind: SourceType) -> bool:
+def _fits(field: StoredField, kind: SourceType) -> bool:
     """Return whether a type has a field's limbs. Full ones are the same bytes in any word size."""
     return field.size == kind.size and (field.radix == field.word or field.word == _word(kind))
 
 
-def _characteristic_fault(obligation: Obligation, finding: Finding, field: Field) -> str | None:
+def _characteristic_fault(
+    obligation: Obligation, finding: Finding, field: StoredField
+) -> str | None:
     """Return why a proof says nothing in a field."""
     p = field.modulus
     if any(excluded % p == 0 for excluded in finding.excluded_characteristics):
@@ -67,8 +69,8 @@ class LibraryCheck:
     def __init__(self, deadline: Deadline) -> None:
         self._deadline = deadline
         #: The fields that the build may be for.
-        self._fields: Sequence[Field] = ()
-        self._outcomes: dict[tuple[Field, str, Module, Sharing], Outcome] = {}
+        self._fields: Sequence[StoredField] = ()
+        self._outcomes: dict[tuple[StoredField, str, Module, Sharing], Outcome] = {}
         #: The names that passed their tests, and why each of the others could not be tested.
         self.tested: list[str] = []
         self._obstacles: dict[str, str] = {}
@@ -166,7 +168,7 @@ class LibraryCheck:
         self._obstacles = dict.fromkeys(usage.used, obstacle or _NO_ARITHMETIC)
         return None
 
-    def _test_in(self, fields: Sequence[Field], usage: Usage) -> str | None:
+    def _test_in(self, fields: Sequence[StoredField], usage: Usage) -> str | None:
         """Keep the fields in which the primitives pass. If there is none, return a fault."""
         faults = {}
         for field in fields:
@@ -186,7 +188,7 @@ class LibraryCheck:
         self.tested = list({name: None for name, _ in outcomes if name not in self._obstacles})
         return None
 
-    def _tests(self, usage: Usage, field: Field) -> Iterator[tuple[str, Outcome]]:
+    def _tests(self, usage: Usage, field: StoredField) -> Iterator[tuple[str, Outcome]]:
         """Yield the outcome for each constant, and each way in which a primitive is called."""
         tester, program = Tester(usage, field), usage.build.program
         for name, places in usage.used.items():

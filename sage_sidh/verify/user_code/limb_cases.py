@@ -6,13 +6,13 @@ from itertools import product
 from random import Random
 
 from sage_sidh.readers.llvm.on_limbs import Stored
-from sage_sidh.readers.representation import Contract, Field
+from sage_sidh.readers.representation import Contract, StoredField
 
 Sizes = dict[str, int]
 Case = dict[str, Stored]
 
 
-def _grown(sizes: Sizes, names: Sequence[str], contract: Contract, field: Field) -> Sizes:
+def _grown(sizes: Sizes, names: Sequence[str], contract: Contract, field: StoredField) -> Sizes:
     """Return ``sizes``, with those of ``names`` as large together as the contract allows."""
     fits, too_large = 0, field.capacity
     while too_large - fits > 1:
@@ -25,7 +25,7 @@ def _grown(sizes: Sizes, names: Sequence[str], contract: Contract, field: Field)
 
 
 @lru_cache(maxsize=256)
-def range_ends(names: tuple[str, ...], contract: Contract, field: Field) -> list[Sizes]:
+def range_ends(names: tuple[str, ...], contract: Contract, field: StoredField) -> list[Sizes]:
     r"""
     Return the largest operands: all equally large, then each as large as it can be beside reduced
     ones.
@@ -76,7 +76,9 @@ def random_case(sizes: Sizes, halves: int, dice: Random) -> Case:
     return {name: tuple(dice.randint(0, n) for _ in range(halves)) for name, n in sizes.items()}
 
 
-def further_cases(ends: Sequence[Sizes], halves: int, field: Field, dice: Random) -> Iterator[Case]:
+def further_cases(
+    ends: Sequence[Sizes], halves: int, field: StoredField, dice: Random
+) -> Iterator[Case]:
     """Yield cases without end, rich in the values at which carries and reductions change."""
     p = field.modulus
 
@@ -96,7 +98,7 @@ def further_cases(ends: Sequence[Sizes], halves: int, field: Field, dice: Random
         yield random_case(end, halves, dice)
 
 
-def predicate_cases(sizes: Sizes, halves: int, field: Field, dice: Random) -> Iterator[Case]:
+def predicate_cases(sizes: Sizes, halves: int, field: StoredField, dice: Random) -> Iterator[Case]:
     """Yield equal operands, such as 0 and 1, and then each with one half moved by 1 or by `p`."""
     drawn = tuple(dice.randrange(field.modulus) for _ in range(halves))
     for value in ((0, 0)[:halves], (field.one, 0)[:halves], drawn):

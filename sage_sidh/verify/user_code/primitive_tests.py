@@ -29,7 +29,7 @@ from sage_sidh.readers.llvm.module import Function, Module
 from sage_sidh.readers.llvm.on_limbs import Bench, Stored, Untestable, fingerprint
 from sage_sidh.readers.llvm.usage import Sharing, Usage, shared_memory
 from sage_sidh.readers.llvm.values import Value
-from sage_sidh.readers.representation import Contract, Field
+from sage_sidh.readers.representation import Contract, StoredField
 from sage_sidh.verify.user_code import limb_cases
 from sage_sidh.verify.user_code.limb_cases import Case
 
@@ -73,7 +73,7 @@ def _sizes(case: Case) -> dict[str, int]:
 class Tester:
     """The tests of one build's primitives, if its elements are those of ``field``."""
 
-    def __init__(self, usage: Usage, field: Field) -> None:
+    def __init__(self, usage: Usage, field: StoredField) -> None:
         self.build, self.layout, self.field = usage.build, usage.layout, field
         self.library = usage.build.library
         self._primitives = {**self.library.primitives, **self.library.predicates}

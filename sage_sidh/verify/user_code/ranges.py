@@ -16,12 +16,12 @@ from sage_sidh.program.listing import Register
 from sage_sidh.readers.llvm.arguments import root_of
 from sage_sidh.readers.llvm.cells import ZERO, Element, Pieces
 from sage_sidh.readers.llvm.usage import Usage
-from sage_sidh.readers.representation import Field, Ranges
+from sage_sidh.readers.representation import Ranges, StoredField
 from sage_sidh.readers.user_formula import overlap
 
 
 def range_fault(
-    usage: Usage, ranges: Ranges, field: Field, preserved: Sequence[Register]
+    usage: Usage, ranges: Ranges, field: StoredField, preserved: Sequence[Register]
 ) -> str | None:
     """Return the first place at which an element may be too large."""
     sizes: dict[Element, int] = {}

@@ -13,7 +13,7 @@ from sage_sidh.readers.llvm.caller import read_call
 from sage_sidh.readers.llvm.clang import Clang
 from sage_sidh.readers.llvm.flags import BuildOptions
 from sage_sidh.readers.llvm.interpreter import Machine
-from sage_sidh.readers.llvm.module import Program
+from sage_sidh.readers.llvm.module import LinkedProgram
 
 P = 2**31 - 1
 CELLS = [f"{point}->{part}" for point in "PQR" for part in "xz"]
@@ -148,7 +148,7 @@ def test_integers_at_their_edges(tmp_path):
     printed, module = run(tmp_path / "all").split(), Clang().compile(source)
     for seed, expected in zip(seeds, printed, strict=True):
         try:
-            got = str(Machine(Program([module])).run(module.function(f"f{seed}"), []))
+            got = str(Machine(LinkedProgram([module])).run(module.function(f"f{seed}"), []))
         except InputError as error:
             assert "undefined" in str(error) or "by zero" in str(error)
             got = "undefined"
@@ -169,7 +169,7 @@ def test_real_limbs_with_nothing_intercepted():
             }
         }"""
     )
-    machine = Machine(Program([module]))
+    machine = Machine(LinkedProgram([module]))
     for factors in ((2**256 - 1, 2**256 - 1), (3**160, 5**110)):
         product, *pointers = (machine.memory.allocate(64) for _ in range(3))
         for pointer, factor in zip(pointers, factors):

@@ -10,7 +10,7 @@ from sage_sidh import InputError
 from sage_sidh.readers.llvm.clang import Clang
 from sage_sidh.readers.llvm.debug_info import DebugInfo
 from sage_sidh.readers.llvm.interpreter import Machine
-from sage_sidh.readers.llvm.module import Module, Program
+from sage_sidh.readers.llvm.module import LinkedProgram, Module
 
 SOURCE = """
 typedef struct node { long limbs[3]; struct node *next; unsigned flag : 1; } fe;
@@ -62,7 +62,7 @@ def read(text):
             str(debug.signature(module.function(name)))
     with suppress(InputError):
         function = module.function("f")
-        return function and Machine(Program([module]), limit=2000).run(function, [])
+        return function and Machine(LinkedProgram([module]), limit=2000).run(function, [])
 
 
 def test_mutated_ir():
