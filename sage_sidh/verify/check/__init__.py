@@ -18,7 +18,8 @@ A file goes through these steps:
    field elements. ``meanings`` and ``pqcrypto_tables`` fill the registry, with the mathematics of
    ``base_field``, ``torsion`` and ``logarithms``.
 4. ``constants`` and ``pqcrypto_macros`` say what each constant means. ``pqcrypto_macro_checker``
-   judges the macros in each of the library's builds.
+   judges the macros in each of the library's builds, and ``chain_code`` follows the one that
+   holds code.
 
 Whatever is found on the way is one of the ``remarks``, and :func:`check` collects them in a
 :class:`CheckReport`.

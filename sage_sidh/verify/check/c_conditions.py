@@ -56,7 +56,8 @@ class Definition(NamedTuple):
 
     place: FileLine
     body: str | None
-    has_parameters: bool
+    #: With their parentheses, or empty if it has none.
+    parameters: str
 
 
 class _Branch(NamedTuple):
@@ -72,7 +73,6 @@ class _Part:
 
     names: set[str] = field(default_factory=set)
     doubt: FileLine | None = None
-    pastes: bool = False
     is_decoration: bool = False
     pieces: list[tuple[str, Piece]] = field(default_factory=list)
     #: The text of a macro, which has no pieces.
@@ -98,8 +98,9 @@ class Conditions:
         self.macros: dict[str, FileLine] = {}
         self.paths: set[Path] = set()
         self._names: set[str] = set()
-        #: Whether there may be other names: pasted ones, or those of a file that was not included.
+        #: Whether there may be other names: those of a file that was not included.
         self._is_incomplete = False
+        self._build_macros = frozenset(settled)
         self._settled = set(settled)
         self._branches: list[_Branch] = []
         self._statements: list[_Part] = []
@@ -194,8 +195,7 @@ class Conditions:
         self._branches.append(_Branch(place, doubt))
 
     def _are_settled(self, names: Iterable[str]) -> bool:
-        reached, parts = self._reach(names)
-        return reached - {"defined"} <= self._settled and not any(part.pastes for part in parts)
+        return self._reach(names)[0] - {"defined"} <= self._settled
 
     def _define(self, piece: Piece, place: FileLine, is_obeyed: bool) -> None:
         doubt = self._doubt
@@ -207,8 +207,8 @@ class Conditions:
         part = _Part(set(names_in(body) - names_in(parameters)), doubt, body=body)
         if body.count("(") > body.count(")"):
             raise Unreadable(place, f"{name} leaves a parenthesis open, so it may hide code")
-        part.pastes = "##" in body or "%:%:" in body
-        self._is_incomplete |= part.pastes
+        if "##" in body or "%:%:" in body:
+            raise Unreadable(place, f"{name} pastes tokens with ##, so it may hide any name")
         is_plain = piece.directive == "define" and not parameters
         part.is_decoration = is_plain and bool(DECORATION.fullmatch(body))
         self._parts[name].append(part)
@@ -219,7 +219,7 @@ class Conditions:
             self._settled.add(name)
         if is_obeyed:
             kept = body if piece.directive == "define" else None
-            self.definitions[name].append(Definition(place, kept, bool(parameters)))
+            self.definitions[name].append(Definition(place, kept, parameters))
 
     def _code(self, file: str, piece: Piece) -> None:
         if self._began is None and _NO_CODE.fullmatch(piece.text):
@@ -282,9 +282,6 @@ class Conditions:
 
     def _trouble(self, names: Iterable[str], own: list[_Part]) -> str:
         reached, parts = self._reach(names)
-        if any(part.pastes for part in parts):
-            # Pasting can make the name of any macro, type or constant.
-            _, parts = self._reach(reached | self._parts.keys())
         for part in [*own, *(part for part in parts if not part.is_decoration)]:
             if part.doubt:
                 return f"it is compiled {_depending(part.doubt)}"
@@ -319,16 +316,30 @@ class Conditions:
                     trouble = f"it is compiled {_depending(statement.doubt)}"
                     yield name, FileLine(file, piece.line), trouble
 
-    def macro_trouble(self, name: str) -> str:
-        """Return why a macro that the compiler defined may not keep its value, or nothing."""
+    def definition_trouble(self, name: str) -> str:
+        """Return why a macro that the compiler defined may not keep its text, or nothing."""
         first, *later = self.definitions[name]
         for definition in later:
-            if definition.body != first.body:
+            if (definition.body, definition.parameters) != (first.body, first.parameters):
                 return f"it is redefined at {definition.place}"
-        trouble = self._trouble([name], self._parts[name])
-        if not trouble and self._lacks_parentheses(name):
+        doubts = (part.doubt for part in self._parts[name] if part.doubt)
+        return next((f"it is compiled {_depending(doubt)}" for doubt in doubts), "")
+
+    def macro_trouble(self, name: str) -> str:
+        """Return why a macro that the compiler defined may not keep its value, or nothing."""
+        if trouble := self.definition_trouble(name) or self._trouble([name], self._parts[name]):
+            return trouble
+        if self._lacks_parentheses(name):
             return "it lacks parentheses, so its value depends on the code around it"
-        return trouble
+        return ""
+
+    def preprocessor_trouble(self, name: str) -> str:
+        """Return why ``#if`` would see another number in a macro than code does, or nothing."""
+        for used in sorted(self._reach([name], only_macros=True)[0] - self._build_macros):
+            for part in self._parts.get(used, ()):
+                if part.pieces and ("enum" in part.names or "typedef" not in part.names):
+                    return f"it uses the enumerator or variable {used}, which #if reads as 0"
+        return ""
 
     def array_trouble(self, name: str, place: FileLine, is_const: bool) -> str:
         """Return why the array that is defined at a place may differ between builds, or nothing."""

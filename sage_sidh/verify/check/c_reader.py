@@ -132,7 +132,7 @@ class CUnit:
             name
             for name in filter(wanted, definitions)
             if any(d.body and not DECORATION.fullmatch(d.body) for d in definitions[name])
-            and not definitions[name][-1].has_parameters
+            and not definitions[name][-1].parameters
         }
         if not valued <= probed:
             self._compile(valued)
@@ -140,6 +140,7 @@ class CUnit:
         self.constants: dict[str, StoredConstant] = {}
         for name in filter(valued.__contains__, definitions):
             place, trouble = definitions[name][0].place, self.conditions.macro_trouble(name)
+            trouble = trouble or self.conditions.preprocessor_trouble(name)
             if trouble or name not in values:
                 trouble = trouble or "the compiler cannot evaluate it as an integer"
                 self.constants[name] = StoredConstant(place, trouble=trouble)

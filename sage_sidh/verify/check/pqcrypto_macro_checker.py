@@ -9,6 +9,9 @@ that should vary with the build, but never does, must be right in the build that
 import re
 from collections.abc import Iterator
 
+from sage_sidh.verify.check.c_conditions import Definition
+from sage_sidh.verify.check.c_text import names_in
+from sage_sidh.verify.check.chain_code import OPERANDS, BadChain, exponent_of
 from sage_sidh.verify.check.file_checker import FileChecker
 from sage_sidh.verify.check.pqcrypto_builds import LIBRARY, LibraryBuild, LibraryFile
 from sage_sidh.verify.check.pqcrypto_macros import (
@@ -28,6 +31,9 @@ from sage_sidh.verify.check.remarks import Location, Tally, Unjudged
 
 #: The flags with which other releases choose a form of logarithm table.
 _FORM_FLAG = re.compile(r"ELL[23]_(FULL|TORUS|POWERS|HYBRID)\w*")
+_CHAIN_CODE = "FPINV_CHAIN_MONT"
+#: A chain needs a few statements for each bit of p.
+_STEPS_PER_BIT = 100
 
 
 class MacroChecker:
@@ -48,6 +54,8 @@ class MacroChecker:
                 self._judge_prime(modulus_names)
             elif name in CHAIN_MACROS:
                 self._count_chain_macro(location)
+            elif name == _CHAIN_CODE:
+                self._judge_chain_code(location)
             elif name in FORM_FLAGS:
                 self._judge_flag(location)
             elif _FORM_FLAG.fullmatch(name):
@@ -90,6 +98,48 @@ class MacroChecker:
                 self.tally.add("wrong", "it differs from the value that the chain needs", location)
         except Unjudged as reason:
             self.tally.add("unjudged", str(reason), location)
+
+    def _judge_chain_code(self, location: Location) -> None:
+        versions = [build.unit.conditions for build in self._builds_with(_CHAIN_CODE)]
+        try:
+            for conditions in versions:
+                if trouble := conditions.definition_trouble(_CHAIN_CODE):
+                    raise BadChain(trouble)
+            for code in dict.fromkeys(version.definitions[_CHAIN_CODE][0] for version in versions):
+                if self._exponent(code) != (self.file.field.p - 3) // 4:
+                    message = "it does not raise its argument to the power (p - 3)/4"
+                    self.tally.add("wrong", message, Location(*code.place, _CHAIN_CODE))
+        except BadChain as reason:
+            self.tally.add("unreadable", str(reason), location)
+        except Unjudged as reason:
+            self.tally.add("unjudged", str(reason), location)
+
+    def _exponent(self, code: Definition) -> int:
+        body = code.body or ""
+        for name in sorted(names_in(body).difference(CHAIN_MACROS)):
+            if self._is_redefined(name):
+                raise BadChain(f"it uses {name}, which a macro changes")
+        return exponent_of(
+            argument=code.parameters.strip("() "),
+            code=body,
+            constants={name: self.file.constant(name)[0] for name in CHAIN_MACROS},
+            table=self.file.find("inv_chain").values,
+            max_steps=_STEPS_PER_BIT * self.file.field.bits,
+        )
+
+    def _is_redefined(self, name: str) -> bool:
+        """The library itself only renames its functions, as ``fpmul_mont`` to ``fpmul434_mont``."""
+        stem, separator, ending = name.partition("_")
+        renamed = re.compile(f"{re.escape(stem)}[0-9]+{separator}{re.escape(ending)}")
+        sources = [file.source for file in self.file.family]
+        builds = [b for source in sources if isinstance(source, LibraryFile) for b in source.builds]
+        return any(
+            name not in OPERANDS
+            or not renamed.fullmatch(_body(build, name) or "")
+            or build.unit.conditions.definition_trouble(name)
+            for build in builds
+            if name in build.unit.conditions.macros
+        )
 
     def _judge_macro(self, name: str, macro: Macro) -> None:
         right = set()
@@ -158,6 +208,8 @@ class MacroChecker:
         needed = sorted(API_MACROS) if has_api else []
         if has_internal:
             needed += ["PRIME", *(name for name in MACROS if name not in API_MACROS), *FORM_FLAGS]
+        if not names.keys().isdisjoint([_CHAIN_CODE, *CHAIN_MACROS]):
+            needed.append(_CHAIN_CODE)
         if not build.compressed:
             return [name for name in needed if name not in {*COMPRESSED_MACROS, *FORM_FLAGS}]
         return needed

@@ -40,7 +40,7 @@ def report_on(folder, name, text, **others):
         (r"0x\w{16}", r"(uint64_t)\g<0>ULL"),
         (ONE, "typedef uint64_t felm[1];\nconst felm p7_one = {012};"),
         (ONE, "enum { K };\nuint64_t p7_one[] = {[K] = 5 * 2};"),
-        (ONE, "#define TABLE(n, x) const uint64_t p7_##n[1] = {x};\nTABLE(one, 10)"),
+        (ONE, "#define TABLE(n, x) const uint64_t n[1] = {x};\nTABLE(p7_one, 10)"),
         (ONE, "#if P7_WORD_BITS == 64\n\\g<0>\n#else\nconst int p7_one[1] = {3};\n#endif"),
         (ONE, '#ifdef __cplusplus\nextern "C" {\n#endif\n\\g<0>\n#ifdef __cplusplus\n}\n#endif'),
         (ONE, "\\g<0>\n#ifdef DEBUG\nstatic uint64_t f(void) { return p7_one[0]; }\n#endif"),
@@ -76,7 +76,7 @@ OPEN = "which a build may set either way"
         (ONE, "enum { A = 9,\n#ifdef X\nB,\n#endif\nC };\nconst uint64_t p7_one[] = {C};", OPEN),
         (
             ONE,
-            "#ifndef X\n#define V0 10\n#endif\n#define V(k) V##k\nuint64_t p7_one[] = {V(0)};",
+            "#ifndef X\n#define V0 10\n#endif\n#define V(k) k\nuint64_t p7_one[] = {V(V0)};",
             OPEN,
         ),
         (ONE, 'const uint64_t p7_one[1] = {\n#include "open.inc"\n};', OPEN),

@@ -42,7 +42,9 @@ TABLES = [
     ("const uint_fast32_t p7_one[1] = {10};", DIFFERS),
     ("typedef unsigned w __attribute__((mode(word)));\nconst w p7_one[1] = {10};", DIFFERS),
     (one("~0UL / 0x1999999999999999"), DIFFERS),
-    ("#define WIDE(x) x##UL\n" + one("WIDE(10) << 31 >> 31"), DIFFERS),
+    ("#define WIDE(x) x##UL\n" + one("WIDE(10) << 31 >> 31"), "pastes"),
+    ("#define C(a, b) a##b\nconst unsigned C(lo, ng) p7_one[1] = {10};", "pastes"),
+    ("#define C(a, b) a %:%: b\nconst unsigned C(lo, ng) p7_one[1] = {10};", "pastes"),
     (one("10 + (SIZE_MAX < UINT64_MAX)"), DIFFERS),
     (one("6 + sizeof(1 == 1)"), DIFFERS),
     (one("11 + (char)255"), DIFFERS),
@@ -58,7 +60,7 @@ TABLES = [
     (either("const int k P7_UNUSED = 11;", "const int k P7_UNUSED = 10;") + one("k"), OPEN),
     (either("const int a[] = {0}, k = 11;", "const int a[] = {0}, k = 10;") + one("k"), OPEN),
     ("typedef const int c;\n" + either("c k = 11;", "c k = 10;") + one("k"), OPEN),
-    (either("enum { V0 = 11 };", "enum { V0 = 10 };") + "#define V(k) V##k\n" + one("V(0)"), OPEN),
+    (either("enum { V0 = 11 };", "enum { V0 = 10 };") + "#define V V0\n" + one("V"), OPEN),
     (
         "uint64_t p7_one[1] = {10};\n"
         + either("__attribute__((constructor)) void f(void) { int i; ++*p7_one; }", ""),
@@ -122,6 +124,12 @@ def test_a_table_that_no_build_changes_passes(table, tmp_path):
 def test_a_macro_without_its_parentheses_fails(value, tmp_path):
     report = report_on(tmp_path / "p7.h", HEADER.replace(BITS, f"#define P7_BITS {value}"))
     assert not report.ok and "parentheses" in repr(report), report
+
+
+@pytest.mark.parametrize("seven", ["enum { K = 7 };", "enum { K = 7 };\n#define K K"])
+def test_a_macro_that_is_zero_to_the_preprocessor_fails(seven, tmp_path):
+    report = report_on(tmp_path / "p7.h", HEADER.replace(BITS, f"{seven}\n#define P7_BITS K"))
+    assert not report.ok and "#if reads as 0" in repr(report), report
 
 
 WRONG = "pub const P7_ONE: [u64; 1] = [11];"
