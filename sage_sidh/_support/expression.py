@@ -39,6 +39,8 @@ OPERATORS: Mapping[str, Callable[..., Any]] = {
     "~": operator.neg,
 }
 
+#: Such as (4a), (2-1) and (b).
+_EQUATION_LABEL = re.compile(r"\((?:[0-9]++(?:-[0-9]++)*+[a-z]?|[A-Za-z]++)\)")
 _POWERS = ("^", "**")
 _END = Token(Kind.SIGN, "", 0, 0)
 
@@ -145,7 +147,9 @@ class _Parser:
         ):
             raise self.error(f"may call {before.text}, which is not read; write * for a product")
         ends_with_label = self.peek(3).text == ")" and self.peek(4) is _END  # As (4a) does.
-        if (holds_one_token or ends_with_label) and self.peek(1).kind is Kind.NUMBER:
+        is_number = (holds_one_token or ends_with_label) and self.peek(1).kind is Kind.NUMBER
+        following = "".join(self.peek(k).text for k in range(8))
+        if is_number or (token.start > before.end and _EQUATION_LABEL.match(following)):
             raise self.error("may end in the number of an equation; write * for a product")
 
     def signed(self) -> None:

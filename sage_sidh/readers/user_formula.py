@@ -52,6 +52,8 @@ class UserFormula:
     pointers: Mapping[str, PointerArgument] = field(default_factory=dict)
     #: Reads the formula again, with each of some ``pointers`` in the memory of another.
     placed: "Callable[[Mapping[str, str]], UserFormula] | None" = None
+    #: Pairs of objects with a member alike, written in the first and an input in the second.
+    alike: list[tuple[Register, Register]] = field(default_factory=list)
     #: The primitives whose meaning came from a library file. Only C and Rust have one.
     trusted: list[str] | None = None
 
@@ -83,6 +85,11 @@ def _enclosing(register: Register) -> list[str]:
 def variable_of(register: Register) -> str:
     """Return the variable that a register such as ``P[0]`` or ``E.a`` lies in, or its own name."""
     return _enclosing(register)[0]
+
+
+def holder_of(register: Register) -> Register:
+    """Return the object that a member lies in directly: ``R[0]`` for ``R[0].x``."""
+    return Register(_enclosing(register)[-2])
 
 
 def overlap(first: Register, second: Register) -> bool:

@@ -23,11 +23,13 @@ EXAMPLES::
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import PurePath
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError, unknown
 from sage_sidh._support.expression import parse
+from sage_sidh._support.tokens import Kind
 from sage_sidh.program.listing import Listing, Register
 from sage_sidh.readers.text.names import register_name
 from sage_sidh.readers.text.reader import TextProgram, read_statements
@@ -37,6 +39,7 @@ from sage_sidh.readers.user_formula import (
     UserFormula,
     by_position,
     by_register,
+    holder_of,
     unseen_by_caller,
     variable_of,
 )
@@ -77,6 +80,32 @@ def _shared_objects(formula: UserFormula) -> dict[str, PointerArgument]:
     return objects if len(objects) > 1 else {}
 
 
+def _alike_objects(formula: UserFormula) -> list[tuple[Register, Register]]:
+    """Return each object that takes an output, with each that has the same member as an input."""
+
+    def member(register: Register) -> str:
+        return register.name.removeprefix(holder_of(register).name)
+
+    shared = [k for k in formula.inputs if _is_member(k) and k not in formula.private_inputs]
+    written = [k for k in formula.outputs if _is_member(k) and k not in formula.inputs]
+    pairs = (
+        (holder_of(output), holder_of(given))
+        for output, given in product(written, shared)
+        if member(output) == member(given)
+    )
+    return list(dict.fromkeys(pairs))
+
+
+def _check_bound_spellings(program: TextProgram, bound: Sequence[Assignment]) -> None:
+    """In a program ``X1`` and ``X_1`` are two variables, so a binding must spell as it does."""
+    tokens = (token for statement in program.statements for token in statement.tokens)
+    spellings = {register_name(t.text): t.text for t in tokens if t.kind is Kind.NAME}
+    for item in bound:
+        spelling = spellings.get(register_name(item.name), item.name)
+        if spelling != item.name:
+            raise InputError(f"the code has {spelling}, which is another variable than {item.name}")
+
+
 def _placed(formula: UserFormula, placement: Mapping[str, str]) -> UserFormula:
     """Return the formula as it runs when some objects are the same as others."""
 
@@ -100,6 +129,8 @@ def read_text_formula(
     does in a mixed formula.
     """
     program = read_statements(text, [item.name for item in inputs], PurePath(name).suffix.lower())
+    if program.source.is_program or program.wrapper:
+        _check_bound_spellings(program, [*inputs, *outputs])
     registers = program.listing.registers()
     returned = [register.name for register in registers if variable_of(register) == "return"]
     given = by_register((Register(register_name(item.name)), item) for item in inputs)
@@ -129,10 +160,11 @@ def read_text_formula(
     if program.source.is_printed:
         formula.assumptions.append("the printed text means the steps that are listed as read")
         formula.shows_reading = True
-    objects = dict.fromkeys(map(variable_of, filter(_is_member, [*registers, *given])))
-    if len(objects) > 1:
-        formula.assumptions.append(f"each member of {', '.join(objects)} is a variable of its own")
-    formula.pointers = _shared_objects(formula)
+    members = list(filter(_is_member, [*registers, *given]))
+    if len(set(map(holder_of, members))) > 1:
+        objects = ", ".join(dict.fromkeys(map(variable_of, members)))
+        formula.assumptions.append(f"each member of {objects} is a variable of its own")
+    formula.pointers, formula.alike = _shared_objects(formula), _alike_objects(formula)
     formula.placed = partial(_placed, formula)
     formula.watch_members()
     return formula

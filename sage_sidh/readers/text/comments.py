@@ -46,6 +46,8 @@ _LIKE_A_ROW = re.compile(
     re.VERBOSE,
 )
 _DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w++\s++\S++\s*+$")
+#: One that is no mere rule, such as #====#.
+_JULIA_COMMENT = re.compile(r"#=++(?!#).{0,2000}?=#", re.DOTALL)
 
 _NEXT_ROW = re.compile(r"\\[\\;]\s*+\S|\\(?:State|STATE)\b")
 #: A pattern for a line number and an equation in the middle of a line, as a second column gives.
@@ -119,8 +121,10 @@ def check_comment(mark: str, rest: str, start: int, place: Preceding, source: So
     """Refuse a comment that may be code. It runs from ``mark``, at ``start``, to the line's end."""
     if mark == "#" and _DIRECTIVE.match(rest):
         fault = "may be a directive to C's preprocessor; remove it"
-    elif mark == "%" and rest.strip() in ("{", "}"):
+    elif mark in ("%", "#") and rest.strip() in ("{", "}"):
         fault = "may enclose a comment of several lines, as in MATLAB; remove that comment"
+    elif mark == "#" and rest.startswith("=") and _JULIA_COMMENT.match(source.text, start):
+        fault = "may end at =#, as in Julia; remove that comment"
     elif mark == _TWO_BACKSLASHES and _LIKE_A_ROW.match(rest):
         fault = "is a comment in GP and a new row in LaTeX; write # or break the line"
     elif mark != "%" and source.has_columns and _NEXT_ROW.search(rest):

@@ -11,9 +11,10 @@ MAX_SOURCE_BYTES = 4 * 2**20
 #: The suffixes of files that are no source code. A text given as a string has none.
 DOCUMENTS = {"", ".txt", ".text", ".op3", ".tex", ".md", ".rst"}
 
-#: A line number, or the heading of an algorithm.
+#: A line number, the heading of an algorithm, or a statement in a second column.
 _PAGE_MARKS = re.compile(
-    r"(?m)^[^\S\n]*+(?:[0-9]++(?:[:.]|[^\S\n]++[\w(])|Algorithm|Input|Output|Require|Ensure)"
+    r"(?m)^[^\S\n]*+(?:[0-9]++(?:[:.]|[^\S\n]++[\w(])|Algorithm|Input|Output|Cost|Require|Ensure)"
+    r"|,[ \t]{3,}+\w++ *+:?="
 )
 #: Whatever one source or another would skip. It is no evidence of anything.
 _POSSIBLE_COMMENT = re.compile(

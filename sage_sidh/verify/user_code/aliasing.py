@@ -62,6 +62,15 @@ def _placements(choices: Mapping[str, list[str | None]]) -> Iterator[Placement]:
             yield placement
 
 
+def _untried(formula: UserFormula, choices: Mapping[str, list[str | None]]) -> Iterator[str]:
+    """Yield the pairs of objects that could be one, and that no placement puts together."""
+    for written, given in formula.alike:
+        first, second = variable_of(written), variable_of(given)
+        is_same_path = written.name.removeprefix(first) == given.name.removeprefix(second)
+        if not (is_same_path and second in choices.get(first, ())):
+            yield f"{written} = {given}"
+
+
 def _overlaid(
     formula: UserFormula, bound: BoundFormula, placed: UserFormula, placement: Placement
 ) -> BoundFormula:
@@ -139,7 +148,7 @@ def aliasing(
                     verdict = "undecided"
         outcomes.append((placement, _OUTCOMES.get(verdict, "undecided")))
     hopeless = _hopeless_pairs(outcomes)
-    found = Aliasing(right=[], wrong=[], undecided=[])
+    found = Aliasing(right=[], wrong=[], undecided=list(_untried(formula, choices)))
     for placement, outcome in outcomes:
         if len(placement) == 1 or hopeless.isdisjoint(placement.items()):
             pairs = (f"{pointers[a].name} = {pointers[b].name}" for a, b in placement.items())

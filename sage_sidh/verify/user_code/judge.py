@@ -107,7 +107,7 @@ def judge(
     if finding.verdict == "refuted":
         details["causes"] = _causes(formula, bound, signs, deadline)
         details["repairs"] = repairs(bound, signs, deadline)
-    if finding.verdict == "proved" and formula.pointers:
+    if finding.verdict == "proved" and (formula.pointers or formula.alike):
         details["aliasing"] = aliasing(formula, bound, finding, library, deadline)
     if finding.verdict == "proved" and certify:
         caveats = {

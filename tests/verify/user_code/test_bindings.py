@@ -263,8 +263,41 @@ def test_aliasing_is_tried_in_a_text_with_members(header):
 
 
 @pytest.mark.parametrize(
+    ("target", "source", "more_inputs", "more_outputs"),
+    [
+        ("R[1]", "R[0]", "", ""),
+        ("self.Q", "self.P", "", ""),
+        ("Q.pt", "P.pt", ", P.a=a", ""),
+        ("Q", "P", ", P.a=a", ", P.a=a"),
+        ("Q", "P", ", Q.a=a", ""),
+    ],
+)
+def test_objects_that_could_be_one_are_listed_even_if_not_tried(
+    target, source, more_inputs, more_outputs
+):
+    text = f"{target}.x = {source}.z; {target}.z = {source}.z; {target}.x = {source}.x"
+    inputs, outputs = f"{source}.x=X, {source}.z=Z", f"{target}.x=X, {target}.z=Z"
+    result = prove(text, "xmul:1", inputs + more_inputs, outputs + more_outputs)
+    assert result.unsafe_aliasing == [f"{target} = {source}"]
+    assert any("a variable of its own" in line for line in result.finding.assumptions)
+
+
+def test_a_binding_spells_a_name_as_the_program_does(tmp_path):
+    program = tmp_path / "f.gp"
+    program.write_text("X3 = X; Z_3 = Z;")
+    with pytest.raises(InputError, match="Z_3, which is another variable than Z3"):
+        prove(program, "xmul:1", "X, Z", "X3=X, Z3=Z")
+    assert prove(program, "xmul:1", "X, Z", "X3=X, Z_3=Z").ok
+
+
+@pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
+        ("f.txt", "U = X^1 (2-1)\nV = Z", "number of an equation"),
+        ("f.txt", "U = X^1 (X)\nV = X*Z", "number of an equation"),
+        ("f.txt", "U = X; V = Z\n#= scale =# V = 2*V", "as in Julia"),
+        ("f.txt", "U = X; V = 2*Z\n#{\nV = V/2\n#}", "several lines"),
+        ("f.txt", "U := X,        t := Z\n    + Z\nV := t/2", "either statement above"),
         ("f.txt", "def f(X, z):\n    return X, Z", "Z is no parameter"),
         ("f.txt", "def f(X, Z, t1, t_1):\n    return X, Z", "spellings of one name"),
         ("f.sage", "U = (X + Z)(X - Z); V = Z", "between two factors"),
