@@ -18,6 +18,7 @@ EXAMPLES::
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
@@ -38,13 +39,18 @@ def parameter_of(name: str) -> str:
 
 
 def parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
-    """Return the parameters that a caller can name."""
-    try:
-        found = inspect.signature(function).parameters
-    except (TypeError, ValueError):
-        raise InputError("the function's parameters cannot be found") from None
+    """
+    Return the parameters that a caller can name. A decorator's wrapper has those of the function
+    inside it only if it names none itself.
+    """
     unnamed = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
-    return {name: parameter for name, parameter in found.items() if parameter.kind not in unnamed}
+    for follow_wrapped in (False, True):
+        with suppress(TypeError, ValueError):
+            found = inspect.signature(function, follow_wrapped=follow_wrapped).parameters
+            named = {name: one for name, one in found.items() if one.kind not in unnamed}
+            if named or follow_wrapped:
+                return named
+    raise InputError("the function's parameters cannot be found")
 
 
 def _values_in(result: Any) -> list[Any]:

@@ -157,7 +157,7 @@ def read_text_formula(
 
     if any(statement.sign in ("+=", "-=", "*=", "/=") for statement in program.statements):
         formula.assumptions.append("x += y gives x a new value, and changes no other name for x")
-    if program.source.is_printed:
+    if program.source.is_printed or program.source.has_heading:
         formula.assumptions.append("the printed text means the steps that are listed as read")
         formula.shows_reading = True
     members = list(filter(_is_member, [*registers, *given]))

@@ -93,7 +93,7 @@ class _Scanner:
         if self.count > MAX_PIECES:
             raise InputError(f"the text has more than the limit of {MAX_PIECES} signs and comments")
         start = self.position
-        if not self.lines and (heading := self.heading()):
+        if not self.lines and not self.source.is_program and (heading := self.heading()):
             self.position, self.source.has_heading = heading.end(), True
             self.after_comment = True
         elif layout := _LAYOUT.match(self.text, start):

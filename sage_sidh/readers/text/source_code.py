@@ -20,7 +20,7 @@ from sage_sidh._support.errors import InputError
 from sage_sidh._support.tokens import Kind
 from sage_sidh.program.listing import Listing, Register
 from sage_sidh.readers.text.reader import TextProgram
-from sage_sidh.readers.text.scanner import ends_operand
+from sage_sidh.readers.text.scanner import BRACKETS, ends_operand
 from sage_sidh.readers.text.source import DOCUMENTS, Source
 from sage_sidh.readers.text.statements import Statement
 
@@ -47,6 +47,9 @@ _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
 
 _RENAME = "if this is no program, name the file .txt"
 _PUNCTUATION = re.compile(r"(?:[ \t]|\\\n)*[,.]")
+_JOINED_GAP = re.compile(r"(?:[ \t]|\\\n)*")
+#: In one of the first two lines, as PEP 263 has it.
+_OTHER_ENCODING = re.compile(r"(?i)(?:.*\n)?[ \t]*#.*coding[:=][ \t]*+(?!utf-?8|ascii|latin|iso)")
 
 
 def _language(program: TextProgram, file_name: str) -> _Language | None:
@@ -61,6 +64,18 @@ def _language(program: TextProgram, file_name: str) -> _Language | None:
     return None
 
 
+def _is_cut_short(statement: Statement, language: _Language, text: str) -> bool:
+    """Return whether the language ends a statement at a line break where we have read on."""
+    depth = 0
+    for before, token in pairwise(statement.tokens):
+        depth += BRACKETS.get(before.text, 0)
+        gap = text[before.end : token.start]
+        goes_on = before.text == "=" if language is _GP else depth > 0 or language is _MAGMA
+        if "\n" in gap and not goes_on and not _JOINED_GAP.fullmatch(gap):
+            return True
+    return False
+
+
 def _fault(statement: Statement, language: _Language, text: str) -> str:
     """Return what in a statement the language would not read as we do, if anything."""
     for token in statement.tokens:
@@ -71,6 +86,10 @@ def _fault(statement: Statement, language: _Language, text: str) -> str:
             return f"in GP, {token.text} is no variable of its own"
     if _PUNCTUATION.match(text, statement.tokens[-1].end):
         return "a program does not end a statement with a comma or a full stop"
+    if _is_cut_short(statement, language, text):
+        return f"in {language.name} the line break ends this statement; join the lines"
+    if language is _GP and statement.sign == "return" and statement.tokens[1].text != "(":
+        return "in GP, return needs round brackets"
     for value in statement.values:
         for before, token in pairwise(value):
             if ends_operand(before) and (token.kind is not Kind.SIGN or token.text == "("):
@@ -103,6 +122,8 @@ def _check_whole_text(source: Source, language: _Language) -> None:
         )
     if language is _GP and "/*/" in source.text:
         raise InputError("in GP, /*/ is a whole comment; write /* /")
+    if language in (_PYTHON, _SAGE) and _OTHER_ENCODING.match(source.text):
+        raise InputError("this declares another encoding than UTF-8; remove the declaration")
     if language is _PYTHON:
         try:
             ast.parse(source.text)  # This runs nothing.

@@ -85,6 +85,8 @@ class _System:
         if name in spec.parts:
             real, imaginary = map(self._symbol, spec.parts[name])
             return real + self._trial.algebra.i * imaginary
+        if name in spec.units:
+            return self._ring.one()
         if name in self._variables:
             return self._variables[name]
         return self._ring(self._trial.values[(spec.given | spec.results)[name].index])

@@ -1,6 +1,7 @@
 """A Python function is proved only if it does to Sage's elements what it does to symbols."""
 
 import copy
+import functools
 import itertools
 import sys
 from collections import namedtuple
@@ -182,6 +183,22 @@ def test_a_list_may_be_changed_only_as_an_output():
     assert prove(in_place, "xdbl", given, "P[0]=X, P[1]=Z").verdict == "proved"
     assert prove(in_place, "xdbl", given, "X, Z").verdict == "refuted"
     assert prove(in_place, "xdbl", given, "X, Z", clobbers="P").verdict == "proved"
+
+
+def test_a_wrapper_is_called_by_its_own_parameters():
+    def inner(X, Z):
+        return X, Z
+
+    @functools.wraps(inner)
+    def swapped(Z, X):
+        return inner(Z, X)
+
+    @functools.wraps(inner)
+    def transparent(*arguments):
+        return inner(*arguments)
+
+    assert prove(swapped, "xmul:1", "X, Z", "X, Z").verdict == "refuted"
+    assert prove(transparent, "xmul:1", "X, Z", "X, Z").ok
 
 
 def test_a_dictionary_is_bound_by_its_keys():

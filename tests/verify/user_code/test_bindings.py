@@ -282,6 +282,14 @@ def test_objects_that_could_be_one_are_listed_even_if_not_tried(
     assert any("a variable of its own" in line for line in result.finding.assumptions)
 
 
+def test_a_heading_makes_the_verdict_show_what_was_read():
+    assert prove("assume X = 2*Z\nU = X; V = Z", "xmul:1", "X, Z", "U=X, V=Z").details["read_as"]
+
+
+def test_an_output_may_have_a_coordinate_to_the_power_zero():
+    assert prove("U = x", "xmul:1", "x", "U=x*Z^0").ok
+
+
 def test_a_binding_spells_a_name_as_the_program_does(tmp_path):
     program = tmp_path / "f.gp"
     program.write_text("X3 = X; Z_3 = Z;")
@@ -312,6 +320,12 @@ def test_a_binding_spells_a_name_as_the_program_does(tmp_path):
         ("f.gp", "U = X; V = Z; compute V = 2*V", "not one assignment"),
         ("f.py", "U = X # \\\\\nV &= Z", "not one assignment"),
         ("f.txt", "U = X**1; V = Z^1", "exclusive or"),
+        ("f.py", "def f(X, Z):\n    return X\n    * 1, Z", "line break ends"),
+        ("f.sage", "U = X *\n1\nV = Z", "line break ends"),
+        ("f.gp", "V = 2*Z;\nU = X\n* 2;", "line break ends"),
+        ("f.gp", "return [X, Z]", "round brackets"),
+        ("f.py", "Input: object = 1\nU = X; V = Z", "line 1"),
+        ("f.py", "# coding: unicode_escape\nU = X; V = Z # \\nU = -X", "another encoding"),
         ("f.cpp", "U, V = X, Z;", "is not read"),
         ("f.magma", "U = X; V = Z;", "= does not mean in Magma"),
         ("f.py", "U <- X; V <- Z", "<- does not mean in Python"),
