@@ -28,7 +28,9 @@ def limbs_by_array(text):
     ends = [head.start() for head in heads[1:]] + [len(text)]
     limb = re.compile(r"0x[0-9a-f]+")
     found = {h[1] or h[2]: list(limb.finditer(text, h.end(), end)) for h, end in zip(heads, ends)}
-    return {name: limbs for name, limbs in found.items() if limbs}
+    # An array that is only declared has no limbs, whatever numbers follow it.
+    declared = re.findall(r"(?m)^extern .* (\w+)\[.*;$", text)
+    return {name: limbs for name, limbs in found.items() if limbs and name not in declared}
 
 
 def altered(text, limb, bit):
