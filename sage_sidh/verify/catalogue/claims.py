@@ -217,7 +217,8 @@ class Identity(Claim):
             bindings=[self.bindings[binding].misread(old=old, new=new)],
             difference=difference,
         )
-        return [self, twin]
+        pointing = f"{self.statement} The printed form differs: see {twin.id}."
+        return [replace(self, statement=pointing), twin]
 
 
 @dataclass(frozen=True, kw_only=True)

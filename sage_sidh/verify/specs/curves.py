@@ -215,7 +215,8 @@ def j_invariant(s: Specification) -> None:
 
 def affine_point(s: Specification) -> None:
     """
-    Given `(X : Z)` and a square root of `XZ(X^2 + aXZ + Z^2)`, find the affine point `P`.
+    Take any point `P = (x, y)` of `y^2 = x^3 + ax^2 + x`, also held as `(X : Z)` with a square root
+    of `XZ(X^2 + aXZ + Z^2)`, and compare each output with an expression in these.
 
     That product is `y^2 Z^4`, so its roots are `yZ^2` for the two ordinates `y`.
     """

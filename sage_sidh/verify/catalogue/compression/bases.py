@@ -120,8 +120,8 @@ ROOTS: list[Claim] = [
         title="The square root of every square",
         source=f"{CJL}, §3.1",
         statement=r"Let $p \equiv 3 \pmod 4$. A non-zero $a + bi$ is a square exactly if "
-        r"$a^2 + b^2$ is one in $\mathbb{F}_p$. For $b \ne 0$ the corrected equation (1) gives a "
-        "root of every square. For $b = 0$ a root is $a^{(p+1)/4}$ if $a$ is a square in "
+        r"$a^2 + b^2$ is one in $\mathbb{F}_p$. For $b \ne 0$ equation (1), as in fp2.sqrt, gives "
+        "a root of every square. For $b = 0$ a root is $a^{(p+1)/4}$ if $a$ is a square in "
         r"$\mathbb{F}_p$, and $a^{(p+1)/4} i$ if not.",
         expected="argued",
         lemmas=["fp2.sqrt"],

@@ -140,7 +140,8 @@ COMPLEXITY: list[Claim] = [
             printed=r"\frac{e}{2}(e/w_1 + \dots + w_n - n)",
             corrected=r"\frac{e}{2}(e/w_1 + \dots + w_n - (n + 1))",
             explanation="The paper offers equation (6) as an approximation, and it is $e/2$ too "
-            "large. Its own form after equation (7) agrees with the corrected one.",
+            "large. Its own form after equation (7) agrees with the corrected one. For $e = 16$ "
+            "and the windows 8, 4 and 2, equation (6) gives 40 and the recursion 32.",
         ),
     ),
     Identity(

@@ -310,7 +310,9 @@ FOUR_ISOGENIES: list[Claim] = [
         statement=r"The map $((x - 1)^2/x,\ y(1 - 1/x^2))$ lands on "
         r"$y^2 = x(x + 4)(x + \hat{A} + 2)$. The second map, with the ordinate "
         r"$\frac{y}{2 - \hat{A}}(1 - 4(2 + \hat{A})/x^2)$, goes on to "
-        r"$\frac{y^2}{2 - \hat{A}} = x^3 + \frac{2(\hat{A} + 6)}{\hat{A} - 2}x^2 + x$.",
+        r"$\frac{y^2}{2 - \hat{A}} = x^3 + \frac{2(\hat{A} + 6)}{\hat{A} - 2}x^2 + x$. "
+        r"The paper prints the maps; the two curves are ours. The check writes $a$ for $\hat{A}$, "
+        "and shows that both equations vanish.",
         expected="proved",
         bindings=[
             Binding(

@@ -50,7 +50,8 @@ MEMORY: list[Claim] = [
         title="The memory of the 2-power logarithm tables",
         source=f"{NR}, §6.2, Table 3",
         statement=r"For the four SIKE primes, these tables hold $2 \cdot 2^w e_2/w$ elements of "
-        r"$\mathbb{F}_p$. The paper does not list its windows $w$: we take 4, 5, 5 and 4.",
+        r"$\mathbb{F}_p$. The paper does not list its windows $w$: we take 4, 5, 5 and 4. "
+        r"Table 3 has them under $\ell = 3$, the degree of the isogeny.",
         expected="tested",
         run=partial(figures.log_memory, 2),
         scope="the four primes",
