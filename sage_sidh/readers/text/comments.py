@@ -46,8 +46,8 @@ _LIKE_A_ROW = re.compile(
     re.VERBOSE,
 )
 _DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w++\s++\S++\s*+$")
-#: One that is no mere rule, such as #====#.
-_JULIA_COMMENT = re.compile(r"#=++(?!#).{0,2000}?=#", re.DOTALL)
+#: What follows # where Julia opens a comment that is no mere rule, such as #====#.
+_JULIA_OPENING = re.compile(r"=++(?!#)")
 
 _NEXT_ROW = re.compile(r"\\[\\;]\s*+\S|\\(?:State|STATE)\b")
 #: A pattern for a line number and an equation in the middle of a line, as a second column gives.
@@ -123,7 +123,7 @@ def check_comment(mark: str, rest: str, start: int, place: Preceding, source: So
         fault = "may be a directive to C's preprocessor; remove it"
     elif mark in ("%", "#") and rest.strip() in ("{", "}"):
         fault = "may enclose a comment of several lines, as in MATLAB; remove that comment"
-    elif mark == "#" and rest.startswith("=") and _JULIA_COMMENT.match(source.text, start):
+    elif mark == "#" and _JULIA_OPENING.match(rest) and start < source.last_julia_closing:
         fault = "may end at =#, as in Julia; remove that comment"
     elif mark == _TWO_BACKSLASHES and _LIKE_A_ROW.match(rest):
         fault = "is a comment in GP and a new row in LaTeX; write # or break the line"

@@ -62,6 +62,7 @@ class Source:
         #: Every word that may be the name of a value.
         self.words = {*inputs, *re.findall(r"[^\W\d]\w*", code)}
         self.last_semicolon = self.text.rfind(";")
+        self.last_julia_closing = self.text.rfind("=#")
         #: Where the scanner first took each mark for the start of a comment.
         self.comment_marks: dict[str, int] = {}
 

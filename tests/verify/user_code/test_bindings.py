@@ -304,6 +304,7 @@ def test_a_binding_spells_a_name_as_the_program_does(tmp_path):
         ("f.txt", "U = X^1 (2-1)\nV = Z", "number of an equation"),
         ("f.txt", "U = X^1 (X)\nV = X*Z", "number of an equation"),
         ("f.txt", "U = X; V = Z\n#= scale =# V = 2*V", "as in Julia"),
+        ("f.txt", "U = X; V = Z\n#= " + "word " * 500 + "=# V = 2*V", "as in Julia"),
         ("f.txt", "U = X; V = 2*Z\n#{\nV = V/2\n#}", "several lines"),
         ("f.txt", "U := X,        t := Z\n    + Z\nV := t/2", "either statement above"),
         ("f.txt", "def f(X, z):\n    return X, Z", "Z is no parameter"),
