@@ -84,7 +84,7 @@ def _alike_objects(formula: UserFormula) -> list[tuple[Register, Register]]:
     """Return each object that takes an output, with each that has the same member as an input."""
 
     def member(register: Register) -> str:
-        return register.name.removeprefix(holder_of(register).name)
+        return register.name.removeprefix(holder_of(register).name).replace("->", ".")
 
     shared = [k for k in formula.inputs if _is_member(k) and k not in formula.private_inputs]
     written = [k for k in formula.outputs if _is_member(k) and k not in formula.inputs]

@@ -14,6 +14,7 @@ import re
 from collections.abc import Collection
 from itertools import pairwise
 from pathlib import PurePath
+from textwrap import dedent
 from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError
@@ -90,6 +91,13 @@ def _fault(statement: Statement, language: _Language, text: str) -> str:
         return f"in {language.name} the line break ends this statement; join the lines"
     if language is _GP and statement.sign == "return" and statement.tokens[1].text != "(":
         return "in GP, return needs round brackets"
+    if len(statement.targets) > 1 and language in (_GP, _MAGMA):
+        is_vector = statement.tokens[0].text + statement.tokens[-1].text == "[]"
+        if language is _MAGMA or not is_vector:
+            return f"{language.name} does not assign to several names like this; assign one by one"
+    doubled = (a.text == b.text and a.text in ("+", "-") for a, b in pairwise(statement.tokens))
+    if language is _GP and any(doubled):
+        return "GP ignores spaces, so it reads this as ++ or --; write brackets"
     for value in statement.values:
         for before, token in pairwise(value):
             if ends_operand(before) and (token.kind is not Kind.SIGN or token.text == "("):
@@ -124,11 +132,13 @@ def _check_whole_text(source: Source, language: _Language) -> None:
         raise InputError("in GP, /*/ is a whole comment; write /* /")
     if language in (_PYTHON, _SAGE) and _OTHER_ENCODING.match(source.text):
         raise InputError("this declares another encoding than UTF-8; remove the declaration")
-    if language is _PYTHON:
+    if language in (_PYTHON, _SAGE):
+        # What we read of Sage is in Python's grammar. A pasted function may be indented as a whole.
+        code = source.text if source.is_program else dedent(source.text)
         try:
-            ast.parse(source.text)  # This runs nothing.
+            ast.parse(code)  # This runs nothing.
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            raise InputError(f"this is not valid Python: {error}") from None
+            raise InputError(f"this is not valid {language.name}: {error}") from None
 
 
 def check_as_source_code(
