@@ -129,7 +129,9 @@ def _statement(line: int, tokens: list[Token], source: Source) -> Statement:
     shown = quote(source.spelled(tokens))
     if tokens[0].text == "return":
         value = tokens[1:]
-        if value and value[0].text + value[-1].text == "{}":
+        if [token.text for token in (*value[:2], *value[-2:])] == list("([])"):
+            value = value[1:-1]  # GP returns a vector as return([X, Z]).
+        elif value and value[0].text + value[-1].text == "{}":
             if not source.spelled(tokens).startswith("\\"):  # Only \Return{...} groups so.
                 raise InputError(f"{shown} returns a set, which has no order; write ( )")
             value = value[1:-1]

@@ -10,6 +10,7 @@ FUNCTIONS = [
     ("f.sage", "# A comment.\ndef f(\n    X,\n    Z,\n):\n    return FIRST, SECOND\n"),
     ("f.py", "def f(X, Z): return FIRST, SECOND"),
     ("f.txt", "    def f(X, Z):\n        return FIRST, SECOND"),
+    ("f.gp", "U = FIRST; return([U, SECOND])"),
     ("f.m", "f := function(X, Z) U := FIRST; return U, SECOND; end function;"),
     ("f.m", "function f(X,\n Z);\n local U;\n U := FIRST; return U, SECOND;\nend function;"),
 ]
