@@ -41,7 +41,7 @@ from sage_sidh.program.cost import Cost, count
 from sage_sidh.program.listing import Listing, Memory, Register
 from sage_sidh.program.model import Program
 from sage_sidh.program.operations import COMPLEX, CONJUGATING
-from sage_sidh.program.recorder import Recorder
+from sage_sidh.program.recorder import Recorder, Wire
 from sage_sidh.verify.specs.model import Specification, evaluate
 
 Bindings = Mapping[Register, Expression]
@@ -80,7 +80,7 @@ class _Graded(NamedTuple):
     integer: int | None = None
 
 
-def _degree(expression: Expression, group: Sequence[str]) -> int:
+def _degree(expression: Expression, group: Sequence[str], weights: Mapping[str, int]) -> int:
     """
     Return the `d` such that scaling the results in ``group`` by `t` scales the expression by `t^d`.
     Without one, the expression would depend on a factor that a formula is free to choose.
@@ -105,8 +105,10 @@ def _degree(expression: Expression, group: Sequence[str]) -> int:
         return _Graded(base.degree * exponent.integer)
 
     def leaf(term: int | str) -> _Graded:
-        """Give degree 1 to a member of the group, and 0 to whatever does not scale with it."""
-        return _Graded(0, term) if isinstance(term, int) else _Graded(1 if term in group else 0)
+        """Give a member of the group its weight, and 0 to whatever does not scale with it."""
+        if isinstance(term, int):
+            return _Graded(0, term)
+        return _Graded(weights.get(term, 1) if term in group else 0)
 
     graded: _Graded = expression.fold(
         leaf,
@@ -122,17 +124,79 @@ def _degree(expression: Expression, group: Sequence[str]) -> int:
     return graded.degree
 
 
+def _degrees(spec: Specification, expression: Expression) -> tuple[int, ...]:
+    """Return the degree of an expression in each projective group of results."""
+    return tuple(_degree(expression, group, spec.weights) for group in spec.groups)
+
+
+def _weighted_group(spec: Specification, expression: Expression) -> tuple[str, ...] | None:
+    """Return the weighted group that an expression scales with, if there is one."""
+    scaling = [group for group, degree in zip(spec.groups, _degrees(spec, expression)) if degree]
+    if not any(name in spec.weights for group in scaling for name in group):
+        return None
+    if len(scaling) > 1 or sum(_degrees(spec, expression)) < 0:
+        raise InputError(
+            f"{quote(expression.text)} has weighted coordinates, so it must be of positive degree "
+            "in one point and of degree 0 in the others"
+        )
+    return scaling[0]
+
+
+class _Padding(NamedTuple):
+    """
+    How outputs with weights become an ordinary projective point. Each is multiplied by the power of
+    the ``pivot``, the output of weight 1, that it lacks: Jacobian `(X, Y, Z)` becomes
+    `(XZ : Y : Z^3)`. The wanted `Z` is not zero, so that loses nothing.
+    """
+
+    pivot: int
+    powers: list[int]
+
+    @classmethod
+    def of(cls, spec: Specification, bound: Sequence[Expression]) -> "_Padding":
+        """Return the padding of one group of outputs, which are ``bound`` to these expressions."""
+        group = _weighted_group(spec, bound[0])
+        if group is None:
+            return cls(0, [0] * len(bound))
+        (unit,) = spec.units.intersection(group)
+        terms = [expression.terms for expression in bound]
+        if (unit,) not in terms:
+            raise InputError(f"({' : '.join(group)}) has weights, so an output must be just {unit}")
+        degrees = [sum(_degrees(spec, expression)) for expression in bound]
+        return cls(terms.index((unit,)), [max(degrees) - degree for degree in degrees])
+
+    def steps(self, recorder: Recorder, steps: Sequence[int]) -> tuple[int, ...]:
+        """Record the padded values of ``steps``."""
+        wires = [Wire(recorder, step) for step in steps]
+        pivot = wires[self.pivot]
+        return tuple((w * pivot**n if n else w).index for w, n in zip(wires, self.powers))
+
+    def names(self, names: Sequence[str]) -> tuple[str, ...]:
+        """Return what the padded outputs are called."""
+        pivot = names[self.pivot]
+        factors = [
+            "" if n == 0 else f"*{pivot}" if n == 1 else f"*{pivot}^{n}" for n in self.powers
+        ]
+        return tuple(name + factor for name, factor in zip(names, factors))
+
+
 def grouped(spec: Specification, outputs: Bindings) -> list[OutputGroup]:
     """
     Return the outputs in the groups in which they are compared.
 
     Outputs that have the same degrees in the specification's projective groups scale alike, so they
     are compared together and up to a factor. One of degree zero in all of them is compared exactly.
+    The outputs of a weighted group go together whatever their degrees. An output that this case
+    leaves unspecified is not compared.
     """
     groups: list[OutputGroup] = []
     by_degrees: dict[tuple[int, ...], OutputGroup] = {}
     for register, expression in outputs.items():
-        degrees = tuple(_degree(expression, group) for group in spec.groups)
+        if expression.text in spec.unspecified:
+            continue
+        degrees = _degrees(spec, expression)
+        if _weighted_group(spec, expression):
+            degrees = tuple(int(degree != 0) for degree in degrees)
         if not any(degrees):
             groups.append(OutputGroup([register], projective=False))
         elif degrees in by_degrees:
@@ -180,6 +244,8 @@ class Obligation:
     #: The positions of the formula's own steps.
     formula: range
     comparisons: tuple[Comparison, ...]
+    #: How many of the last steps in ``formula`` only pad weighted outputs, and cost nothing.
+    padding: int = 0
 
     @classmethod
     def of(
@@ -204,6 +270,15 @@ class Obligation:
         memory = listing.run(given, recorder.wire)
         got = {register: _final_step(memory, register, "output") for register in outputs}
         after = {register: _final_step(memory, register, "input") for register in before}
+        own_end = len(recorder.steps)
+        groups = grouped(spec, outputs)
+        if not groups:
+            raise InputError("no output has a specified value, so there is nothing to prove")
+        paddings = [_Padding.of(spec, [outputs[k] for k in group.registers]) for group in groups]
+        padded = [
+            padding.steps(recorder, [got[register] for register in group.registers])
+            for group, padding in zip(groups, paddings)
+        ]
         formula = range(start, len(recorder.steps))
 
         # In an output, a name that is both given and a result means the result.
@@ -211,12 +286,12 @@ class Obligation:
         wanted = {name: evaluate(value, names, recorder).index for name, value in outputs.items()}
         comparisons = [
             Comparison(
-                names=tuple(_label(register, outputs[register]) for register in registers),
-                got=tuple(got[register] for register in registers),
-                wanted=tuple(wanted[register] for register in registers),
+                names=padding.names([_label(name, outputs[name]) for name in registers]),
+                got=steps,
+                wanted=padding.steps(recorder, [wanted[name] for name in registers]),
                 projective=projective,
             )
-            for registers, projective in grouped(spec, outputs)
+            for (registers, projective), padding, steps in zip(groups, paddings, padded)
         ]
         comparisons += [
             Comparison((f"{register} afterwards",), (after[register],), (step,), preserves=register)
@@ -229,6 +304,7 @@ class Obligation:
             inputs={register: wire.index for register, wire in given.items()},
             formula=formula,
             comparisons=tuple(comparisons),
+            padding=formula.stop - own_end,
         )
 
     @cached_property
@@ -284,4 +360,4 @@ class Obligation:
         for index in range(self.formula.start):
             kind = "Fp2" if steps[index].kind == "Z" else steps[index].kind
             steps[index] = steps[index]._replace(op="input", args=(), kind=kind)
-        return count(Program(tuple(steps[: self.formula.stop]), ()))
+        return count(Program(tuple(steps[: self.formula.stop - self.padding]), ()))

@@ -20,15 +20,16 @@ EXAMPLES::
 
 import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from sage_sidh._support.assignments import assignment_table
 from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import parse
-from sage_sidh.verify.specs import curves, fields, isogenies, ladders, pairings
-from sage_sidh.verify.specs.model import Specification
+from sage_sidh.verify.specs import curves, exceptional, fields, isogenies, ladders, pairings
+from sage_sidh.verify.specs.assumptions import settle
+from sage_sidh.verify.specs.model import RuledOut, Specification
 
 MAX_ODD_DEGREE = 31
 
@@ -42,18 +43,32 @@ class Family(NamedTuple):
     build: Callable[..., None]
     title: str
     numbers: range | None = None
+    #: How to build each case but the generic one, by its label.
+    cases: Mapping[str, Callable[..., None]] = {}
+    #: The inputs that are in no case. ``None`` says that the cases do not aim to cover the inputs.
+    left_out: tuple[str, ...] | None = None
 
 
 _ODD = range(3, MAX_ODD_DEGREE + 1, 2)
 
 FAMILIES = {
-    "xdbl": Family(partial(curves.multiple, n=2), "x([2]P)"),
-    "xtpl": Family(partial(curves.multiple, n=3), "x([3]P)"),
+    "xdbl": Family(partial(curves.multiple, n=2), "x([2]P)", None, exceptional.DOUBLING, ()),
+    "xtpl": Family(partial(curves.multiple, n=3), "x([3]P)", None, exceptional.TRIPLING, ()),
     "xmul": Family(curves.multiple, "x([N]P)", range(1, 33)),
     "xmultiples": Family(curves.multiples, "x([k]P) for k = 1 .. N", range(1, 17)),
     "next_multiple": Family(curves.next_multiple, "[N]P + P, by division polynomials", range(1, 9)),
-    "xadd": Family(curves.differential_addition, "x(P + Q), given the difference D = P - Q"),
-    "xdbladd": Family(curves.ladder_step, "x([2]P) and x(P + Q), given D = P - Q"),
+    "xadd": Family(
+        curves.differential_addition,
+        "x(P + Q), given the difference D = P - Q",
+        cases=exceptional.ADDITION,
+        left_out=exceptional.BAD_DIFFERENCES,
+    ),
+    "xdbladd": Family(
+        curves.ladder_step,
+        "x([2]P) and x(P + Q), given D = P - Q",
+        cases=exceptional.LADDER_STEP,
+        left_out=exceptional.BAD_DIFFERENCES,
+    ),
     "xladder3": Family(ladders.three_point_ladder, "x(P + [N]Q), given D = P - Q", range(2, 5)),
     "xdiff": Family(curves.difference, "x(P - Q), given both points"),
     "recover_y": Family(curves.recovered_point, "Q, given P, x(Q) and x(P - Q)"),
@@ -132,11 +147,16 @@ def _request(name: str) -> _Request:
     return _Request(family, (int(argument),))
 
 
+def _empty(assume: tuple[str, ...], sign: int) -> Specification:
+    """Return a specification that holds only the user's assumptions."""
+    assumed = assignment_table(assume, "SYMBOL=EXPR")
+    return Specification({symbol: parse(value) for symbol, value in assumed.items()}, sign)
+
+
 @lru_cache(maxsize=256)
 def _built(name: str, assume: tuple[str, ...], sign: int) -> Specification:
     """Return a specification. It is kept, with its sample points, for the next formula."""
-    assumed = assignment_table(assume, "SYMBOL=EXPR")
-    spec = Specification({symbol: parse(value) for symbol, value in assumed.items()}, sign)
+    spec = _empty(assume, sign)
     family, arguments = _request(name)
     family.build(spec, *arguments)
     if spec.unused:
@@ -148,6 +168,64 @@ def _built(name: str, assume: tuple[str, ...], sign: int) -> Specification:
 def specification(name: str, assume: str | Iterable[str] = (), sign: int = 1) -> Specification:
     """Return the specification ``name``, under preconditions such as ``Z=1``, on one model."""
     return _built(name, (assume,) if isinstance(assume, str) else tuple(assume), sign)
+
+
+class Case(NamedTuple):
+    """Some of the inputs of a specification, in words, and what a formula must return on them."""
+
+    label: str
+    spec: Specification
+
+
+@lru_cache(maxsize=256)
+def _exceptional_cases(name: str, assume: tuple[str, ...], sign: int) -> list[Case]:
+    """Return the cases after the generic one that the assumptions leave possible."""
+    family, arguments = _request(name)
+    found = []
+    for label, build in family.cases.items():
+        spec = _empty(assume, sign)
+        try:
+            build(spec, *arguments)
+            settle(spec)
+        except RuledOut:
+            continue
+        found.append(Case(label, spec))
+    return found
+
+
+def cases(name: str, assume: str | Iterable[str] = (), sign: int = 1) -> list[Case]:
+    """
+    Return the cases of the specification ``name``, the generic one first. Together they hold all
+    inputs but those that :func:`left_out` names.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.verify.specs import cases
+        sage: [case.label for case in cases("xdbl")]
+        ['generic', 'P = O', 'P = (0, 0)', 'P has order 2 and is not (0, 0)']
+
+    A case that an assumption rules out is dropped::
+
+        sage: [case.label for case in cases("xdbl", "Z=1")]
+        ['generic', 'P = (0, 0)', 'P has order 2 and is not (0, 0)']
+    """
+    assumed = (assume,) if isinstance(assume, str) else tuple(assume)
+    generic = Case("generic", specification(name, assumed, sign))
+    return [generic, *_exceptional_cases(name, assumed, sign)]
+
+
+def left_out(name: str) -> list[str]:
+    """
+    Return in words the inputs that are in none of the cases of a specification.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.verify.specs import left_out
+        sage: left_out("xdbl"), left_out("xadd"), left_out("halve")
+        ([], ['D = O', 'D = (0, 0)'], ['whatever breaks the assumptions'])
+    """
+    inputs = _request(name).family.left_out
+    return ["whatever breaks the assumptions"] if inputs is None else list(inputs)
 
 
 class Explanation(NamedTuple):

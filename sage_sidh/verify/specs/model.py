@@ -10,7 +10,11 @@ it in four parts:
 - The *given* values are what a formula may take as its inputs: the symbols, and what is defined
   from them.
 - The *results* are what it must return, either exactly or, in a *projective group* such as
-  `(X : Z)`, up to one common non-zero factor.
+  `(X : Z)`, up to one common non-zero factor. In a *weighted* group, such as Jacobian coordinates,
+  each result takes its own power of that factor.
+
+The generic situation leaves out some inputs, such as the point at infinity. Each of those is a
+*case*: another specification, with the same names and its own symbols.
 
 A specification is written as ordinary arithmetic on :class:`~sage_sidh.program.recorder.Wire`
 objects, which records it as a straight-line program. The prover and a certificate can then replay
@@ -29,7 +33,7 @@ Squaring a point of the projective line. The same name may be a given value and 
     (['i', 'Z', 'x', 'X'], ['x', 'X', 'Z'], [('X', 'Z')])
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sage_sidh._support.errors import unknown
@@ -52,6 +56,10 @@ class Condition(NamedTuple):
 
     wire: Wire
     label: str
+
+
+class RuledOut(Exception):
+    """A user's assumption cannot hold in the case that is being built."""
 
 
 def _numerator(meaning: str, top: str, bottom: str) -> str:
@@ -84,6 +92,15 @@ class Specification:
         self.assumed = dict(assumed or {})
         #: The assumed names that have not been declared as symbols so far.
         self.unused = set(self.assumed)
+        #: The assumptions that this case could not impose. It then holds more inputs than the user
+        #: asked about, so a proof stands and a refutation may not.
+        self.ignored: list[str] = []
+        #: The given names that have no value in this case, such as an abscissa at infinity.
+        self.absent_inputs: set[str] = set()
+        #: The same for the results.
+        self.absent_results: set[str] = set()
+        #: Whether to try formulas with free symbols in GF(p), and their roots in GF(p^2).
+        self.roots_in_extension = False
 
         self.given: dict[str, Wire] = {"i": times_i(self.recorder.wire(1))}
         self.given_meanings = {"i": "a square root of $-1$"}
@@ -97,7 +114,15 @@ class Specification:
         self.result_meanings: dict[str, str] = {}
         #: The sets of results that may share a non-zero factor.
         self.groups: list[tuple[str, ...]] = []
-        #: The member of each group that is written as 1.
+        #: The power of its group's factor that a result takes, where that is not 1.
+        self.weights: dict[str, int] = {}
+        #: The results that may all be off by one rational constant, which the verdict prints.
+        self.up_to_constant: tuple[str, ...] = ()
+        #: The results that are truth values: in each case the constant 1 or 0.
+        self.truths: set[str] = set()
+        #: The results that may have any value in this case, such as `X` where `Z = 0`.
+        self.unspecified: set[str] = set()
+        #: The member of each group that fixes its scale. It has weight 1, and is usually 1.
         self.units: set[str] = set()
         #: The results that also go by a projective pair: ``x`` is ``(X : Z)``.
         self.ratios: dict[str, tuple[str, str]] = {}
@@ -113,6 +138,8 @@ class Specification:
         """Return the value that the user assumed for a symbol, if there is one."""
         if name not in self.assumed:
             return None
+        if self.absent_inputs.intersection(self.assumed[name].names):
+            raise RuledOut
         self.unused.discard(name)
         return evaluate(self.assumed[name], self.given, self.recorder)
 
@@ -149,6 +176,12 @@ class Specification:
         scale = self.scale(bottom, _denominator(name, top, bottom))
         self.give(name, value, meaning)
         self.give(top, value * scale, _numerator(meaning, top, bottom))
+
+    def infinity(self, name: str, top: str, bottom: str, point: str) -> None:
+        """Give the point at infinity of a projective line, which has no affine value ``name``."""
+        self.absent_inputs.add(name)
+        self.give(bottom, 0, f"0, since ${point} = O$")
+        self.scale(top, "any non-zero element")
 
     def bound(self, name: str, meaning: str, kind: Kind = "Fp2") -> Wire:
         """Return a new symbol that :meth:`relate` will determine. A user cannot assume it."""
@@ -200,12 +233,46 @@ class Specification:
         self.result_meanings[bottom] = _denominator(name, top, bottom)
         self.ratios[name] = top, bottom
 
+    def infinite_result(self, name: str, top: str, bottom: str, point: str) -> None:
+        """Name a result that is the point at infinity, `(1 : 0)`, and so has no affine value."""
+        self.absent_results.add(name)
+        self.projective(top, 0, **{bottom: (self.recorder.wire(0), f"0, since ${point} = O$")})
+
+    def group(self, names: Sequence[str], weights: Sequence[int], unit: str) -> None:
+        """
+        Let results that have been asked for be off by the powers ``weights`` of one non-zero
+        factor. The ``unit`` has weight 1.
+        """
+        self.groups.append(tuple(names))
+        self.units.add(unit)
+        self.weights |= {name: weight for name, weight in zip(names, weights) if weight != 1}
+
+    def truth(self, name: str, holds: bool, meaning: str) -> None:
+        """Name a result that is a truth value. A formula must return it in every case."""
+        self.ask(name, int(holds), meaning, required=True)
+        self.truths.add(name)
+
     def complex_result(self, name: str, meaning: str, real: Wire, imaginary: Wire) -> None:
         """Name a required result, which a formula may return whole or as ``re`` and ``im``."""
         self.ask("re", real, f"the real part of {meaning}", required=True)
         self.ask("im", imaginary, f"the imaginary part of {meaning}", required=True)
         self.ask(name, join(real, imaginary), meaning)
         self.parts[name] = "re", "im"
+
+    def leave_open(self, name: str) -> None:
+        """Name a result that may have any value in this case."""
+        self.ask(name, 0, "any element")
+        self.unspecified.add(name)
+
+    def can_give(self, inputs: Iterable[Expression]) -> bool:
+        """Return whether inputs that are bound to these expressions can hold this case."""
+        return not any(self.absent_inputs.intersection(value.names) for value in inputs)
+
+    def can_return(self, outputs: Iterable[Expression]) -> bool:
+        """Return whether outputs that are bound to these expressions can hold its answer."""
+        lacking = self.absent_results | self.unspecified | (self.absent_inputs - set(self.results))
+        specified = [value for value in outputs if value.text not in self.unspecified]
+        return bool(specified) and not any(lacking.intersection(value.names) for value in specified)
 
     def assumptions(self) -> list[str]:
         """Return in words what the situation takes for granted."""
