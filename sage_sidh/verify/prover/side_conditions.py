@@ -99,11 +99,13 @@ class SideConditions:
         """Divide out what divides a polynomial that does not vanish, and so cannot vanish."""
         for nonzero in self._nonzero:
             self._run.tick()
-            while not polynomial.is_constant():
-                common = polynomial.gcd(nonzero)
-                if common.is_constant():
-                    break
+            if polynomial.is_constant():
+                break
+            common = polynomial.gcd(nonzero)
+            while not common.is_constant():
                 polynomial //= common
+                # Squaring removes a high power, such as the Z^256 of [16]P, in a few steps.
+                common = polynomial.gcd(common**2)
         return polynomial
 
     def _unexplained(self, value: Any) -> Any:
