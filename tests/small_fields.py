@@ -14,7 +14,7 @@ def instances(spec, field, fixed=None):
     fixed = {**dict.fromkeys(spec.scales, 1), **(fixed or {})}
 
     def allowed(index, value):
-        return not (index in vanishing and value or index in nonzero and not value)
+        return not ((index in vanishing and value) or (index in nonzero and not value))
 
     def extend(values):
         for index in range(len(values), len(steps)):

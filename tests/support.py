@@ -3,10 +3,12 @@
 import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from glob import glob
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +37,14 @@ def cli(*arguments):
     with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as stop:
         main(list(map(str, arguments)))
     return Outcome(stop.value.code, out.getvalue(), err.getvalue())
+
+
+def run_commands(commands):
+    """Run lines of a manual, each the arguments of sage-sidh as a shell would read them."""
+    for command in commands:
+        words = shlex.split(command, comments=True)
+        expanded = [path for word in words for path in glob(word) or [word]]
+        assert cli(*expanded).status == 0, command
 
 
 def refusal(*arguments):

@@ -3,13 +3,11 @@
 import inspect
 import pkgutil
 import re
-import shlex
 import shutil
-from glob import glob
 from importlib import import_module
 
 import pytest
-from support import ROOT, cli
+from support import ROOT, run_commands
 
 import sage_sidh
 from sage_sidh import formulas, protocol
@@ -26,10 +24,7 @@ COMMANDS = {
 def test_commands_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    for command in COMMANDS[page]:
-        words = shlex.split(command, comments=True)
-        expanded = [path for word in words for path in glob(word) or [word]]
-        assert cli(*expanded).status == 0, command
+    run_commands(COMMANDS[page])
 
 
 def test_the_make_targets_that_pages_name_exist():
