@@ -107,6 +107,9 @@ class Hooks:
 class Machine:
     """The state of one run: its memory, and the calls that are under way."""
 
+    #: What each instruction does. A subclass may know more kinds of value.
+    steps = STEPS
+
     def __init__(
         self, program: LinkedProgram, hooks: Hooks | None = None, limit: int = MAX_INSTRUCTIONS
     ) -> None:
@@ -183,11 +186,11 @@ class Machine:
             for step in steps:
                 frame.step = step
                 if step.op != "phi":
-                    frame[step.result] = STEPS[step.op](self, frame, step)
+                    frame[step.result] = self.steps[step.op](self, frame, step)
             frame.step = last
             if last.op == "ret":
                 return frame[last.operands[0]] if last.operands else None
-            label, previous = STEPS[last.op](self, frame, last), label
+            label, previous = self.steps[last.op](self, frame, last), label
 
     def copy(self, target: Pointer, source: Pointer, size: int) -> None:
         """Copy memory."""
