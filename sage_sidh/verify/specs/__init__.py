@@ -29,27 +29,18 @@ from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import parse
 from sage_sidh.verify.specs import curves, exceptional, fields, isogenies, ladders, pairings
 from sage_sidh.verify.specs.assumptions import settle
+from sage_sidh.verify.specs.family import Family, from_file, is_file, shipped
 from sage_sidh.verify.specs.model import RuledOut, Specification
 
 MAX_ODD_DEGREE = 31
 
 
-class Family(NamedTuple):
-    """
-    How to build a specification, and a few words for it. If it has ``numbers``, it is named with
-    one of them, as in ``xmul:5``, and ``build`` takes that number too.
-    """
-
-    build: Callable[..., None]
-    title: str
-    numbers: range | None = None
-    #: How to build each case but the generic one, by its label.
-    cases: Mapping[str, Callable[..., None]] = {}
-    #: The inputs that are in no case. ``None`` says that the cases do not aim to cover the inputs.
-    left_out: tuple[str, ...] | None = None
-
-
 _ODD = range(3, MAX_ODD_DEGREE + 1, 2)
+
+_CONJUGATES = (
+    "the affine steps multiply by the conjugate of each vertical; for the textbook step, which "
+    "divides by it, use miller.double or miller.add"
+)
 
 FAMILIES = {
     "xdbl": Family(partial(curves.multiple, n=2), "x([2]P)", None, exceptional.DOUBLING, ()),
@@ -99,18 +90,19 @@ FAMILIES = {
     "miller.triple": Family(pairings.projective_triple, "[3]P and its Miller function"),
     "miller.last2": Family(pairings.last_double, "the Miller step from a point of order 2"),
     "miller.last3": Family(pairings.last_triple, "the Miller step from a point of order 3"),
-    "affine.double": Family(pairings.affine_double, "a table-driven doubling step"),
+    "affine.double": Family(pairings.affine_double, "a table-driven doubling step", hint=_CONJUGATES),
     "affine.triple": Family(
-        pairings.affine_triple, "a table-driven tripling step, for P and psi(P)"
+        pairings.affine_triple, "a table-driven tripling step, for P and psi(P)", hint=_CONJUGATES
     ),
-    "affine.last3": Family(pairings.affine_last_triple, "the last such step"),
-    "affine.ell": Family(pairings.affine_ell, "a table-driven step that multiplies by N", _ODD),
-    "affine.line": Family(pairings.affine_line, "one line over its vertical, for P and psi(P)"),
+    "affine.last3": Family(pairings.affine_last_triple, "the last such step", hint=_CONJUGATES),
+    "affine.ell": Family(pairings.affine_ell, "a table-driven step that multiplies by N", _ODD, hint=_CONJUGATES),
+    "affine.line": Family(pairings.affine_line, "one line over its vertical, for P and psi(P)", hint=_CONJUGATES),
     "cyclo.square": Family(partial(fields.cyclotomic_power, n=2), "z^2 for z of norm 1"),
     "cyclo.cube": Family(partial(fields.cyclotomic_power, n=3), "z^3 for z of norm 1"),
     "cyclo.power": Family(fields.cyclotomic_power, "z^N for z of norm 1", range(1, 65)),
     "fp2": Family(fields.element, "facts about z = re + i*im"),
     "invert": Family(fields.inverses, "the inverses of z1 .. zN", range(1, 17)),
+    **shipped(),
 }
 
 
@@ -122,18 +114,20 @@ class _Request(NamedTuple):
     """A family, with what followed the colon in its name."""
 
     family: Family
-    arguments: tuple[int | list[str], ...]
+    arguments: tuple[int | tuple[str, ...], ...]
 
 
 def _request(name: str) -> _Request:
     """Return the family that a name such as ``xmul:5`` asks for."""
+    if is_file(name):
+        return _Request(from_file(name), ())
     key, colon, argument = (part.strip() for part in name.partition(":"))
     key = key.lower()
     if key == "free":
         symbols = [symbol.strip() for symbol in argument.split(",")]
         if not all(map(str.isidentifier, symbols)) or len({"i", *symbols}) <= len(symbols):
             raise InputError("free needs a list of different names other than i, as in free:x,y")
-        return _Request(_FREE, (symbols,))
+        return _Request(_FREE, (tuple(symbols),))
     if key not in FAMILIES:
         raise unknown("specification", name, FAMILIES)
     family = FAMILIES[key]
@@ -147,27 +141,36 @@ def _request(name: str) -> _Request:
     return _Request(family, (int(argument),))
 
 
-def _empty(assume: tuple[str, ...], sign: int) -> Specification:
+def _empty(family: Family, assume: tuple[str, ...], sign: int) -> Specification:
     """Return a specification that holds only the user's assumptions."""
     assumed = assignment_table(assume, "SYMBOL=EXPR")
-    return Specification({symbol: parse(value) for symbol, value in assumed.items()}, sign)
+    spec = Specification({symbol: parse(value) for symbol, value in assumed.items()}, sign)
+    spec.user_file = family.user_file
+    return spec
 
 
 @lru_cache(maxsize=256)
-def _built(name: str, assume: tuple[str, ...], sign: int) -> Specification:
-    """Return a specification. It is kept, with its sample points, for the next formula."""
-    spec = _empty(assume, sign)
-    family, arguments = _request(name)
-    family.build(spec, *arguments)
+def _built(request: _Request, assume: tuple[str, ...], sign: int) -> Specification:
+    """Return a generic case. It is kept, with its sample points, for the next formula."""
+    spec = _empty(request.family, assume, sign)
+    request.family.build(spec, *request.arguments)
+    return spec
+
+
+def _as_tuple(assume: str | Iterable[str]) -> tuple[str, ...]:
+    return (assume,) if isinstance(assume, str) else tuple(assume)
+
+
+def specification(name: str, assume: str | Iterable[str] = (), sign: int = 1) -> Specification:
+    """
+    Return the specification ``name``, under preconditions such as ``Z=1``, on one model. A name
+    that ends in ``.toml`` is the path of a user's file.
+    """
+    spec = _built(_request(name), _as_tuple(assume), sign)
     if spec.unused:
         symbol = quote(min(spec.unused))
         raise InputError(f"{symbol} is no free symbol of {name}, so it cannot be assumed")
     return spec
-
-
-def specification(name: str, assume: str | Iterable[str] = (), sign: int = 1) -> Specification:
-    """Return the specification ``name``, under preconditions such as ``Z=1``, on one model."""
-    return _built(name, (assume,) if isinstance(assume, str) else tuple(assume), sign)
 
 
 class Case(NamedTuple):
@@ -178,12 +181,12 @@ class Case(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _exceptional_cases(name: str, assume: tuple[str, ...], sign: int) -> list[Case]:
+def _exceptional_cases(request: _Request, assume: tuple[str, ...], sign: int) -> list[Case]:
     """Return the cases after the generic one that the assumptions leave possible."""
-    family, arguments = _request(name)
+    family, arguments = request
     found = []
     for label, build in family.cases.items():
-        spec = _empty(assume, sign)
+        spec = _empty(family, assume, sign)
         try:
             build(spec, *arguments)
             settle(spec)
@@ -209,9 +212,9 @@ def cases(name: str, assume: str | Iterable[str] = (), sign: int = 1) -> list[Ca
         sage: [case.label for case in cases("xdbl", "Z=1")]
         ['generic', 'P = (0, 0)', 'P has order 2 and is not (0, 0)']
     """
-    assumed = (assume,) if isinstance(assume, str) else tuple(assume)
+    assumed = _as_tuple(assume)
     generic = Case("generic", specification(name, assumed, sign))
-    return [generic, *_exceptional_cases(name, assumed, sign)]
+    return [generic, *_exceptional_cases(_request(name), assumed, sign)]
 
 
 def left_out(name: str) -> list[str]:
@@ -226,6 +229,11 @@ def left_out(name: str) -> list[str]:
     """
     inputs = _request(name).family.left_out
     return ["whatever breaks the assumptions"] if inputs is None else list(inputs)
+
+
+def hint(name: str) -> str:
+    """Return what a user should know on being refuted by a specification, if anything."""
+    return _request(name).family.hint
 
 
 class Explanation(NamedTuple):
@@ -255,10 +263,12 @@ def explain(name: str) -> Explanation:
     build, title = family.build, family.title
     number = arguments[0] if family.numbers else None
     if isinstance(build, partial):
-        number = build.keywords["n"]
+        number = build.keywords.get("n", number)
         build = build.func
     text = re.sub("``(.*?)``", r"\1", inspect.getdoc(build) or "")
     text = re.sub(r"\*([a-z ]+)\*", r"\1", text).replace("`", "$")
+    if family.statement is not None:
+        text = family.statement
     paragraphs = [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
     if number is not None:
         title = re.sub(r"\bN\b|(?<=z)N", str(number), title)

@@ -11,22 +11,25 @@ from typing import Any
 
 from sage_sidh.program.model import Algebra, apply
 from sage_sidh.program.operations import COMPLEX
-from sage_sidh.program.recorder import Recorder
+from sage_sidh.program.recorder import Recorder, Wire
 from sage_sidh.verify.specs.model import RuledOut, Specification, evaluate
+
+_MAX_DEGREE = 12
 
 
 def _numerator(spec: Specification, name: str) -> tuple[Any, list[str]] | None:
     """
     Return the polynomial that vanishes where the assumption on ``name`` holds, and the symbols that
-    its variables stand for. Return ``None`` if it involves `i` or divides by zero.
+    its variables stand for. Return ``None`` if it is large, has `i` or divides by zero.
     """
     from sage.all import QQ, PolynomialRing
 
     recorder = Recorder(spec.recorder.steps)
     value = evaluate(spec.assumed[name], spec.given, recorder)
-    program = recorder.finish(
-        {"difference": recorder.wire_type(recorder, spec.given[name].index) - value}
-    )
+    difference = Wire(recorder, spec.given[name].index) - value
+    if spec.degree_bound(difference) > _MAX_DEGREE:
+        return None
+    program = recorder.finish({"difference": difference})
     steps = {index: program.steps[index] for index in program.needed()}
     if any(step.op in COMPLEX for step in steps.values()):
         return None
@@ -52,7 +55,7 @@ def _never_vanishes(polynomial: Any, symbols: list[str], spec: Specification) ->
 def settle(spec: Specification) -> None:
     """Deal with the assumptions that a case has not used. Raise ``RuledOut`` if one is false."""
     for name in sorted(spec.unused):
-        if name in spec.absent_inputs or not spec.can_give([spec.assumed[name]]):
+        if name not in spec.given or not spec.can_give([spec.assumed[name]]):
             raise RuledOut
         found = _numerator(spec, name)
         if found and not found[0]:

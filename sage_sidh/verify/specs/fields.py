@@ -61,7 +61,7 @@ def inverses(s: Specification, n: int) -> None:
         s.ask(f"z{k}", 1 / z, f"$1/z_{{{k}}}$", required=True)
 
 
-def free(s: Specification, names: list[str]) -> None:
+def free(s: Specification, names: tuple[str, ...]) -> None:
     """
     An identity of algebra in unrelated symbols. By itself it says nothing about curves.
 

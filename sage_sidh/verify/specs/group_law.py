@@ -64,12 +64,13 @@ class Line(NamedTuple):
 class Curve:
     """The curve `by^2 = x^3 + ax^2 + cx + d`. The group law does not need `d`."""
 
-    def __init__(self, a: Element, c: Element = 1, b: Element = None) -> None:
-        self.a, self.c, self.b = a, c, b
+    def __init__(self, a: Element, c: Element = 1, b: Element = None, d: Element = None) -> None:
+        self.a, self.c, self.b, self.d = a, c, b, d
 
     def f(self, x: Element) -> Element:
-        """Return the right-hand side, for `d = 0`."""
-        return ((x + self.a) * x + self.c) * x
+        """Return the right-hand side. Where `d` is not given it is 0."""
+        value = ((x + self.a) * x + self.c) * x
+        return value if self.d is None else value + self.d
 
     def df(self, x: Element) -> Element:
         """Return its derivative."""
@@ -110,10 +111,19 @@ class Curve:
                 total = twist.chord(total, P).total
         return total
 
+    def _first_division_polynomial(self, x: Element, n: int) -> Element:
+        r"""Return `\psi_3` or `\psi_4/2y` of any curve with `b = 1`, from its usual `b_k`."""
+        b2, b4, b6, b8 = 4 * self.a, 2 * self.c, 4 * self.d, 4 * self.a * self.d - self.c**2
+        if n == 3:
+            coefficients = [3, b2, 3 * b4, 3 * b6, b8]
+        else:
+            coefficients = [2, b2, 5 * b4, 10 * b6, 10 * b8, b2 * b8 - b4 * b6, b4 * b8 - b6**2]
+        return reduce(lambda total, coefficient: total * x + coefficient, coefficients)
+
     def division_polynomials(self, x: Element) -> DivisionPolynomials:
         r"""
-        Return the function `g(n) = \psi_n` for odd `n`, and `\psi_n/2y` for even `n`, where `c =
-        1`.
+        Return the function `g(n) = \psi_n` for odd `n`, and `\psi_n/2y` for even `n`. Unless `d`
+        is given, `c` must be 1.
 
         These depend on `x` alone, and `\psi_n` vanishes exactly at the `n`-torsion. The usual
         recurrences give `g(2m)` and `g(2m + 1)`; in the second, the product of even indices lacks
@@ -135,6 +145,8 @@ class Curve:
             m = n // 2
             if n <= 2:
                 return min(n, 1)
+            if n <= 4 and self.d is not None:
+                return self._first_division_polynomial(x, n)
             if n == 3:
                 return ((3 * x + 4 * a) * x + 6) * x**2 - 1
             if n == 4:
@@ -184,7 +196,7 @@ class Velu:
 
     It sends `x` to `x + \sum (v_T/(x - x_T) + u_T/(x - x_T)^2)`, where `u_T = 4f(x_T)`, and `v_T`
     is `2f'(x_T)`, or half that for order 2. With `v = \sum v_T` and `w = \sum (u_T + x_T v_T)`, its
-    codomain is `y^2 = x^3 + ax^2 + (c - 5v)x - 4av - 7w`.
+    codomain is `y^2 = x^3 + ax^2 + (c - 5v)x + d - 4av - 7w`.
     """
 
     def __init__(
@@ -197,6 +209,8 @@ class Velu:
         v = reduce(add, (v for _, v, _ in self.terms))
         w = reduce(add, (x * v if u is None else u + x * v for x, v, u in self.terms))
         self.a4, self.a6 = curve.c - 5 * v, -4 * curve.a * v - 7 * w
+        if curve.d is not None:
+            self.a6 = self.a6 + curve.d
 
     def x(self, x: Element) -> Element:
         """Return the abscissa of the image."""

@@ -39,7 +39,7 @@ from typing import Any, NamedTuple
 from sage_sidh._support.errors import unknown
 from sage_sidh._support.expression import OPERATORS, Expression
 from sage_sidh.formulas.field import join, times_i
-from sage_sidh.program.model import Kind
+from sage_sidh.program.model import Kind, Program, Step
 from sage_sidh.program.recorder import Recorder, Wire
 
 
@@ -56,6 +56,13 @@ class Condition(NamedTuple):
 
     wire: Wire
     label: str
+
+
+class UserFile(NamedTuple):
+    """The name and the SHA-256 hash of a specification that a user wrote."""
+
+    name: str
+    sha256: str
 
 
 class RuledOut(Exception):
@@ -87,6 +94,8 @@ class Specification:
         """Start with `i` as the only given value. ``assumed`` holds the user's preconditions."""
         self.recorder = Recorder()
         self.sign = sign
+        #: Where it comes from, if it is not one of ours.
+        self.user_file: UserFile | None = None
         #: The coefficient of the codomain for each sign, if this specification has two models.
         self.models: dict[int, str] = {}
         self.assumed = dict(assumed or {})
@@ -116,8 +125,8 @@ class Specification:
         self.groups: list[tuple[str, ...]] = []
         #: The power of its group's factor that a result takes, where that is not 1.
         self.weights: dict[str, int] = {}
-        #: The results that may all be off by one rational constant, which the verdict prints.
-        self.up_to_constant: tuple[str, ...] = ()
+        #: The sets of results that may be off by one rational constant, which the verdict prints.
+        self.constant_groups: list[tuple[str, ...]] = []
         #: The results that are truth values: in each case the constant 1 or 0.
         self.truths: set[str] = set()
         #: The results that may have any value in this case, such as `X` where `Z = 0`.
@@ -273,6 +282,34 @@ class Specification:
         lacking = self.absent_results | self.unspecified | (self.absent_inputs - set(self.results))
         specified = [value for value in outputs if value.text not in self.unspecified]
         return bool(specified) and not any(lacking.intersection(value.names) for value in specified)
+
+    def _steps_of(self, wire: Wire) -> dict[int, Step]:
+        """Return the steps that a value depends on, in order."""
+        program = Program(tuple(wire.recorder.steps), ())
+        return {index: program.steps[index] for index in program.needed([wire.index])}
+
+    def symbols_of(self, wire: Wire) -> list[str]:
+        """Return the symbols that a value depends on."""
+        return [step.value for step in self._steps_of(wire).values() if step.op == "input"]
+
+    def degree_bound(self, wire: Wire, symbol: str | None = None) -> int:
+        """
+        Bound the degrees of a value's numerator and denominator in ``symbol``. Without a symbol,
+        bound its size, by giving degree 1 to every symbol and integer.
+        """
+        degrees: dict[int, tuple[int, int]] = {}
+        for index, step in self._steps_of(wire).items():
+            if not step.args:
+                degrees[index] = int(symbol is None or step.value == symbol), 0
+                continue
+            (a, b), (c, d) = degrees[step.args[0]], degrees[step.args[-1]]
+            if step.op in ("mul", "sqr"):
+                degrees[index] = a + c, b + d
+            elif step.op == "div":
+                degrees[index] = a + d, b + c
+            else:
+                degrees[index] = (max(a + d, c + b), b + d) if len(step.args) > 1 else (a, b)
+        return max(degrees[wire.index])
 
     def assumptions(self) -> list[str]:
         """Return in words what the situation takes for granted."""
