@@ -30,7 +30,12 @@ FORMAT_VERSION = 1
 SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
 
 _MAX_TOML_BYTES = 2**20
-_TABLES = ("types", "constants", "fp_constants", "fp2", "fp", "predicates", "block_copies")
+_TABLES = ("types", "constants", "fp_constants", "fp2", "fp", "block_copies")
+_TABLES += ("predicates", "fp_predicates")
+_CONDITION = r"\s+if\s+(?P<mask>\w+)(?:\s*==\s*(?P<on>-?(?:0[xX][0-9a-fA-F]+|[1-9][0-9]*)))?"
+_SELECTION = re.compile(rf"(?P<chosen>.+?){_CONDITION}\s+else\s+(?P<otherwise>.+)")
+_SWAP = re.compile(rf"swap\s+(?P<first>\w+)\s*,\s*(?P<second>\w+){_CONDITION}")
+_ROOT = re.compile(r"(?P<target>\w+\s*=)?\s*sqrt\((?P<square>[\w ]+)\)(?P<true>;\s*return true)?")
 _FIELD_KEYS = {"modulus": str | int, "limbs": int, "word": int, "radix": int, "montgomery": bool}
 _RANGES_KEYS = {"elements": str, "arguments": dict, "primitives": dict}
 _CONTRACT_KEYS = {"needs": str | list, "gives": str | list}
@@ -49,6 +54,17 @@ class Integer(NamedTuple):
     name: str
 
 
+class Choice(NamedTuple):
+    """How a constant-time selection is steered: its integer ``mask`` must be ``on``, or 0."""
+
+    mask: str
+    on: int
+    #: The result if the mask is 0.
+    otherwise: Expression
+    #: In a swap, the second parameter that is written.
+    partner: str | None = None
+
+
 class Primitive(NamedTuple):
     """A call that sets the parameter ``target``, or returns, or tests that ``value`` is zero."""
 
@@ -58,12 +74,35 @@ class Primitive(NamedTuple):
     value: Expression
     #: The type of each parameter that is an integer. The others are field elements.
     integers: Mapping[str, Integer]
+    choice: Choice | None = None
+    #: Whether the result is a square root of ``value``, and whether the call then returns true.
+    is_root: bool = False
+    returns_true: bool = False
 
     @property
     def operands(self) -> list[str]:
         """The parameters that are field elements, and are read."""
-        named = {name.rstrip("'") for name in self.value.names}
+        names = [*self.value.names, *(self.choice.otherwise.names if self.choice else ())]
+        named = {name.rstrip("'") for name in names}
         return [name for name in self.parameters if name in named and name not in self.integers]
+
+    @property
+    def writes(self) -> list[str]:
+        """The parameters that are written."""
+        return [name for name in (self.target, self.choice and self.choice.partner) if name]
+
+    def parts(self) -> list["Primitive"]:
+        """Return a primitive for each element that the call gives. Only a swap has two."""
+        choice = self.choice
+        if not choice or not choice.partner:
+            return [self]
+        mirrored = choice._replace(otherwise=self.value, partner=self.target)
+        return [self, self._replace(target=choice.partner, value=choice.otherwise, choice=mirrored)]
+
+    def value_for(self, integers: Mapping[str, Any]) -> Expression:
+        """Return the expression that counts, given the values of the integer parameters."""
+        choice = self.choice
+        return choice.otherwise if choice and not integers[choice.mask] else self.value
 
 
 class Project(NamedTuple):
@@ -107,6 +146,16 @@ class Library(NamedTuple):
     #: Each field that the library can be built for.
     fields: Sequence[StoredField]
     ranges: Ranges | None
+    #: The constant-time selections, swaps and negations, and the square roots.
+    selections: Mapping[str, Primitive] = {}
+    roots: Mapping[str, Primitive] = {}
+    #: What a predicate returns when it holds. If that is not stated, it is only not 0.
+    true_value: int | None = None
+
+    @property
+    def functions(self) -> dict[str, Primitive]:
+        """All that the file gives a meaning to, and whose body is therefore not followed."""
+        return {**self.primitives, **self.selections, **self.roots, **self.predicates}
 
 
 def read_toml(text: str, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -162,17 +211,63 @@ def _signature(text: str) -> tuple[str, tuple[str, ...], dict[str, Integer]]:
     return match[1], tuple(dict(pairs)), integers
 
 
-def _primitives(table: Mapping[str, Any], kind: str) -> dict[str, Primitive]:
-    primitives = {}
-    for signature, body in table.items():
-        name, parameters, integers = _signature(signature)
-        target, equals, value = str(body).rpartition("=")
-        expression = parse(value)
-        strangers = {n.rstrip("'") for n in expression.names} - {*parameters, "i"}
-        if strangers or (equals and target.strip() not in parameters):
-            raise InputError(f"the meaning of {name} uses a name that is not one of its parameters")
-        primitives[name] = Primitive(kind, parameters, target.strip() or None, expression, integers)
-    return primitives
+def _choice(name: str, match: re.Match[str], otherwise: str, true_value: int | None) -> Choice:
+    on = int(match["on"], 0) if match["on"] else true_value
+    if not on:
+        raise InputError(
+            f"say which value of {match['mask']} makes {name} act, as in "
+            f"'if {match['mask']} == 0xFFFFFFFF', or state the library's true value"
+        )
+    return Choice(match["mask"], on, parse(otherwise))
+
+
+def _primitive(signature: str, body: str, kind: str, true_value: int | None) -> Primitive:
+    """Read a meaning such as ``r = a + b``, ``r = b if c else a``, ``swap a, b if c`` or a root."""
+    name, parameters, integers = _signature(signature)
+    choice, root = None, _ROOT.fullmatch(body)
+    if swap := _SWAP.fullmatch(body):
+        choice = _choice(name, swap, swap["first"], true_value)._replace(partner=swap["second"])
+        body = f"{swap['first']} = {swap['second']}"
+    elif selection := _SELECTION.fullmatch(body):
+        choice = _choice(name, selection, selection["otherwise"], true_value)
+        body = selection["chosen"]
+    elif root:
+        body = f"{root['target'] or ''}{root['square']}"
+    target, equals, value = body.rpartition("=")
+    primitive = Primitive(
+        kind=kind,
+        parameters=parameters,
+        target=target.strip() or None,
+        value=parse(value),
+        integers=integers,
+        choice=choice,
+        is_root=bool(root),
+        returns_true=bool(root and root["true"] and equals),
+    )
+    names = [*primitive.value.names, *(choice.otherwise.names if choice else ())]
+    strangers = {n.rstrip("'") for n in names} - {*parameters, "i"}
+    if strangers or (equals and target.strip() not in parameters):
+        raise InputError(f"the meaning of {name} uses a name that is not one of its parameters")
+    if choice and (choice.mask not in integers or choice.mask in (*names, *primitive.writes)):
+        raise InputError(f"the mask of {name} must be an integer parameter, as in (a, b, c: u32)")
+    return primitive
+
+
+def _primitives(
+    table: Mapping[str, Any], kind: str, true_value: int | None = None
+) -> dict[str, Primitive]:
+    return {
+        _signature(signature)[0]: _primitive(signature, str(body).strip(), kind, true_value)
+        for signature, body in table.items()
+    }
+
+
+def _predicates(tables: Mapping[str, Any]) -> dict[str, Primitive]:
+    found = _primitives(tables["predicates"], "fp2") | _primitives(tables["fp_predicates"], "fp")
+    for name, predicate in found.items():
+        if predicate.choice or predicate.is_root:
+            raise InputError(f"the predicate {name} must be an expression that is 0 when it holds")
+    return found
 
 
 def macros(table: Mapping[str, Any], what: str) -> dict[str, int | str | None]:
@@ -271,7 +366,7 @@ def _ranges(table: Any, name: str, primitives: Mapping[str, Primitive]) -> Range
 def load_library(library: str | Path) -> Library:
     """Return a shipped library by name, or the one in a ``.toml`` file."""
     keys = {"elements_are_arrays": bool, "element_words": str, **dict.fromkeys(_TABLES, dict)}
-    keys |= {"build": dict, "halves": list, "field": list, "ranges": dict}
+    keys |= {"build": dict, "halves": list, "field": list, "ranges": dict, "true": int}
     name, folder = str(library), None
     if name.lower().endswith(".toml"):
         document, folder = read_toml_file(Path(library), keys), Path(library).resolve().parent
@@ -305,9 +400,13 @@ def load_library(library: str | Path) -> Library:
     halves = list(map(str, document.get("halves", PARTS)))
     if len(halves) != 2 or halves[0] == halves[1]:
         raise InputError(f"{name}: halves must name the real part, and then the imaginary part")
-    primitives = _primitives(tables["fp2"], "fp2") | _primitives(tables["fp"], "fp")
+    true_value = document.get("true")
+    if true_value is not None and (isinstance(true_value, bool) or not true_value):
+        raise InputError(f"{name}: true must be an integer other than 0, such as 0xFFFFFFFF or -1")
+    primitives = _primitives(tables["fp2"], "fp2", true_value)
+    primitives |= _primitives(tables["fp"], "fp", true_value)
     has_fp2 = bool(tables["fp2"]) or "fp2" in tables["types"].values()
-    predicates = _primitives(tables["predicates"], "fp2")
+    predicates = _predicates(tables)
     fields = [_field(k, f"a [[field]] of {name}", has_fp2) for k in document.get("field", [])]
     for key, primitive in (primitives | predicates).items():
         if fields and {"p", "R"} & set(primitive.operands):
@@ -323,11 +422,14 @@ def load_library(library: str | Path) -> Library:
         tables["types"],
         constants,
         document.get("element_words", ""),
-        primitives,
+        {key: item for key, item in primitives.items() if not (item.choice or item.is_root)},
         predicates,
         copies,
         _project(document.get("build", {}), name, folder),
         halves,
         fields,
         ranges,
+        selections={key: item for key, item in primitives.items() if item.choice},
+        roots={key: item for key, item in primitives.items() if item.is_root},
+        true_value=true_value,
     )

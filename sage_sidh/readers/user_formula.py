@@ -6,7 +6,7 @@ returned values, by position, and the arguments that it writes to; never its loc
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -25,6 +25,57 @@ class PointerArgument(NamedTuple):
     kind: Hashable
     #: The functions that it is passed to. Only arguments of one function are tried together.
     functions: set[str]
+
+
+class Guard(NamedTuple):
+    """A test that a path has made, and whether it found the value in ``register`` to be zero."""
+
+    register: Register
+    is_zero: bool
+    #: The predicate and its line, in words.
+    test: str
+
+    def __str__(self) -> str:
+        return f"{self.test} is {'true' if self.is_zero else 'false'}"
+
+
+class Root(NamedTuple):
+    """A square root that the code takes. The listing reads its ``register`` as an input."""
+
+    register: Register
+    square: Register
+    origin: str
+    #: Whether it is taken in GF(p).
+    is_real: bool = False
+
+
+class Route(NamedTuple):
+    """What a listing says beside its values: the tests on its way, and the roots that it takes."""
+
+    guards: tuple[Guard, ...] = ()
+    roots: tuple[Root, ...] = ()
+
+
+class Fork(NamedTuple):
+    """The start of a function, up to a test that it needs the answer to."""
+
+    listing: Listing
+    route: Route
+    #: The test, as it is if the answer is no.
+    guard: Guard
+
+
+class DeadEnd(NamedTuple):
+    """A path that gives no result: the program ``stops`` itself, or we cannot follow it."""
+
+    listing: Listing
+    route: Route
+    reason: str
+    stops: bool
+
+
+#: The answers to the tests on the way to a place in a function, in order. True means zero.
+Answers = tuple[bool, ...]
 
 
 @dataclass
@@ -56,6 +107,11 @@ class UserFormula:
     alike: list[tuple[Register, Register]] = field(default_factory=list)
     #: The primitives whose meaning came from a library file. Only C and Rust have one.
     trusted: list[str] | None = None
+    #: The outputs that are integers, and are read as 1 if they are not 0.
+    truths: list[Register] = field(default_factory=list)
+    route: Route = field(default_factory=Route)
+    #: If the function tests field elements, this is one of its paths, and here are all of them.
+    follow: "Callable[[Answers], UserFormula | Fork | DeadEnd] | None" = None
 
     def watch_members(self, also_written: Iterable[Register] = ()) -> None:
         """
@@ -139,3 +195,15 @@ def unseen_by_caller(name: str, visible: Sequence[str]) -> InputError:
             f"returned values are named by position, and the outputs can be {', '.join(visible)}"
         )
     return InputError(f"the caller does not see {name}, so it cannot be an output; {advice}")
+
+
+def walk(
+    follow: Callable[[Answers], UserFormula | Fork | DeadEnd], answers: Answers = ()
+) -> Iterator[UserFormula | DeadEnd]:
+    """Yield the end of every path, whether or not any input takes it."""
+    node = follow(answers)
+    if isinstance(node, Fork):
+        yield from walk(follow, (*answers, False))
+        yield from walk(follow, (*answers, True))
+    else:
+        yield node

@@ -25,6 +25,7 @@ Running
 Recording
     ``cells`` keeps track of the field elements in memory, ``primitives`` stands in for the
     library, ``arguments`` sets up a call, and ``caller`` returns the ``UserFormula``.
+    ``predicates`` answers the tests of elements, and ``paths`` runs again for each answer.
     ``usage`` lists what that relies on, and ``on_limbs`` runs the primitives' real bodies,
     sped up by ``promotion``.
 """

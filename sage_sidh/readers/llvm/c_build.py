@@ -138,7 +138,7 @@ class CBuild(Build):
         root: Path | None,
     ) -> None:
         self.file, self.library, self._clang, self._root = file, library, clang, root
-        self._names = [*library.primitives, *library.predicates, *library.constants]
+        self._names = [*library.functions, *library.constants]
         self.units: dict[Module, Unit] = {}
         self._symbols: dict[Module, dict[str, list[str]]] = {}
         self._functions: dict[str, Function] = {}

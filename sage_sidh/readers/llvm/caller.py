@@ -1,25 +1,23 @@
 """
 Calling a user's function, then perhaps its evaluation function, as their caller would.
 
-Inputs and outputs name cells of the caller's memory. The call is made in the user's build, and
-again in each build that must not matter, such as the one without assertions. All must leave the
-same values.
+Inputs and outputs name cells of the caller's memory. A :class:`Run` is one call in one build, along
+one path; :mod:`~sage_sidh.readers.llvm.paths` makes as many as are needed.
 """
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError, quote
-from sage_sidh.program.listing import Register
+from sage_sidh.program.listing import Instruction, Register
 from sage_sidh.readers.llvm.arguments import Arguments, Place, root_of
-from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.cells import ElementLayout, Pieces, leaves
+from sage_sidh.readers.llvm.cells import Pieces, leaves
+from sage_sidh.readers.llvm.predicates import is_true
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
 from sage_sidh.readers.llvm.usage import CompiledFormula, Usage
 from sage_sidh.readers.llvm.values import Byte, Unknown
-from sage_sidh.readers.user_formula import PointerArgument, UserFormula, by_register
+from sage_sidh.readers.user_formula import PointerArgument, by_register
 
 
 def _integer(item: Assignment, values: range) -> int:
@@ -51,16 +49,13 @@ class Run:
 
     def __init__(
         self,
-        build: Build,
+        recorder: PrimitiveRecorder,
         functions: Sequence[str],
         inputs: Sequence[Assignment],
         outputs: Sequence[Assignment],
         placement: Mapping[str, str],
     ) -> None:
-        self.recorder = PrimitiveRecorder(
-            build, ElementLayout.of(build.element_types, build.library.halves)
-        )
-        self.cells = self.recorder.cells
+        self.recorder, self.cells = recorder, recorder.cells
         self.calls = [
             Arguments(
                 self.recorder, name, "0" * (k + 1), [item.name for item in (*inputs, *outputs)]
@@ -91,8 +86,14 @@ class Run:
                 if owner is call:
                     self._give(call.resolve(name), item)
             self._call(call)
-        build.check_run(self.recorder.machine)
-        self._results = [(*self._output(item.name), item) for item in outputs]
+        recorder.build.check_run(recorder.machine)
+        self._outputs = [(*self._output(item.name), item) for item in outputs]
+        self._results = [output for output in self._outputs if output[0].type.element]
+        self._truths = {
+            register: self._truth(place, register)
+            for place, register, _ in self._outputs
+            if not place.type.element
+        }
         #: What the caller finds in each input and output, in a form that two runs can compare.
         self.outcome = self._settle()
 
@@ -193,16 +194,23 @@ class Run:
         place = (call or (self.calls[-1] if self.calls[-1].has(name) else self.calls[0])).resolve(
             name
         )
-        if not place.type.element:
-            raise InputError(f"the output {quote(text)} is not a field element")
-        return place, self._register(place, text)
+        if place.type.element:
+            return place, self._register(place, text)
+        named = next(leaves(place.pointer, place.type.size), None)
+        return place, named[2] if named else Register(text)
+
+    def _truth(self, place: Place, register: Register) -> bool:
+        """Give an integer output the value 1 if it is not 0."""
+        holds = is_true(_bytes_at(place), f"the output {register}")
+        self.cells.listing.emit(Instruction("copy", register, (int(holds),), self.cells.origin))
+        return holds
 
     def _settle(self) -> list[object]:
         cells = [
             self.cells.settle(pointer, str(kind.element), register)
             for (pointer, kind), register, _ in (*self._elements, *self._results)
         ]
-        return [cells, self.formula().watched]
+        return [cells, self._truths, self.formula().watched]
 
     def _found(self, place: Place, item: Assignment) -> tuple[str, Pieces]:
         """Return the name of an input or an output, and the element that is there now."""
@@ -239,7 +247,9 @@ class Run:
             f"{last.name}.{k}": bool(last.places[k].pointer.block.written_extent)
             for k in self._handed
         }
-        watched |= {k: _bytes_at(place) != given for k, (place, _, given) in self._integers.items()}
+        for name, (place, _, given) in self._integers.items():
+            if not any(place.pointer == output.pointer for output, _, _ in self._outputs):
+                watched[name] = _bytes_at(place) != given
         assumptions = [*self._assumptions, *recorder.build.assumptions()]
         if self.cells.has_read_zeros:
             assumptions.append("an element whose bytes are all zero is 0")
@@ -247,7 +257,7 @@ class Run:
             name=" + ".join(call.name for call in self.calls),
             listing=self.cells.listing,
             inputs=by_register((register, item) for _, register, item in self._elements),
-            outputs=by_register((register, item) for _, register, item in self._results),
+            outputs=by_register((register, item) for _, register, item in self._outputs),
             watched=watched,
             settings=[f"{name} = {value}" for name, (_, value, _) in self._integers.items()]
             + [
@@ -260,34 +270,9 @@ class Run:
             assertions=recorder.assertions,
             pointers=self._pointers(),
             trusted=list(recorder.used),
+            truths=list(self._truths),
+            route=recorder.tests.route(),
             usage=self.usage(),
         )
         formula.watch_members(self._written_scalars)
         return formula
-
-
-def read_call(
-    build: Build,
-    functions: Sequence[str],
-    inputs: Sequence[Assignment],
-    outputs: Sequence[Assignment],
-    placement: Mapping[str, str] | None = None,
-) -> UserFormula:
-    """Run one function, or a codomain function and its evaluation function, on named inputs."""
-    run = Run(build, functions, inputs, outputs, placement or {})
-    formula = run.formula()
-    for difference, variant in build.variants():
-        try:
-            other = Run(variant, functions, inputs, outputs, placement or {})
-        except InputError as error:
-            raise InputError(f"{error}; this depends on {difference}") from None
-        if other.outcome != run.outcome:
-            raise InputError(f"the result of {formula.name} depends on {difference}")
-        formula.variants[difference] = other.usage()
-        # A build without assertions must not hide one that fails.
-        if len(other.recorder.assertions) > len(formula.assertions):
-            formula.assumptions.append(
-                "its assertions, which this build leaves out, are not proved"
-            )
-    formula.placed = partial(read_call, build, functions, inputs, outputs)
-    return formula

@@ -95,6 +95,11 @@ Pieces = Sequence[Element]
 ZERO = Element(0, "0")
 
 
+def digest(history: object) -> str:
+    """Return a short name for the way in which something was computed."""
+    return blake2b(repr(history).encode(), digest_size=20).hexdigest()
+
+
 def _leaves(
     kind: SourceType, name: str, start: int, span: range
 ) -> Iterator[tuple[int, SourceType, str]]:
@@ -179,15 +184,15 @@ class Cells:
 
     def new(self, value: Register | int, kind: str, history: object) -> Pieces:
         """Return an element with the value that a register has now."""
-        digest = blake2b(repr(history).encode(), digest_size=20).hexdigest()
+        made = digest(history)
         if isinstance(value, Register) and not value.name.startswith("%"):
             value = self.listing.compute("copy", (value,), self.origin)
         if len(self.layout.spans(kind)) == 1:
-            return [Element(value, digest)]
+            return [Element(value, made)]
         halves: list[Register | int] = [value, 0]
         if isinstance(value, Register):
             halves = [Register(value.name, 0), Register(value.name, 1)]
-        return [Element(half, f"{digest}.{k}") for k, half in enumerate(halves)]
+        return [Element(half, f"{made}.{k}") for k, half in enumerate(halves)]
 
     def holds(self, cell: Register, pieces: Pieces) -> bool:
         """Return whether a cell's register has the value of an element."""

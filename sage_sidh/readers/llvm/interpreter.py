@@ -33,6 +33,7 @@ from sage_sidh.readers.llvm.values import (
     BeyondLimits,
     Block,
     Byte,
+    Interruption,
     Pointer,
     Refusal,
     Unknown,
@@ -128,9 +129,11 @@ class Machine:
         """Return the value of a function on the IR's arguments. An error names its line."""
         try:
             return self.call(function, values)
+        except Interruption as error:
+            error.args = (f"{self.origin()}: {error}",)
+            raise
         except InputError as error:
-            kind = BeyondLimits if isinstance(error, BeyondLimits) else InputError
-            raise kind(f"{self.origin()}: {error}") from None
+            raise InputError(f"{self.origin()}: {error}") from None
         except _MALFORMED as error:
             raise InputError(f"{self.origin()}: cannot follow the compiler's output") from error
         finally:

@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 
 from sage_sidh.readers.llvm.integers import OPERATIONS, signed
 from sage_sidh.readers.llvm.syntax import Type, Typed
-from sage_sidh.readers.llvm.values import UNSET, Pointer, Refusal, Unknown, Value, known, unknown_of
+from sage_sidh.readers.llvm.values import (
+    UNSET,
+    Pointer,
+    Refusal,
+    Stop,
+    Unknown,
+    Value,
+    known,
+    unknown_of,
+)
 
 
 class Call(NamedTuple):
@@ -71,7 +80,7 @@ def _stop(machine: Any, call: Call) -> Value:
     if call.symbol == "llvm.ubsantrap":
         cause = _CHECKS.get(call.values[0], "a check of the compiler's fails")
         raise Refusal(f"{cause}, which is undefined")
-    raise Refusal("an assertion fails, or the program stops here")
+    raise Stop("an assertion fails, or the program stops here")
 
 
 def _assume(machine: Any, call: Call) -> Value:
@@ -125,12 +134,11 @@ def _funnel(machine: Any, call: Call) -> Value:
 
 
 def _panic(machine: Any, call: Call) -> Value:
-    cause = "an assertion fails, or the program panics"
     if "overflow" in call.symbol:
-        cause = "an integer overflows, so the program panics or wraps"
-    elif re.search("bounds_check|5slice", call.symbol):
-        cause = "an index is out of bounds"
-    raise Refusal(cause)
+        raise Refusal("an integer overflows, so the program panics or wraps")
+    if re.search("bounds_check|5slice", call.symbol):
+        raise Refusal("an index is out of bounds")
+    raise Stop("an assertion fails, or the program panics")
 
 
 def _allocate(machine: Any, call: Call) -> Value:

@@ -147,6 +147,13 @@ class Bench(Hooks):
             self._excuse()
             raise
 
+    def _check_truth(self, value: int, body: Function, may_be_false: bool) -> None:
+        """Refuse a result that is neither the library's true value nor, if that is allowed, 0."""
+        true = self.build.library.true_value
+        is_true = value == true % (1 << body.returns.bits) if true else value != 0
+        if not is_true and (value or not may_be_false):
+            raise InputError(f"it returns {value:#x}, which is not the library's true value")
+
     def call(
         self,
         body: Function,
@@ -188,10 +195,13 @@ class Bench(Hooks):
                 kept[name] = values[-1], content
         returned = self._run(body, values)
         for name, (pointer, content) in kept.items():
-            if memory.read(pointer, size) != content:
+            if name not in primitive.writes and memory.read(pointer, size) != content:
                 raise InputError(f"it changes its operand {name}")
+        if primitive.returns_true:
+            self._check_truth(known(returned, "its result"), body, may_be_false=False)
         if primitive.target or has_sret:
             return self.stored(memory.read(result, size), primitive.kind)
         if primitive in self.build.library.predicates.values():
-            return known(returned, "its result")
+            self._check_truth(known(returned, "its result"), body, may_be_false=True)
+            return returned
         return self.stored(encode(body.returns, returned)[:size], primitive.kind)

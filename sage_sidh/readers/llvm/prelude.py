@@ -78,6 +78,12 @@ def _types(types: Mapping[str, Any], name: str, done: set[str]) -> Iterator[str]
     yield f"typedef struct {_name(name)} {{ {text} }} {name};" if is_struct else f"typedef {text}"
 
 
+def _truth_type(library: Library) -> str:
+    """Return a type that a predicate may return, and that holds the library's true value."""
+    value = library.true_value or 1
+    return "int" if value < 0 else "uint64_t" if value >> 32 else "uint32_t"
+
+
 def _prototype(name: str, primitive: Primitive, library: Library, returns: str | None) -> str:
     element = next(
         (key for key, kind in library.types.items() if kind == primitive.kind),
@@ -86,15 +92,14 @@ def _prototype(name: str, primitive: Primitive, library: Library, returns: str |
     if primitive.target is None:  # Nothing says whether it takes addresses or values.
         return f"{returns or element} {name}();"
     passed = element if library.elements_are_arrays else f"{element} *"
-    parameters = [
-        "long long"
-        if k in primitive.integers
-        else passed
-        if k == primitive.target
-        else f"const {passed}"
-        for k in primitive.parameters
-    ]
-    return f"void {name}({', '.join(parameters)});"
+    types = dict.fromkeys(primitive.parameters, f"const {passed}")
+    types |= dict.fromkeys(primitive.writes, passed)
+    types |= dict.fromkeys(primitive.integers, "long long")
+    if primitive.choice:  # All ones is a mask only at its own width.
+        mask = primitive.choice.mask
+        types[mask], _ = _declaration(primitive.integers[mask].name, mask)
+    returned = _truth_type(library) if primitive.returns_true else "void"
+    return f"{returned} {name}({', '.join(types.values())});"
 
 
 def prelude(library: Library, words: int) -> str:
@@ -112,8 +117,9 @@ def prelude(library: Library, words: int) -> str:
     for name in library.types:
         lines += _types(library.types, name, done)
     lines += [f"extern const sage_{kind} {_name(k)};" for k, (_, kind) in library.constants.items()]
-    lines += [_prototype(k, item, library, None) for k, item in library.primitives.items()]
-    lines += [_prototype(k, item, library, "uint32_t") for k, item in library.predicates.items()]
+    for name, primitive in library.functions.items():
+        returns = _truth_type(library) if name in library.predicates else None
+        lines.append(_prototype(name, primitive, library, returns))
     lines.append(f"extern const size_t {UNIT}; enum {{ sage_limb_bytes = sizeof({limb}) }};")
     if library.element_words:
         lines.append(f"#define {_name(library.element_words)} ({UNIT} * {words})")

@@ -1,21 +1,21 @@
 """Standing in for a library's primitives: a call of one is recorded, and its body is not run."""
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 
-from sage_sidh.program.listing import Register
+from sage_sidh.program.listing import Instruction, Register
 from sage_sidh.readers.library import Primitive
 from sage_sidh.readers.llvm.build import Build
 from sage_sidh.readers.llvm.c_types import TypeRules, const_bytes
-from sage_sidh.readers.llvm.cells import Cells, ElementLayout, Pieces, Variable
+from sage_sidh.readers.llvm.cells import Cells, ElementLayout, Pieces, Variable, digest
 from sage_sidh.readers.llvm.instructions import IRInstruction
 from sage_sidh.readers.llvm.integers import signed
 from sage_sidh.readers.llvm.interpreter import Hooks, Machine
 from sage_sidh.readers.llvm.intrinsics import Call, Handler, overlap
 from sage_sidh.readers.llvm.memory import decode, encode, stored_size
 from sage_sidh.readers.llvm.module import Global, Module
+from sage_sidh.readers.llvm.predicates import Test, Tests
 from sage_sidh.readers.llvm.prelude import Length
 from sage_sidh.readers.llvm.syntax import Typed, round_up
 from sage_sidh.readers.llvm.usage import PrimitiveCall, shared_memory
@@ -25,37 +25,11 @@ from sage_sidh.readers.llvm.values import (
     Byte,
     Pointer,
     Refusal,
-    Symbolic,
     Unknown,
     Value,
     known,
 )
 from sage_sidh.readers.text import emit_expression
-
-
-@dataclass(frozen=True)
-class Test(Symbolic):
-    """What a predicate returns: not zero exactly if ``register`` is zero, or the negation."""
-
-    name: str
-    register: Register | int
-    is_negated: bool = False
-    #: Whether it is 1 when it is not 0.
-    is_bit: bool = False
-
-    def __post_init__(self) -> None:
-        reason = f"{self.name}, a test of field elements, which may only be asserted to hold"
-        object.__setattr__(self, "unknown", Unknown(reason))
-
-    def operate(self, op: str, operands: tuple[Value, ...], bits: int) -> Value:
-        """Follow comparisons with zero, negations and casts."""
-        if op in ("eq", "ne") and 0 in operands:
-            return replace(self, is_negated=self.is_negated != (op == "eq"), is_bit=True)
-        if op == "xor" and self.is_bit and 1 in operands:
-            return replace(self, is_negated=not self.is_negated)
-        if op == "sext":
-            return replace(self, is_bit=False)
-        return self if op == "zext" or (op == "trunc" and self.is_bit) else self.unknown
 
 
 def in_registers(parameters: Sequence[Typed], size: int) -> list[int]:
@@ -74,8 +48,12 @@ def in_registers(parameters: Sequence[Typed], size: int) -> list[int]:
 class PrimitiveRecorder(Hooks):
     """The hooks of a run whose field arithmetic goes into a listing."""
 
-    def __init__(self, build: Build, layout: ElementLayout) -> None:
+    def __init__(
+        self, build: Build, layout: ElementLayout, answers: Mapping[str, bool] | None = None
+    ) -> None:
+        """``answers`` says, for the tests with some histories, whether they find a zero."""
         self.build, self.library, self.cells = build, build.library, Cells(layout)
+        self.tests = Tests(self.cells.listing, self.library.true_value, answers or {})
         self.machine = Machine(build.program, self)
         #: The names in the library file that were used, with their symbols and modules.
         self.used: dict[str, list[tuple[str, Module]]] = {}
@@ -111,7 +89,7 @@ class PrimitiveRecorder(Hooks):
     def stand_in(self, symbol: str, module: Module) -> Handler | None:
         """Return what records a primitive or a predicate."""
         name = self.build.library_name(symbol, module) or ""
-        primitive = self.library.primitives.get(name) or self.library.predicates.get(name)
+        primitive = self.library.functions.get(name)
         if primitive is None:
             return None
         self.used.setdefault(name, []).append((symbol, module))
@@ -168,9 +146,9 @@ class PrimitiveRecorder(Hooks):
             return stops.index(False) if False in stops else 0
         if not isinstance(condition, Test) or not stops[condition.is_negated]:
             return super().choose(condition, stops)
-        origin = self.cells.origin = self.machine.origin()
-        label = Register(f"the assertion on {origin}#{len(self.cells.listing)}")
-        self.cells.assign(label, self.cells.new(condition.register, "fp2", label))
+        origin, listing = self.machine.origin(), self.cells.listing
+        label = Register(f"the assertion on {origin}#{len(listing)}")
+        listing.emit(Instruction("copy", label, (condition.guard.register,), origin))
         self.assertions.append(label)
         return int(not condition.is_negated)
 
@@ -185,12 +163,16 @@ class PrimitiveRecorder(Hooks):
                 break
             (kind, _, attributes), value = rest[0]
             count = 1
-            if integer := primitive.integers.get(parameter):
+            if primitive.choice and parameter == primitive.choice.mask:
+                value = known(value, f"the mask of {name}")
+                if value not in (0, on := primitive.choice.on % (1 << kind.bits)):
+                    raise Refusal(f"the mask of {name} is {value:#x}, but must be 0 or {on:#x}")
+            elif integer := primitive.integers.get(parameter):
                 value = known(value, f"an argument of {name}")
                 value = signed(value, kind.bits) if kind.bits > 1 else value
                 if not integer.least <= value <= integer.greatest:
                     raise Refusal(f"{value} may not fit in the integer that {name} takes")
-            elif parameter == primitive.target and (
+            elif parameter in primitive.writes and (
                 kind.kind != "pointer" or "byval" in attributes
             ):
                 raise Refusal(f"{name} is not given the address that it writes to")
@@ -265,24 +247,35 @@ class PrimitiveRecorder(Hooks):
             record.operands[parameter] = pieces
             return source
 
-        value = emit_expression(cells.listing, primitive.value, origin, operand)
-        if name in self.library.predicates:
-            return Test(
-                name, cells.listing.compute("copy", (value,), origin), is_bit=call.returns.bits == 1
-            )
-        pieces = record.result = cells.new(value, kind, history)
-        content = cells.content(pieces, kind)
+        if primitive.choice:  # It computes on the limbs of what it does not choose, too.
+            for parameter in (primitive.choice.mask, *primitive.operands):
+                operand(parameter)
+        results = []
+        for part in primitive.parts():
+            value = emit_expression(cells.listing, part.value_for(operands), origin, operand)
+            if name in self.library.predicates:
+                return self.tests.answer(name, value, digest(history), origin, call.returns.bits)
+            if primitive.is_root:
+                value = self.tests.root(value, digest(history), origin, kind)
+            results.append(cells.new(value, kind, history))
+        record.result = [piece for pieces in results for piece in pieces]
         if primitive.target:
-            target = operands[primitive.target]
+            targets = [operands[parameter] for parameter in primitive.writes]
         elif call.arguments and "sret" in call.arguments[0].attributes:
-            target = call.values[0]
-        elif 0 <= stored_size(call.returns) - len(content) < 8 and call.returns.kind != "pointer":
-            return decode(
-                call.returns, content + [UNSET] * (stored_size(call.returns) - len(content))
-            )
+            targets = call.values[:1]
         else:
-            raise Refusal(f"{name} does not return an element, as the library file says it does")
-        machine.memory.write(target, content)
-        if cell := cells.register(target, kind):
-            cells.assign(cell, pieces)
+            return self._returned(name, cells.content(results[0], kind), call)
+        for target, pieces in zip(targets, results, strict=True):
+            machine.memory.write(target, cells.content(pieces, kind))
+            if cell := cells.register(target, kind):
+                cells.assign(cell, pieces)
+        if primitive.returns_true and call.returns.bits:
+            return self.tests.true(call.returns.bits)
         return Unknown(f"what {name} returns")
+
+    def _returned(self, name: str, content: list[Byte], call: Call) -> Value:
+        """Return an element as the value of a call."""
+        spare = stored_size(call.returns) - len(content)
+        if not 0 <= spare < 8 or call.returns.kind == "pointer":
+            raise Refusal(f"{name} does not return an element, as the library file says it does")
+        return decode(call.returns, content + [UNSET] * spare)

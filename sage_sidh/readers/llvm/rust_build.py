@@ -343,7 +343,7 @@ class RustBuild(Build):
         debug = self.debug_info(self._module)
         if isinstance(machine.hooks, PrimitiveRecorder):
             for name, symbol in dict.fromkeys((k.name, k.symbol) for k in machine.hooks.calls):
-                primitive = self.library.primitives.get(name) or self.library.predicates[name]
+                primitive = self.library.functions[name]
                 types = debug.declared_types(self._module.descriptions[symbol])[1:]
                 if reason := disagreement(primitive, types):
                     raise InputError(f"the primitive {name} {reason}")

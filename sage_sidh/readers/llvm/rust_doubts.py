@@ -40,7 +40,7 @@ def check_alone(texts: Mapping[Path, str], prelude_of: Library | None) -> None:
     # Whether a trait's method hides the field's depends on whether that takes self or &self.
     traits = " ".join(body for code in codes.values() for body in trait_bodies(code))
     methods = set(re.findall(r"\bfn\s+(?:r#)?(\$?\w+)", traits))
-    contested = {*prelude_of.primitives, *prelude_of.predicates}
+    contested = set(prelude_of.functions)
     if not any(name.startswith("$") for name in methods):
         contested &= methods
     for path, code in codes.items():
@@ -68,8 +68,8 @@ def disagreement(primitive: Primitive, types: list[SourceType]) -> str | None:
         integer = primitive.integers.get(name)
         if integer and kind.values and (integer.least < 0) != (kind.values.start < 0):
             return f"takes {name} as {kind.name}, but the library file says {integer.name}"
-        if name == primitive.target and not kind.name.startswith(("&mut ", "*mut ")):
+        if name in primitive.writes and not kind.name.startswith(("&mut ", "*mut ")):
             return f"cannot write to {name}, but the library file says that it does"
-        if name != primitive.target and kind.name.startswith("&mut "):
+        if name not in primitive.writes and kind.name.startswith("&mut "):
             return f"may write to {name}, but the library file says that it does not"
     return None

@@ -60,17 +60,27 @@ def _signature(name: str, primitive: Primitive, field: str, operand: str, return
     """Return the heading of a function whose elements, if it only reads them, are ``operand``."""
     parameters = []
     for k, parameter in enumerate(primitive.parameters):
-        kind = f"&mut {field}" if parameter == primitive.target else operand
+        kind = f"&mut {field}" if parameter in primitive.writes else operand
         if integer := primitive.integers.get(parameter):
             kind = _integer_type(integer.name)
         parameters.append(f"x{k}: {kind}")
-    return f"fn r#{name}({', '.join(parameters)}) -> {'()' if primitive.target else returns}"
+    return f"fn r#{name}({', '.join(parameters)}) -> {returns}"
+
+
+def _returns(name: str, primitive: Primitive, library: Library, field: str) -> str:
+    """Return the type that a primitive returns. A truth is a ``bool``, unless it is a mask."""
+    if name not in library.predicates and not primitive.returns_true:
+        return "()" if primitive.target else field
+    value = library.true_value or 1
+    if value == 1 or name == "PartialEq":
+        return "bool"
+    return "i32" if value < 0 else "u64" if value >> 32 else "u32"
 
 
 def _forwarding(name: str, primitive: Primitive, field: str, returns: str) -> tuple[str, str]:
     """Return a primitive as a function, and as a method. Both take elements or references."""
     arguments = [
-        f"x{k}" if word == primitive.target or word in primitive.integers else f"x{k}.borrow()"
+        f"x{k}" if word in (*primitive.writes, *primitive.integers) else f"x{k}.borrow()"
         for k, word in enumerate(primitive.parameters)
     ]
     function = _signature(name, primitive, field, f"impl Borrow<{field}>", returns)
@@ -135,7 +145,7 @@ def _constants(library: Library, kind: str, words: int) -> Iterator[tuple[str, s
 
 def _check_names(library: Library) -> None:
     """Refuse a name in the library file that would add code to the prelude."""
-    texts = [*library.types, *library.primitives, *library.predicates]
+    texts = [*library.types, *library.functions]
     for kind in library.types.values():
         texts += [*kind, *kind.values()] if isinstance(kind, dict) else [kind]
     for text in map(str, texts):
@@ -151,8 +161,8 @@ def prelude(library: Library, words: int) -> str:
     for (kind, field), ending in zip(fields.items(), ("", "_fp")):
         constants = [f"const {k}: {field} = {v};" for k, v in _constants(library, kind, words)]
         members = list(constants)
-        for name, primitive in (built_in | {**library.primitives, **library.predicates}).items():
-            returns = "bool" if name in library.predicates else field
+        for name, primitive in (built_in | library.functions).items():
+            returns = _returns(name, primitive, library, field)
             if primitive.kind == kind:
                 bodies.append(_signature(name, primitive, field, f"&{field}", returns))
                 if name not in built_in and name != "PartialEq":

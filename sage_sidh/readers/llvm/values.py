@@ -21,8 +21,16 @@ class Refusal(InputError):
     """Something that cannot be followed, or that has no meaning. The interpreter adds the line."""
 
 
-class BeyondLimits(Refusal):
+class Interruption(Refusal):
+    """A refusal whose kind matters to whoever started the run, and so is kept."""
+
+
+class BeyondLimits(Interruption):
     """Code that may well be right, but that is past our limits or is no plain integer code."""
+
+
+class Stop(Interruption):
+    """The program ends itself: an assertion fails, or it panics."""
 
 
 @dataclass(frozen=True)

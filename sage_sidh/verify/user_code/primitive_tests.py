@@ -62,8 +62,19 @@ def _inverts(primitive: Primitive) -> bool:
     )
 
 
+def _is_slow(primitive: Primitive) -> bool:
+    """Return whether a primitive needs an exponentiation, or as much work."""
+    return primitive.is_root or _inverts(primitive)
+
+
 def _shown(stored: Stored) -> str:
     return " + ".join(f"{number:#x}{unit}" for number, unit in zip(stored, ("", "*i")))
+
+
+def _masks(primitive: Primitive) -> list[dict[str, int]]:
+    """Return both values of a selection's mask."""
+    choice = primitive.choice
+    return [{choice.mask: 0}, {choice.mask: choice.on}] if choice else [{}]
 
 
 def _sizes(case: Case) -> dict[str, int]:
@@ -76,7 +87,7 @@ class Tester:
     def __init__(self, usage: Usage, field: StoredField) -> None:
         self.build, self.layout, self.field = usage.build, usage.layout, field
         self.library = usage.build.library
-        self._primitives = {**self.library.primitives, **self.library.predicates}
+        self._primitives = self.library.functions
 
     def constant(self, name: str, symbol: str, module: Module) -> Outcome:
         """Test that a named constant has its value, and is reduced."""
@@ -95,7 +106,8 @@ class Tester:
 
     def primitive(self, name: str, body: Function, sharing: Sharing) -> Outcome:
         """Test a primitive, with some of its parameters in the same memory."""
-        claims = repr([self._primitives, self.library.ranges, self.field, self.layout.halves])
+        stated = self._primitives, self.library.ranges, self.library.true_value
+        claims = repr([*stated, self.field, self.layout.halves])
         task = [name, sharing, claims, fingerprint(self.build.program, body)]
         text = once(task, lambda: json.dumps(asdict(self._test(name, body, sharing))))
         return Outcome(**json.loads(text))
@@ -133,11 +145,16 @@ class Tester:
 
         in_field = {"/": divide, "^": lambda a, n: a**n if n >= 0 else divide(1, a**-n)}
         try:
-            value = unit * primitive.value.fold(leaf, {**OPERATORS, **in_field}) * self.field.one
+            value = primitive.value_for(integers).fold(leaf, {**OPERATORS, **in_field})
         except ZeroDivisionError:
             return None
-        parts = int(value.lift().real()), int(value.lift().imag())
+        stored = (unit * value * self.field.one).lift()
+        parts = int(stored.real()), int(stored.imag())
         return parts[: self._halves(primitive.kind)]
+
+    def _square(self, kind: str, stored: Stored) -> Stored | None:
+        """Return the reduced square of an element."""
+        return self._meaning(Primitive(kind, ("a",), None, parse("a^2"), {}), {"a": stored}, {})
 
     def _cases(
         self, name: str, is_overlaid: bool, machine: Machine, dice: Random
@@ -152,7 +169,7 @@ class Tester:
             yield from limb_cases.predicate_cases(ends[0], halves, field, dice)
         essential = list(limb_cases.essential_cases(ends, halves, dice))
         for case in essential[:1] if is_overlaid else essential:
-            if not _inverts(primitive) or machine.instructions < _INVERSION_INSTRUCTIONS:
+            if not _is_slow(primitive) or machine.instructions < _INVERSION_INSTRUCTIONS:
                 yield case
         for number, case in zip(range(_CASES), limb_cases.further_cases(ends, halves, field, dice)):
             allowed = _FIRST_INSTRUCTIONS if number < _FIRST_CASES else _INSTRUCTIONS
@@ -164,7 +181,7 @@ class Tester:
         primitive, dice = self._primitives[name], Random(name)
         skipped: _Skipped = {}
         bench = Bench(self.build, self.layout, self.field)
-        if _inverts(primitive):
+        if _is_slow(primitive):
             bench.shortcut = partial(self._shortcut, bench, skipped, dice)
         groups: dict[str, list[str]] = {}
         for k in primitive.operands:
@@ -176,8 +193,14 @@ class Tester:
                 k: limb_cases.integer(kind.least, kind.greatest, number, dice)
                 for k, kind in primitive.integers.items()
             }
+            if primitive.is_root:
+                case = {k: self._square(primitive.kind, value) or () for k, value in case.items()}
             try:
-                self._try(name, body, bench, case, integers, sharing)
+                for masks in _masks(primitive):
+                    integers |= masks
+                    # A swap of an element with itself has one result.
+                    for part in primitive.parts()[: 1 if sharing else 2]:
+                        self._try(name, part, body, bench, case, integers, sharing)
             except Untestable as obstacle:
                 return Outcome(obstacle=str(obstacle))
             except InputError as error:
@@ -204,6 +227,7 @@ class Tester:
     def _try(
         self,
         name: str,
+        primitive: Primitive,
         body: Function,
         bench: Bench,
         case: Case,
@@ -211,8 +235,8 @@ class Tester:
         sharing: Sharing,
     ) -> None:
         """Run one case, and raise an ``InputError`` if the primitive fails it."""
-        primitive, field = self._primitives[name], self.field
-        wanted, meaning = self._meaning(primitive, case, integers), primitive.value.text
+        field, meaning = self.field, primitive.value_for(integers).text
+        wanted = self._meaning(primitive, case, integers)
         if wanted is None:  # The proof rules out such operands.
             return
         found = bench.call(body, primitive, case, integers, sharing)
@@ -220,7 +244,10 @@ class Tester:
             if bool(found) == any(wanted):
                 raise InputError(f"its answer to whether {meaning} is zero is wrong")
             return
-        if tuple(half % field.modulus for half in found) != wanted:
+        if primitive.is_root:
+            if self._square(primitive.kind, found) != wanted:
+                raise InputError(f"its result is not a square root of {meaning}")
+        elif tuple(half % field.modulus for half in found) != wanted:
             raise InputError(f"its result is not {meaning}")
         bound = self._contract(name).result(field, _sizes(case))
         if self.library.ranges and max(found) > bound:

@@ -36,8 +36,8 @@ from sage_sidh.program.cost import parse_cost
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import Library, load_library
 from sage_sidh.readers.llvm.c_build import c_build
-from sage_sidh.readers.llvm.caller import read_call
 from sage_sidh.readers.llvm.flags import BuildOptions, Flags
+from sage_sidh.readers.llvm.paths import read_call
 from sage_sidh.readers.llvm.rust_build import RustBuild
 from sage_sidh.readers.python.function import read_python_function
 from sage_sidh.readers.text import MAX_SOURCE_BYTES
@@ -274,6 +274,8 @@ def prove(
     else:
         formula = _read(source, given, returned, situation.given)
 
+    if formula.follow or formula.route.roots or formula.truths:
+        raise InputError(f"{formula.name} branches or takes a root: {formula.route}")
     known_inputs, open_inputs = _bindings(formula.inputs, situation.given)
     known_outputs, open_outputs = _bindings(formula.outputs, situation.given | situation.results)
     bound = BoundFormula(

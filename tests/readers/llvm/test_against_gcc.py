@@ -9,11 +9,11 @@ from sage_sidh import InputError
 from sage_sidh._support.assignments import Assignment
 from sage_sidh.readers.library import load_library
 from sage_sidh.readers.llvm.c_build import c_build
-from sage_sidh.readers.llvm.caller import read_call
 from sage_sidh.readers.llvm.clang import Clang
 from sage_sidh.readers.llvm.flags import BuildOptions
 from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.module import LinkedProgram
+from sage_sidh.readers.llvm.paths import read_call
 
 P = 2**31 - 1
 CELLS = [f"{point}->{part}" for point in "PQR" for part in "xz"]

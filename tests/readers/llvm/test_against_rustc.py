@@ -7,8 +7,8 @@ from support import run, tool
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh.readers.library import load_library
-from sage_sidh.readers.llvm.caller import read_call
 from sage_sidh.readers.llvm.flags import BuildOptions
+from sage_sidh.readers.llvm.paths import read_call
 from sage_sidh.readers.llvm.rust_build import RustBuild
 
 P = 2**31 - 1

@@ -50,9 +50,6 @@ def identity(tmp_path):
     ("body", "cause"),
     [
         ("void blind(ec_point_t *); *Q = *P; blind(Q);", "blind is neither"),
-        ("*Q = *P; if (fp2_is_zero(&P->z)) return;", "fp2_is_zero"),
-        ("*Q = *P; assert(!fp2_is_zero(&P->z));", "fp2_is_zero"),
-        ("*Q = *P; assert(fp2_is_one(&P->z) || fp2_is_one(&P->x));", "fp2_is_one"),
         ("*Q = *P; assert(Q == P);", "assertion fails"),
         ("fp2_t t; *Q = *P; fp2_add(&Q->x, &Q->x, &t);", "t is read before it is written"),
         (f"int k; *Q = *P; if (k) {NEGATE}", "read before it is written"),

@@ -50,8 +50,6 @@ def identity(judge):
         ("swap!(X, Z); (X, Z)", "cannot find macro"),
         ("let t: Fq; (X * t, Z)", "initialized"),
         ("blind(X, Z)", "cannot find function"),
-        (EITHER % "X != Z", "a branch depends on"),
-        ("assert!(Z != Fq::ZERO); (X, Z)", "a branch depends on"),
         ("let t = [X, Z]; let mut k = 0; while t.len() >= k { k += 1; } (X, t[k])", "bounds"),
         ('debug_assert!(X.mul2().to_string() == ""); (X, Z)', "Display"),
         ("debug_assert!([X].is_empty()); (X, Z)", "debug assertions"),
