@@ -17,6 +17,9 @@ from sage_sidh.program.listing import Listing, Register
 #: In a list of returned values, this stands for one that is not to be checked.
 SKIPPED = "_"
 
+#: What a verdict on Sage code assumes, if the code divides two integers.
+ACCEPTS_FRACTIONS = "the field accepts fractions such as 1/4; Sage's finite fields do not"
+
 
 class PointerArgument(NamedTuple):
     """A caller's memory, which could be the same as another argument of the same ``kind``."""

@@ -44,7 +44,13 @@ from sage_sidh.program.sample_fields import field_algebra, unforeseeable_primes
 from sage_sidh.readers.python.call import PythonCall, parameter_of, parameters
 from sage_sidh.readers.python.execution_path import ExecutionPath
 from sage_sidh.readers.python.placeholders import MutablePlaceholder, Placeholder, WatchingRecorder
-from sage_sidh.readers.user_formula import UserFormula, by_position, by_register, unseen_by_caller
+from sage_sidh.readers.user_formula import (
+    ACCEPTS_FRACTIONS,
+    UserFormula,
+    by_position,
+    by_register,
+    unseen_by_caller,
+)
 
 _POINTS = 4
 _MAX_DEGREE_OVER_Q = 5000
@@ -184,7 +190,7 @@ def _cross_checked(call: PythonCall, trace: _Trace) -> list[str]:
     if not all(ran):
         assumed.append("copy() returns an equal element; Sage's have none, so they were not tried")
     if trace.has_fractions:
-        assumed.append("the field accepts fractions such as 1/4; Sage's finite fields do not")
+        assumed.append(ACCEPTS_FRACTIONS)
     if mutable.changed:
         assumed.append(
             f"field elements are immutable, as Sage's are; if not, the caller's "

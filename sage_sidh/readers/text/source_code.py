@@ -12,18 +12,21 @@ A file that is named for any other language is refused, since we could not know 
 import ast
 import re
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import PurePath
 from textwrap import dedent
 from typing import NamedTuple
 
+from cypari2.pari_instance import Pari_auto
+
 from sage_sidh._support.errors import InputError
-from sage_sidh._support.tokens import Kind
+from sage_sidh._support.tokens import Kind, Token
 from sage_sidh.program.listing import Listing, Register
 from sage_sidh.readers.text.reader import TextProgram
 from sage_sidh.readers.text.scanner import BRACKETS, ends_operand
 from sage_sidh.readers.text.source import DOCUMENTS, Source
 from sage_sidh.readers.text.statements import Statement
+from sage_sidh.readers.user_formula import ACCEPTS_FRACTIONS
 
 
 class _Language(NamedTuple):
@@ -45,6 +48,10 @@ _MAGMA = _Language("Magma", {":=", "+:=", "-:=", "*:=", "/:=", "^", "<", ">"}, {
 
 _LANGUAGES = {".py": _PYTHON, ".sage": _SAGE, ".gp": _GP}
 _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
+
+_GP_FUNCTIONS = {"O", *vars(Pari_auto)}
+_GP_RETURN = "in GP, return needs round brackets around all of it: return(x), return([X, Z])"
+_SAGE_LITERAL = re.compile(r"Integer|_sage_const_\w+")
 
 _RENAME = "if this is no program, name the file .txt"
 _PUNCTUATION = re.compile(r"(?:[ \t]|\\\n)*[,.]")
@@ -77,36 +84,55 @@ def _is_cut_short(statement: Statement, language: _Language, text: str) -> bool:
     return False
 
 
+def _is_one_call(tokens: list[Token]) -> bool:
+    """Return whether a name is followed by one pair of brackets, and by nothing else."""
+    depths = list(accumulate(BRACKETS.get(token.text, 0) for token in tokens[1:]))
+    return tokens[1].text == "(" and all(depths[:-1])
+
+
+def _fault_in_gp(statement: Statement) -> str:
+    """Return what in a statement GP alone would read otherwise, if anything."""
+    tokens = statement.tokens
+    for name in (token.text for token in tokens if token.kind is Kind.NAME):
+        if re.search(r"\.|->", name):
+            return f"in GP, {name} is no variable of its own"
+        if name in _GP_FUNCTIONS:
+            return f"in GP, {name} is a built-in function and no variable"
+    if any(a.text == b.text and a.text in ("+", "-") for a, b in pairwise(tokens)):
+        return "GP ignores spaces, so it reads this as ++ or --; write brackets"
+    if len(statement.targets) > 1 and tokens[0].text + tokens[-1].text != "[]":
+        return "GP assigns to several names only as [u, v] = [x, z]"
+    if statement.sign == "return":
+        is_vector = [token.text for token in (*tokens[2:3], tokens[-2])] == ["[", "]"]
+        if not _is_one_call(tokens) or (len(statement.values) > 1 and not is_vector):
+            return _GP_RETURN
+    return ""
+
+
 def _fault(statement: Statement, language: _Language, text: str) -> str:
     """Return what in a statement the language would not read as we do, if anything."""
     for token in statement.tokens:
         written = text[token.start : token.end]
         if token.kind is Kind.SIGN and written not in {*_COMMON_SIGNS, *language.signs}:
             return f"{written} does not mean in {language.name} what it does in a paper; {_RENAME}"
-        if language is _GP and token.kind is Kind.NAME and re.search(r"\.|->", token.text):
-            return f"in GP, {token.text} is no variable of its own"
     if _PUNCTUATION.match(text, statement.tokens[-1].end):
         return "a program does not end a statement with a comma or a full stop"
     if _is_cut_short(statement, language, text):
         return f"in {language.name} the line break ends this statement; join the lines"
-    if language is _GP and statement.sign == "return" and statement.tokens[1].text != "(":
-        return "in GP, return needs round brackets"
-    if len(statement.targets) > 1 and language in (_GP, _MAGMA):
-        is_vector = statement.tokens[0].text + statement.tokens[-1].text == "[]"
-        if language is _MAGMA or not is_vector:
-            return f"{language.name} does not assign to several names like this; assign one by one"
-    doubled = (a.text == b.text and a.text in ("+", "-") for a, b in pairwise(statement.tokens))
-    if language is _GP and any(doubled):
-        return "GP ignores spaces, so it reads this as ++ or --; write brackets"
+    if language is _MAGMA and len(statement.targets) > 1:
+        return "Magma assigns to several names only from a call; assign one by one"
     for value in statement.values:
         for before, token in pairwise(value):
             if ends_operand(before) and (token.kind is not Kind.SIGN or token.text == "("):
                 return "a program needs * between two factors"
-    return ""
+    return _fault_in_gp(statement) if language is _GP else ""
 
 
-def _refuse_integer_quotients(listing: Listing, inputs: Collection[Register]) -> None:
-    """Refuse a quotient or a negative power of integers, given the ``inputs`` that are integers."""
+def _quotient_of_integers(listing: Listing, inputs: Collection[Register]) -> str:
+    """
+    Return the line of a quotient or a negative power of integers, if there is one. ``inputs`` are
+    the inputs that are integers.
+    """
     integers = set(inputs)
     for op, target, sources, origin in listing:
         if not all(isinstance(source, int) or source in integers for source in sources):
@@ -114,10 +140,9 @@ def _refuse_integer_quotients(listing: Listing, inputs: Collection[Register]) ->
             continue
         exponent = sources[-1] if op == "pow" else 0
         if op == "div" or (isinstance(exponent, int) and exponent < 0):
-            raise InputError(
-                f"{origin}: in Python a quotient of integers is a float; divide a field element"
-            )
+            return origin
         integers.add(target)
+    return ""
 
 
 def _check_whole_text(source: Source, language: _Language) -> None:
@@ -130,6 +155,8 @@ def _check_whole_text(source: Source, language: _Language) -> None:
         )
     if language is _GP and "/*/" in source.text:
         raise InputError("in GP, /*/ is a whole comment; write /* /")
+    if language is _SAGE and (names := sorted(filter(_SAGE_LITERAL.fullmatch, source.words))):
+        raise InputError(f"Sage makes its integers with the name {names[0]}; do not use it")
     if language in (_PYTHON, _SAGE) and _OTHER_ENCODING.match(source.text):
         raise InputError("this declares another encoding than UTF-8; remove the declaration")
     if language in (_PYTHON, _SAGE):
@@ -139,6 +166,17 @@ def _check_whole_text(source: Source, language: _Language) -> None:
             ast.parse(code)  # This runs nothing.
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             raise InputError(f"this is not valid {language.name}: {error}") from None
+
+
+def _assumed_of_document(program: TextProgram) -> list[str]:
+    """GP's ``return (X)/Z`` returns ``X``. Refuse that beside GP's comments, and else say so."""
+    last, source = program.statements[-1], program.source
+    has_bracket = last.sign == "return" and last.tokens[1].text == "("
+    if not has_bracket or _is_one_call(last.tokens) or source.is_typeset:
+        return []
+    if "\\\\" in source.comment_marks:
+        raise InputError(f"line {last.line}: {_GP_RETURN}")
+    return ["the text is not GP, whose return takes only the first bracket"]
 
 
 def check_as_source_code(
@@ -155,7 +193,7 @@ def check_as_source_code(
             "beside **, a ^ may be Python's exclusive or; write every power in one way"
         )
     if language is None:
-        return []
+        return _assumed_of_document(program)
     for mark, position in source.comment_marks.items():
         if mark not in language.comment_marks:
             raise source.error(position, f"{mark} starts no comment in {language.name}; {_RENAME}")
@@ -163,8 +201,16 @@ def check_as_source_code(
         if fault := _fault(statement, language, source.text):
             raise InputError(f"line {statement.line}: {fault}")
     _check_whole_text(source, language)
-    if language is _PYTHON:
-        _refuse_integer_quotients(program.listing, integer_inputs)
-    if language is not _SAGE or file_name.lower().endswith(".sage"):
-        return []
-    return ["the function is Sage's, not plain Python's: ^ is a power, and 1/4 a fraction"]
+    assumed = []
+    if origin := _quotient_of_integers(program.listing, integer_inputs):
+        if language is _PYTHON:
+            raise InputError(
+                f"{origin}: in Python a quotient of integers is a float; divide a field element"
+            )
+        if language is _SAGE:
+            assumed.append(ACCEPTS_FRACTIONS)
+    if language is _SAGE and not file_name.lower().endswith(".sage"):
+        assumed.append(
+            "the function is Sage's, not plain Python's: ^ is a power, and 1/4 a fraction"
+        )
+    return assumed

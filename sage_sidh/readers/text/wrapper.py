@@ -13,7 +13,8 @@ from sage_sidh.readers.text.source import Source
 
 # These match tokens that are joined by spaces.
 _PARAMETERS = r"\( (?P<parameters>(?:\w+ (?:: \w+ )?(?:, )?)*+)\)"
-_PYTHON_HEADER = re.compile(rf"def \w+ {_PARAMETERS}(?: - > [^:;=]+)? :")
+_TYPE = r"[\w.,|()\[\] ]+"
+_PYTHON_HEADER = re.compile(rf"""def \w+ {_PARAMETERS}(?: - > (?:{_TYPE}|" {_TYPE} "))? :""")
 _PYTHON_IMPORT = re.compile(r"(?:from [\w.]+ )?import (?:\*|[\w., ]*\w)")
 _MAGMA_HEADER = re.compile(rf"(?:function \w+|\w+ := function) {_PARAMETERS}")
 _MAGMA_END = re.compile(r"(?<!\S)end function(?: ;)?$")

@@ -9,6 +9,8 @@ FUNCTIONS = [
     ("f.py", "from sage.all import *\nimport os, sys\ndef f(X,\n    Z):\n    return FIRST, SECOND"),
     ("f.sage", "# A comment.\ndef f(\n    X,\n    Z,\n):\n    return FIRST, SECOND\n"),
     ("f.py", "def f(X, Z): return FIRST, SECOND"),
+    ("f.py", "def f(X, Z) -> tuple[F, F]: return FIRST, SECOND"),
+    ("f.py", 'def f(X, Z) -> "Point": return FIRST, SECOND'),
     ("f.txt", "    def f(X, Z):\n        return FIRST, SECOND"),
     ("f.gp", "U = FIRST; return([U, SECOND])"),
     ("f.m", "f := function(X, Z) U := FIRST; return U, SECOND; end function;"),
@@ -32,7 +34,13 @@ def test_a_header_is_found_wherever_its_lines_break(tmp_path, name, text):
         ("f.txt", "def f(X, Z): U = X\n  return U, Z", "unexpected indent"),
         ("f.sage", "U = X\n  V = Z\nreturn U, V", "unexpected indent"),
         ("f.gp", "U = X - -0*Z; return([U, Z])", "ignores spaces"),
-        ("f.gp", "(U, V) = (X, Z); return([U, V])", "one by one"),
+        ("f.gp", "(U, V) = (X, Z); return([U, V])", "only as"),
+        ("f.gp", "return (X)*1, Z", "around all of it"),
+        ("f.gp", "return (X, Z)", "around all of it"),
+        ("f.gp", "gamma = X; return([gamma, Z])", "built-in function"),
+        ("f.py", 'def f(X, Z) -> ": return X, Z #": return Z, X', "line 1"),
+        ("f.sage", "from operator import neg as Integer\ndef f(X, Z): return X*1, Z", "Integer"),
+        ("f.sage", "def f(X, Z): _sage_const_1 = X; return X*1, Z", "_sage_const_1"),
         ("f.m", "U, V := X, Z; return U, V;", "one by one"),
         ("f.m", "function f(X, Z)\nreturn X, Z;", "does not end the text"),
     ],
@@ -46,3 +54,21 @@ def test_a_program_that_would_not_run_is_refused(tmp_path, name, text, cause):
 def test_an_arrow_and_a_dot_reach_the_same_member():
     text = "Q->x = P.z; Q->z = P.z; Q->x = P.x"
     assert prove(text, "xmul:1", "P.x=X, P.z=Z", "Q->x=X, Q->z=Z").unsafe_aliasing == ["Q = P"]
+
+
+@pytest.mark.parametrize(("name", "comment"), [("f.gp", ""), ("f.txt", "\\\\ a remark\n")])
+def test_gp_returns_only_the_first_bracket(tmp_path, name, comment):
+    (tmp_path / name).write_text(f"{comment}return (X)/Z")
+    with pytest.raises(InputError, match="around all of it"):
+        prove(tmp_path / name, "xmul:1", "X, Z", "x")
+
+
+def test_a_fraction_in_sage_is_an_assumption(tmp_path):
+    (tmp_path / "f.sage").write_text("U = 1/4*X; V = Z/4")
+    result = prove(tmp_path / "f.sage", "xmul:1", "X, Z", "U=X, V=Z")
+    assert any("accepts fractions" in line for line in result.finding.assumptions)
+
+
+def test_a_return_that_gp_would_cut_short_is_an_assumption():
+    assumptions = prove("return (X)/Z", "xmul:1", "X, Z", "x").finding.assumptions
+    assert any("is not GP" in line for line in assumptions)
