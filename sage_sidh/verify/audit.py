@@ -26,6 +26,7 @@ from sage_sidh.verify.catalogue.claims import (
 )
 from sage_sidh.verify.catalogue.coverage import UNTRACEABLE, defined_formulas, uncovered
 from sage_sidh.verify.catalogue.primality import judge_primality
+from sage_sidh.verify.catalogue.worked_examples import WorkedExample
 from sage_sidh.verify.places import places
 from sage_sidh.verify.prover.certificate import certificate
 from sage_sidh.verify.prover.decision import decide
@@ -65,11 +66,20 @@ def _result(claim: Claim, finding: Finding) -> Result:
     return result
 
 
+def _in_its_setting(refutation: Finding, worked: WorkedExample) -> Finding:
+    """Return a refutation with a counterexample that the paper's algorithm reaches."""
+    if example := worked.counterexample():
+        return replace(refutation, counterexample=example)
+    return Finding("undecided", "the printed form is right in its worked example")
+
+
 def _prove(claim: Identity, deadline: Deadline, certify: bool) -> Result:
     cases, proofs = [], []
     for number, binding in enumerate(claim.bindings, 1):
         obligation = binding.obligation()
         finding = decide(obligation, deadline, claim.heavy)
+        if claim.example and finding.verdict == "refuted":
+            finding = _in_its_setting(finding, claim.example)
         count = binding.count() if claim.expected == "proved" else None
         cases.append(Case(binding.label or f"case {number}", finding, count))
         proofs.append((obligation, finding))

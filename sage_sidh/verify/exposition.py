@@ -16,6 +16,7 @@ EXAMPLES::
 """
 
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from string import digits
 from typing import Any
@@ -71,8 +72,14 @@ def _assignments(binding: Binding, results: Container[str]) -> Assignments:
         number = int(register.name.removeprefix("return.")) + 1
         symbol = expression.text.removeprefix("-")
         names[str(register)] = symbol if symbol in results else f"out{number}"
+    unstarred = [name for value in outputs.values() for name in value.names if name not in results]
     return of_function(
-        binding.formula, outputs=names, options=binding.options, renamed=_better_names(binding)
+        binding.formula,
+        outputs=names,
+        options=binding.options,
+        renamed=_better_names(binding),
+        taken=[*binding.obligation().symbols, *unstarred],
+        to_be_counted=bool(binding.cost),
     )
 
 
@@ -295,7 +302,8 @@ def _derivation(name: str, degree: int) -> ShownDerivation:
 
 def exposition(claim: Claim) -> Exposition:
     """Return all that the page shows of a claim beyond its result."""
-    shown = Exposition(derivation=_derivation(*claim.derivation) if claim.derivation else None)
+    derivation = _derivation(*claim.derivation) if claim.derivation else None
+    shown = Exposition(notation=claim.notation, derivation=derivation)
     if not isinstance(claim, Identity):
         return shown
     shown = shown._replace(formulas=[_shown(binding) for binding in claim.bindings])
@@ -303,5 +311,7 @@ def exposition(claim: Claim) -> Exposition:
     if claim.id.endswith(TRANSCRIBED) and isinstance(twin, Identity):
         for binding in twin.bindings:
             if _distance(binding, claim.bindings[0]) == 1:
-                return shown._replace(original_id=twin.id, original=_shown(binding))
+                return shown._replace(
+                    original_id=twin.id, original=_shown(replace(binding, cost=None))
+                )
     return shown

@@ -44,6 +44,7 @@ from sage_sidh.program.trace import trace
 from sage_sidh.readers.text import read_text_program
 from sage_sidh.verify.catalogue.annotations import CentralResult, Difference, Paper, Section
 from sage_sidh.verify.catalogue.cases import Cases, source_code
+from sage_sidh.verify.catalogue.worked_examples import WorkedExample
 from sage_sidh.verify.prover.obligation import Obligation, bindings
 from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.specs import specification
@@ -168,6 +169,8 @@ class Claim:
     expected: str
     #: A heading in plain words.
     title: str = ""
+    #: How the letters of the checks answer to those of the statement, where they differ.
+    notation: str = ""
     #: Where the claim stands. The catalogue lists each paper's claims in that paper's order.
     paper: Paper = field(default=Paper(""))
     section: Section = field(default=Section("", ""))
@@ -198,6 +201,8 @@ class Identity(Claim):
     bindings: Sequence[Binding]
     #: Whether the proof is large enough to need a process of its own.
     heavy: bool = False
+    #: For a misprint: a counterexample in the paper's setting, to show in place of the prover's.
+    example: WorkedExample | None = None
 
     @property
     def about_cost(self) -> bool:
@@ -205,7 +210,14 @@ class Identity(Claim):
         return any(binding.cost and binding.comparable for binding in self.bindings)
 
     def and_as_transcribed(
-        self, *, statement: str, old: str, new: str, difference: Difference, binding: int = 0
+        self,
+        *,
+        statement: str,
+        old: str,
+        new: str,
+        difference: Difference,
+        binding: int = 0,
+        example: WorkedExample | None = None,
     ) -> list[Claim]:
         """Return the claim, and a false twin in which one binding is :meth:`~Binding.misread`."""
         twin = Identity(
@@ -213,12 +225,13 @@ class Identity(Claim):
             title=self.title + _TRANSCRIBED_TITLE,
             source=self.source,
             statement=statement,
+            notation=self.notation,
             expected="refuted",
             bindings=[self.bindings[binding].misread(old=old, new=new)],
+            example=example,
             difference=difference,
         )
-        pointing = f"{self.statement} The printed form differs: see {twin.id}."
-        return [replace(self, statement=pointing), twin]
+        return [self, twin]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -280,10 +293,18 @@ class Coverage(Claim):
     why_only_tested: str = ""
 
 
+def _pointing_to_twin(claim: Claim, claims: Sequence[Claim]) -> Claim:
+    """Return a claim that says so if it corrects its paper."""
+    twin = claim.id + TRANSCRIBED
+    if any(other.id == twin for other in claims):
+        return replace(claim, statement=f"{claim.statement} The printed form differs: see {twin}.")
+    return claim
+
+
 def placed(paper: Paper, sections: Mapping[Section, Sequence[Claim]]) -> list[Claim]:
     """Return the claims of all ``sections`` in order, each with its paper and its section."""
     return [
-        replace(claim, paper=paper, section=section)
+        replace(_pointing_to_twin(claim, claims), paper=paper, section=section)
         for section, claims in sections.items()
         for claim in claims
     ]

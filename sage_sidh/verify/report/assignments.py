@@ -21,7 +21,7 @@ EXAMPLES::
 import inspect
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from types import FrameType
 from typing import Any, NamedTuple
@@ -162,8 +162,11 @@ def _powers(program: Program, variables: Mapping[int, _Variable]) -> dict[int, t
 class _Writer:
     """Writes the steps on which some outputs of a program depend."""
 
-    def __init__(self, program: Program, variables: Mapping[int, _Variable]) -> None:
+    def __init__(
+        self, program: Program, variables: Mapping[int, _Variable], largest_repeated: int
+    ) -> None:
         self._program = program
+        self._largest_repeated = largest_repeated
         self._variables = variables
         self._powers = _powers(program, variables)
         self._numbers = count(1)
@@ -185,9 +188,8 @@ class _Writer:
         """Return the name of a step that deserves a line."""
         variable = self._variables.get(index)
         if variable is None:
-            return (
-                f"s{next(self._numbers)}" if uses > 1 and value.size > _LARGEST_REPEATED else None
-            )
+            is_shared = uses > 1 and value.size > self._largest_repeated
+            return f"s{next(self._numbers)}" if is_shared else None
         if variable.depth == 0 or uses > 1 or value.size > _LARGEST_INLINED:
             return variable.name
         return None
@@ -244,6 +246,8 @@ def of_function(
     outputs: Mapping[str, str],
     options: Mapping[str, Any] | None = None,
     renamed: Mapping[str, str] | None = None,
+    taken: Iterable[str] = (),
+    to_be_counted: bool = False,
 ) -> Assignments:
     """
     Return the assignments by which ``function`` computes some of its outputs.
@@ -253,17 +257,22 @@ def of_function(
     - ``outputs`` -- each output that is wanted, with a name for it in case the function has none
     - ``options`` -- the arguments that are no field elements, as for ``trace``
     - ``renamed`` -- better names for some inputs
+    - ``taken`` -- names that mean something else beside the formula, and that no line may have
+    - ``to_be_counted`` -- whether to write every operation exactly once, for any output, so that a
+      reader can count them
     """
     watcher, renamed = _Watcher(function), renamed or {}
     program = watcher.trace(options or {})
     steps = dict(program.outputs)
     wanted: dict[int, str] = {}
-    for output, name in outputs.items():
+    unchecked = {output: f"out{k}" for k, output in enumerate(steps, 1) if output not in outputs}
+    for output, name in {**outputs, **(unchecked if to_be_counted else {})}.items():
         variable = watcher.variables.get(steps[output])
         wanted.setdefault(steps[output], variable.name if variable and not variable.depth else name)
-    lines = _Writer(program, watcher.variables).lines(wanted)
+    largest_repeated = 0 if to_be_counted else _LARGEST_REPEATED
+    lines = _Writer(program, watcher.variables, largest_repeated).lines(wanted)
     inputs = tuple(renamed.get(name, name) for name in program.inputs)
-    names = {**renamed, **_distinct_names(lines, inputs, wanted)}
+    names = {**renamed, **_distinct_names(lines, (*inputs, *taken), wanted)}
     return Assignments(
         lines=[FormulaLine(names[f"#{k}"], _renamed(lines[k].value, names)) for k in lines],
         outputs={output: names[f"#{steps[output]}"] for output in outputs},

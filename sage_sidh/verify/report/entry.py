@@ -65,6 +65,8 @@ class ShownDerivation(NamedTuple):
 class Exposition(NamedTuple):
     """What takes time to prepare, and is prepared only for a page."""
 
+    #: How the letters of the checks answer to those of the statement, in prose.
+    notation: str = ""
     #: One for each case.
     formulas: Sequence[ShownFormula] = ()
     #: For a misprint: the id of the claim that it differs from, and the formula there.

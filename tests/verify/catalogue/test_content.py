@@ -14,7 +14,7 @@ from sage_sidh.program.trace import trace
 from sage_sidh.verify.catalogue import CATALOGUE, SECTIONS
 from sage_sidh.verify.catalogue.annotations import CENTRAL_RESULTS, DifferenceKind
 from sage_sidh.verify.catalogue.cases import AtMost, Cases, Instance, Quantity
-from sage_sidh.verify.catalogue.claims import Identity, WrittenProof
+from sage_sidh.verify.catalogue.claims import TRANSCRIBED, Identity, WrittenProof
 from sage_sidh.verify.catalogue.primality import judge_primality
 
 CLAIMS = list(CATALOGUE.values())
@@ -24,6 +24,7 @@ ARGUMENTS = [claim for claim in CLAIMS if isinstance(claim, WrittenProof)]
 
 def prose(claim):
     yield claim.statement
+    yield claim.notation
     yield from getattr(claim, "steps", ())
     if claim.difference:
         yield claim.difference.explanation
@@ -75,7 +76,7 @@ def test_the_claims_that_prose_names_exist_and_an_argument_rests_on_them():
         named = set(re.findall(r"\b[a-z]\w+(?:\.\w+)+", words))
         assert named <= set(CATALOGUE), claim.id
         if isinstance(claim, WrittenProof):
-            assert named <= set(claim.lemmas), claim.id
+            assert named <= {*claim.lemmas, claim.id + TRANSCRIBED}, claim.id
 
 
 def test_an_argument_rests_only_on_what_is_proved_or_argued():
@@ -86,6 +87,40 @@ def test_an_argument_rests_only_on_what_is_proved_or_argued():
 def test_what_is_refuted_has_a_correction_and_what_is_tested_a_reason():
     assert all(claim.difference for claim in CLAIMS if claim.expected == "refuted")
     assert all(claim.why_only_tested for claim in CLAIMS if claim.expected == "tested")
+
+
+def test_a_claim_that_corrects_its_paper_says_so():
+    twins = [name for name in CATALOGUE if name.endswith(TRANSCRIBED)]
+    assert "dual.four.as_transcribed" in twins
+    for name in twins:
+        assert CATALOGUE[name.removesuffix(TRANSCRIBED)].statement.endswith(f"see {name}.")
+
+
+#: The misprint in the code of each worked example, and its correction.
+REPAIRS = {
+    "odd.proof.uprime": ("prod(s*(", "s*prod(("),
+    "odd.proof.c2": ("A1 - 6", "A1 + 6"),
+    "fp2.sqrt": ("beta - alpha", "beta + alpha"),
+    "elligator.update": ("r*(4*a - b) + r*", "r^2*(4*a - b) + r^2*"),
+    "dlog.cost": ("w3 - 3", "w3 - 4"),
+    "dlog.divisions": ("w3/w2", "1"),
+    "affine.double.twisted": ("w, z = Q.xy()", "w, z = Q.x(), Q.y()/i"),
+    "affine.triple.last": ("x2, slope = row", "slope, x2 = row"),
+    "entangled.points": ("= x1, f", "= x1^3 + A*x1^2 + x1, f"),
+    "entangled.points.y2": ("y1^5", "y1"),
+    "entangled.decompress_y": ("x1*(x1 + A)*x1 + 1", "x1*((x1 + A)*x1 + 1)"),
+    "entangled.decompress_y.root": ("beta - a*i", "beta - alpha*i"),
+}
+
+
+@pytest.mark.parametrize("twin", [c for c in IDENTITIES if c.example], ids=lambda claim: claim.id)
+def test_a_worked_example_fails_for_its_misprint_alone(monkeypatch, twin):
+    (result,) = audit(twin.id)
+    assert result.finding.counterexample == twin.example.counterexample()
+
+    code = twin.example.code.replace(*REPAIRS[twin.id.removesuffix(TRANSCRIBED)])
+    monkeypatch.setitem(CATALOGUE, twin.id, replace(twin, example=replace(twin.example, code=code)))
+    assert audit(twin.id)[0].verdict == "undecided"
 
 
 def test_a_count_differs_exactly_where_the_catalogue_says_so():

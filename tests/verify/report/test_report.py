@@ -14,6 +14,7 @@ from sage_sidh import InputError, audit
 from sage_sidh.cli.results import print_report
 from sage_sidh.verify.catalogue import CATALOGUE
 from sage_sidh.verify.catalogue.claims import Binding
+from sage_sidh.verify.exposition import exposition
 from sage_sidh.verify.results import Report
 
 
@@ -81,6 +82,20 @@ def test_the_closed_forms_of_the_doubling_are_the_papers(page):
     # [CJLNRU2017], section 4.1. Scripts follow their base, so U1 is U_1 and )4 is a fourth power.
     text = words(entries(page)["miller.double.line"])
     assert all(form in text for form in ("V1=(U1−U3)4", "V3=16U44", "v0=U2(U1−U3)2"))
+
+
+def test_a_count_can_be_checked_on_the_formula_as_shown():
+    # Each of Montgomery's 3(n - 1) products is written once, with a dot or as two names in a row.
+    lines = exposition(CATALOGUE["fp2.batch_invert"]).formulas[0].lines
+    assert sum(len(re.findall(r"\\cdot|\} [sz]_", line)) for line in lines) == 27
+    # The count of a doubling includes its line, though only the point is checked there.
+    assert r"U_{2} D_{2}" in exposition(CATALOGUE["miller.double"]).formulas[0].lines[-1]
+
+
+def test_an_argument_says_what_it_rests_on(page):
+    shown = {name: words(entry) for name, entry in entries(page).items()}
+    assert "It rests on no other claim" in shown["tate.weil"]
+    assert "affine.tangent (proved), tate.weil (argued)." in shown["descent.three"]
 
 
 def test_each_case_has_its_own_assumptions_in_every_form_of_output(tmp_path):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sage_sidh.formulas import affine, cyclotomic, elligator, montgomery, roots
+from sage_sidh.verify.catalogue import worked_examples
 from sage_sidh.verify.catalogue.annotations import Difference, DifferenceKind
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity, WrittenProof
@@ -21,9 +22,10 @@ PRELIMINARIES: list[Claim] = [
         id="compress.pairing_logs",
         title="Pairings give a point's coordinates",
         source=f"{CJL}, §2",
-        statement=r"Let $P = [\alpha_P]R_1 + [\beta_P]R_2$ and $e_0 = e(R_1, R_2)$. Then "
-        r"$e(R_1, P) = e_0^{\beta_P}$ and $e(R_2, P) = e_0^{-\alpha_P}$, for the Weil pairing "
-        "and for the reduced Tate pairing of §4.",
+        statement="Let $R_1$ and $R_2$ generate $E[n]$, where $E$ has $(p + 1)^2$ points over "
+        r"$\mathbb{F}_{p^2}$ and $n$ divides $p + 1$. Let $P = [\alpha_P]R_1 + [\beta_P]R_2$ and "
+        r"$e_0 = e(R_1, R_2)$. Then $e(R_1, P) = e_0^{\beta_P}$ and $e(R_2, P) = "
+        r"e_0^{-\alpha_P}$, for the Weil pairing and for the reduced Tate pairing of §4.",
         expected="argued",
         lemmas=["tate.weil"],
         steps=[
@@ -63,6 +65,8 @@ ROOTS: list[Claim] = [
         r"$z = (a \pm \sqrt{a^2 + b^2})/2$ is $u^2$ or $-v^2$. Let $\beta = b/(2\alpha)$. If "
         r"$\alpha = u$, then $\alpha + \beta i$ is a root of $a + bi$. If $\alpha = v$, then "
         r"$\pm(\beta + \alpha i)$ is.",
+        notation=r"Here $u$ and $v$ are $\mathrm{re}$ and $\mathrm{im}$, and $s$ is a root of "
+        "$a^2 + b^2$. The specification's $z$ is the root $u + vi$, and is not the paper's $z$.",
         expected="proved",
         bindings=[
             Binding(
@@ -104,7 +108,10 @@ ROOTS: list[Claim] = [
         ],
     ).and_as_transcribed(
         statement=r"Let $a + bi = (u + vi)^2$, $\alpha = v$ and $\beta = b/(2\alpha)$, which is "
-        r"the case $\alpha^2 \ne z$. Then $\beta - \alpha i$ is the root $u + vi$.",
+        r"the case $\alpha^2 \ne z$. Then $\beta - \alpha i$ is a root of $a + bi$. For $b \ne 0$ "
+        r"the only root with the real part $\beta = u$ is $u + vi$, so the check asks for that "
+        "one.",
+        example=worked_examples.SQUARE_ROOT,
         binding=5,
         old="beta + alpha*i",
         new="beta - alpha*i",
@@ -155,10 +162,12 @@ ROOTS: list[Claim] = [
     ),
     Identity(
         id="fp2.is_cube",
-        title="The test for a cube",
+        title="The exponent in the test for a cube",
         source=f"{CJL}, §3.1",
         statement=r"$(p^2 - 1)/3 = (p - 1) \cdot (p + 1)/3$, so $v^{(p^2-1)/3} = "
         "(v^p/v)^{(p+1)/3}$. The package computes $v^p/v$ as the conjugate of $v$ over $v$.",
+        notation="The element $v$ is $z$ here. That the conjugate is the $p$-th power is the "
+        "Frobenius map.",
         expected="proved",
         bindings=[
             Binding(
@@ -181,6 +190,9 @@ ROOTS: list[Claim] = [
         source=f"{CJL}, §3.1, equation (2)",
         statement="Let $v = -A/(1 + ur^2)$, $v' = -v - A$ and $f(x) = x^3 + Ax^2 + x$. Then "
         "$v' = ur^2 v$ and $f(v') = ur^2 f(v)$.",
+        notation="Here $w$ is $v'$. The second and third results are $v'/v$ and $f(v')/f(v)$. "
+        "Forming these quotients adds two degenerate cases, $v = 0$ and $f(v) = 0$, which the "
+        "statement does not have.",
         expected="proved",
         bindings=[
             Binding(
@@ -203,6 +215,7 @@ ROOTS: list[Claim] = [
         source=f"{CJL}, §3.1",
         statement="The product of $a + bi$ and $(4 + i)r^2$ has the parts "
         "$(r^2(4a - b), r^2(a + 4b))$.",
+        notation=r"Here $a + bi$ is $z$, with the parts $\mathrm{re}$ and $\mathrm{im}$.",
         expected="proved",
         bindings=[
             Binding(
@@ -214,6 +227,7 @@ ROOTS: list[Claim] = [
     ).and_as_transcribed(
         statement="The product of $a + bi$ and $(4 + i)r^2$ has the parts "
         "$(r(4a - b), r(a + 4b))$.",
+        example=worked_examples.NON_SQUARE_UPDATE,
         old="k = r^2",
         new="k = r",
         difference=Difference(
@@ -257,6 +271,8 @@ TWO_DESCENT: list[Claim] = [
         "$r_j = ((x_P - t_j)^2 - f'(t_j))/(2y_P)$ on $y^2 = f(x)$. Then "
         "$r_j^2 = x_{[2]P} - t_j$, and $x_P = x_{[2]P} + r_0 r_1 + r_0 r_2 + r_1 r_2$. This is "
         "the explicit form of the paper's criterion, and is not printed there.",
+        notation="The input is the abscissa of $[2]P$. That $r_j^2 = x_{[2]P} - t_j$ is the "
+        "specification's lemma.",
         expected="proved",
         bindings=[Binding(affine.halve_abscissa, spec="halve", inputs="x=x2", returns="x")],
     ),
@@ -304,7 +320,8 @@ THREE_DESCENT: list[Claim] = [
             exhaustive=True,
         ),
     ).and_as_transcribed(
-        statement=r"If $g_T(R)$ is a cube for one point $T$ of order 3, then $R \in [3]E$.",
+        statement=r"If $g_T(R)$ is a cube for one point $T$ of order 3, then $R \in [3]E$. Over "
+        r"$\mathbb{F}_{23^2}$ a point of $[3]E$ has $[8]R = O$.",
         cases=Cases(
             run=descent.cubes_give_triples,
             scope=f"one tangent, at {descent.SCOPE} where it is a non-zero cube",

@@ -1,7 +1,7 @@
 """§6 and §7: the scalars of a compressed key, and its size."""
 
 from sage_sidh.formulas import scalars
-from sage_sidh.verify.catalogue import kernels
+from sage_sidh.verify.catalogue import kernels, notations
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity, WrittenProof
 from sage_sidh.verify.catalogue.experiments import figures, residues
@@ -15,6 +15,7 @@ COMPRESSION: list[Claim] = [
         statement=r"Let $P = \alpha_P R_1 + \beta_P R_2$ and $Q = \alpha_Q R_1 + \beta_Q R_2$. "
         r"Dividing the four scalars by $\alpha_P$, or by $\beta_P$, makes one of them 1 and "
         "divides every $P + kQ$ by the same number.",
+        notation=notations.KEY_SCALARS,
         expected="proved",
         bindings=[
             Binding(
@@ -45,10 +46,15 @@ DECOMPRESSION: list[Claim] = [
         id="decompress.scalar",
         title="The kernel from one scalar multiplication",
         source=f"{CJL}, §6.2, equation (8)",
-        statement=r"Let $k = \ell m$. Where the inverse exists, $P + kQ$ is a multiple of "
-        r"$R_1 + (1 + k\tilde\alpha_Q)^{-1}(\tilde\alpha_P + k\tilde\beta_Q)R_2$ if $b = 0$, and "
-        r"of $(1 + k\tilde\beta_Q)^{-1}(\tilde\alpha_P + k\tilde\alpha_Q)R_1 + R_2$ if $b = 1$. "
-        r"The factor is $\gamma$ times the number that was inverted.",
+        statement=r"Let $k = \ell m$ for the secret $m$, and let $\gamma$ be the scalar that "
+        r"compression divided by: $\alpha_P$ if $b = 0$, and $\beta_P$ if $b = 1$. Where the "
+        "inverse exists, $P + kQ$ is a multiple of $R_1 + (1 + "
+        r"k\tilde\alpha_Q)^{-1}(\tilde\alpha_P + k\tilde\beta_Q)R_2$ if $b = 0$, and of $(1 + "
+        r"k\tilde\beta_Q)^{-1}(\tilde\alpha_P + k\tilde\alpha_Q)R_1 + R_2$ if $b = 1$. The factor "
+        r"is $\gamma$ times the number that was inverted.",
+        notation=notations.KEY_SCALARS
+        + " The multiple of the other basis point is $m$, and $1/t$ is the number that was "
+        "inverted.",
         expected="proved",
         bindings=[
             Binding(
@@ -82,9 +88,10 @@ DECOMPRESSION: list[Claim] = [
         id="decompress.scalar.units",
         title="The inverses exist",
         source=f"{CJL}, §6",
-        statement=r"Let $P$ have order $n = \ell^e$, and let $\ell$ divide $k$. Then $\alpha_P$ "
-        r"or $\beta_P$ is a unit modulo $n$, $1 + k\tilde\alpha_Q$ and $1 + k\tilde\beta_Q$ are "
-        r"units, and decompression gives a generator of $\langle P + kQ \rangle$.",
+        statement=r"In the notation of decompress.scalar, let $P$ have order $n = \ell^e$, and "
+        r"let $\ell$ divide $k$. Then $\alpha_P$ or $\beta_P$ is a unit modulo $n$, $1 + "
+        r"k\tilde\alpha_Q$ and $1 + k\tilde\beta_Q$ are units, and decompression gives a "
+        r"generator of $\langle P + kQ \rangle$.",
         expected="argued",
         lemmas=["compress.normalise", "decompress.scalar"],
         steps=[
@@ -110,7 +117,8 @@ IMPLEMENTATION: list[Claim] = [
         source=f"{CJL}, Table 3",
         statement=r"For the 751-bit prime, a plain key has $6\lceil 751/8 \rceil = 564$ bytes. A "
         r"compressed key has $2 \cdot 751 + 3\lceil \log_2 n \rceil + 1$ bits, which pack into "
-        "328 bytes for $n = 2^{372}$ and 330 for $n = 3^{239}$.",
+        "328 bytes for $n = 2^{372}$ and 330 for $n = 3^{239}$. The table gives the 328 bytes to "
+        "Alice, although by §2 the points of her key have order $3^{239}$.",
         expected="tested",
         run=figures.key_sizes,
         scope="the three sizes",

@@ -5,6 +5,7 @@ from typing import Any
 
 from sage_sidh.formulas import cyclotomic
 from sage_sidh.formulas.field import conjugate
+from sage_sidh.verify.catalogue import notations, worked_examples
 from sage_sidh.verify.catalogue.annotations import CYCLOTOMIC_CUBING, Difference, DifferenceKind
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity, WrittenProof
@@ -23,6 +24,7 @@ CYCLOTOMIC: list[Claim] = [
         title="Cyclotomic inversion",
         source=f"{CJL}, §5.1",
         statement="If $a_0^2 + a_1^2 = 1$, then $(a_0 + a_1 i)^{-1} = a_0 - a_1 i$.",
+        notation=notations.PARTS,
         expected="proved",
         bindings=[Binding(_inverse, spec="cyclo.power:1", returns="1")],
     ),
@@ -32,6 +34,7 @@ CYCLOTOMIC: list[Claim] = [
         source=f"{CJL}, §5.1",
         statement="If $a_0^2 + a_1^2 = 1$, then $(a_0 + a_1 i)^2 = (2a_0^2 - 1) + ((a_0 + "
         r"a_1)^2 - 1)i$, for two squarings in $\mathbb{F}_p$.",
+        notation=notations.PARTS,
         expected="proved",
         bindings=[
             Binding(cyclotomic.cyclotomic_square, spec="cyclo.square", returns="z", cost="2s")
@@ -43,6 +46,7 @@ CYCLOTOMIC: list[Claim] = [
         source=f"{CJL}, §5.1",
         statement="If $a_0^2 + a_1^2 = 1$, then $(a_0 + a_1 i)^3 = a_0(4a_0^2 - 3) + a_1(4a_0^2 "
         r"- 1)i$, for one squaring and two products in $\mathbb{F}_p$.",
+        notation=notations.PARTS,
         expected="proved",
         central=CYCLOTOMIC_CUBING,
         derivation=("cyclotomic", 3),
@@ -119,8 +123,9 @@ COMPLEXITY: list[Claim] = [
         title="The powerings of nested Pohlig-Hellman",
         source=f"{CJL}, §5.4, equation (6)",
         statement=r"For $n = 3$ windows, the paper's recursion $F_n = \frac{e}{2}(e/w_1 - 1) + "
-        r"\frac{e}{w_1}F_{n-1}$ for the number of powerings by $\ell$ sums to "
-        r"$\frac{e}{2}(e/w_1 + w_1/w_2 + w_2/w_3 + w_3 - (n + 1))$.",
+        r"\frac{e}{w_1}F_{n-1}$ counts the powerings by $\ell$. In $F_{n-1}$ the window $w_1$ "
+        r"takes the place of $e$, and $F_0 = \frac{e}{2}(e - 1)$. It sums to $\frac{e}{2}(e/w_1 + "
+        "w_1/w_2 + w_2/w_3 + w_3 - (n + 1))$.",
         expected="proved",
         bindings=[
             Binding(
@@ -133,6 +138,7 @@ COMPLEXITY: list[Claim] = [
     ).and_as_transcribed(
         statement="For $n = 3$ windows, the paper's recursion for the number of powerings by "
         r"$\ell$ sums to $\frac{e}{2}(e/w_1 + w_1/w_2 + w_2/w_3 + w_3 - n)$.",
+        example=worked_examples.POWERINGS,
         old="- 4",
         new="- 3",
         difference=Difference(
@@ -146,11 +152,11 @@ COMPLEXITY: list[Claim] = [
     ),
     Identity(
         id="dlog.windows",
-        title="The best windows",
+        title="The windows at which the cost is stationary",
         source=f"{CJL}, §5.4, equation (7)",
         statement="For $n = 3$, the windows $w_i = e^{(n+1-i)/(n+1)}$, with $w_0 = e$ and "
-        "$w_{n+1} = 1$, make each derivative $1/w_{i+1} - w_{i-1}/w_i^2$ vanish. The check "
-        "writes $e = t^4$.",
+        r"$w_{n+1} = 1$, make each derivative $\frac{e}{2}(1/w_{i+1} - w_{i-1}/w_i^2)$ of "
+        "equation (6) vanish. The check writes $e = t^4$, and leaves out the factor $e/2$.",
         expected="proved",
         bindings=[
             Binding(
@@ -179,6 +185,7 @@ COMPLEXITY: list[Claim] = [
     ).and_as_transcribed(
         statement="For $n = 3$ windows, the nested bound on the number of divisions equals "
         "$e(1/w_1 + 1/w_2 + 1/w_3 + w_3/w_2)$.",
+        example=worked_examples.DIVISIONS,
         old="1/w3 + 1",
         new="1/w3 + w3/w2",
         difference=Difference(
@@ -196,9 +203,9 @@ ESTIMATES: list[Claim] = [
         id="dlog.tables",
         title="The columns of Tables 1 and 2 agree",
         source=f"{CJL}, Tables 1 and 2",
-        statement="In each row $m = 3M + 2C$ and $s = 2S + C$, with our counts for a cyclotomic "
-        'square and cube. The command "tables" recomputes the columns $M$, $S$ and $C$ '
-        "themselves.",
+        statement="In each row $m = 3M + 2C$ and $s = 2S + C$, where Table 1 has $C = 0$. This "
+        "agrees with the counts of cyclo.square and cyclo.cube. The columns $M$, $S$ and $C$ are "
+        "measurements, and this claim takes them as printed.",
         expected="tested",
         run=figures.logarithm_columns,
         scope="the ten rows",

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sage_sidh.formulas import cyclotomic, miller
+from sage_sidh.verify.catalogue import notations
 from sage_sidh.verify.catalogue.annotations import MILLER_LINES, Difference, DifferenceKind
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity, WrittenProof
@@ -26,10 +27,12 @@ MILLER_FUNCTIONS: list[Claim] = [
         title="Doubling in the pairing's coordinates",
         source=f"{CJL}, §4.1",
         statement="Let $P$ be $(U_1 : U_2 : U_3 : U_4) = (X^2 : XZ : Z^2 : YZ)$. In these "
-        "coordinates $[2]P$ has $V_1 = (U_1 - U_3)^4$, $V_2 = 4U_4^2(U_1 - U_3)^2$, "
-        "$V_3 = 16U_4^4$ and $V_4 = 2U_4(U_1 - U_3)((U_1 - U_3)^2 + 2U_2(4U_2 + A(U_1 + "
-        "U_3)))$. The count includes the line, and is for our order of operations. The paper's "
-        "$7a + 1s$ is $8a$ here, as its $s$ is a subtraction.",
+        "coordinates $[2]P$ has $V_1 = (U_1 - U_3)^4$, $V_2 = 4U_4^2(U_1 - U_3)^2$, $V_3 = "
+        "16U_4^4$ and $V_4 = 2U_4(U_1 - U_3)((U_1 - U_3)^2 + 2U_2(4U_2 + A(U_1 + U_3)))$. The "
+        "count includes the line, and is for our order of operations. The paper's $7a + 1s$ is "
+        "$8a$ here, as we read its $s$ as a subtraction.",
+        notation="The last four results of our program are the line's $l_x$, $l_y$, $l_0$ and "
+        "$v_0$, which miller.double.line checks.",
         expected="proved",
         central=MILLER_LINES,
         bindings=[
@@ -53,10 +56,12 @@ MILLER_FUNCTIONS: list[Claim] = [
         id="miller.double.line",
         title="Miller's doubling line",
         source=f"{CJL}, §4.1",
-        statement="Let $l_x = 4U_4^3 + 2U_2U_4(U_1 - U_3)$, $l_y = v_x = 4U_2U_4^2$, "
-        "$l_0 = 2U_1U_4(U_1 - U_3)$ and $v_0 = U_2(U_1 - U_3)^2$. Then "
-        r"$\frac{-l_x x + l_y y + l_0}{v_x x - v_0}$ is the function with divisor "
-        "$2(P) - ([2]P) - (O)$ that is normalised at $O$.",
+        statement="Let $P$ be $(U_1 : U_2 : U_3 : U_4)$, as in miller.double. Let $l_x = 4U_4^3 "
+        "+ 2U_2U_4(U_1 - U_3)$, $l_y = v_x = 4U_2U_4^2$, $l_0 = 2U_1U_4(U_1 - U_3)$ and $v_0 = "
+        r"U_2(U_1 - U_3)^2$. Then $\frac{-l_x x + l_y y + l_0}{v_x x - v_0}$ is the function with "
+        "divisor $2(P) - ([2]P) - (O)$ that is normalised at $O$.",
+        notation="The function is evaluated at a point $U$. With the running value $f = 1$, the "
+        "new value is that of the function.",
         expected="proved",
         central=MILLER_LINES,
         derivation=("doubling-line", 2),
@@ -96,8 +101,10 @@ MILLER_FUNCTIONS: list[Claim] = [
         title="Absorbing the doubling line",
         source=f"{CJL}, §4.1",
         statement="Given the coefficients of the line, the step takes the running value $f$, "
-        r"held as a fraction, to $f^2 \frac{-l_x x_Q + l_y y_Q + l_0}{v_x x_Q - v_0}$. The "
-        "paper's $1a + 2s$ is $3a$ here.",
+        r"held as a fraction, to $f^2 \frac{-l_x x_Q + l_y y_Q + l_0}{v_x x_Q - v_0}$. The signs "
+        "are the corrected ones of miller.double.line, and $v_x = l_y$. The paper prints no "
+        "program, and its $1a + 2s$ is $3a$ here.",
+        notation=notations.SECOND_ARGUMENT,
         expected="proved",
         bindings=[
             Binding(
@@ -115,6 +122,7 @@ MILLER_FUNCTIONS: list[Claim] = [
         source=f"{CJL}, §4.1, footnote 10",
         statement="From a point $(U_1 : U_2 : U_3 : U_4)$ of order 2, the step takes $f$ to "
         "$f^2 (x_Q - U_2/U_3)$. The paper says that this step differs, and does not print it.",
+        notation=notations.SECOND_ARGUMENT,
         expected="proved",
         bindings=[
             Binding(
@@ -129,12 +137,15 @@ MILLER_FUNCTIONS: list[Claim] = [
         id="miller.triple",
         title="Tripling in the pairing's coordinates",
         source=f"{CJL}, §4.1",
-        statement="Let $F = 3U_1^2 + 4AU_1U_2 + 6U_1U_3 - U_3^2$ and "
-        "$G = -U_1^2 + 6U_1U_3 + 3U_3^2 + 4AU_2U_3$. Then $[3]P$ has $V_1 = 8U_4^3U_1G^4$, "
-        "$V_2 = 8U_2U_4^3F^2G^2$, $V_3 = 8U_3U_4^3F^4$ and $V_4 = -8U_1U_3FGH(U_3 + U_1 + "
-        "AU_2)^2$, where $H = 16A^2U_1U_2^2U_3 + 28AU_1^2U_2U_3 + 28AU_1U_2U_3^2 + 4AU_2U_3^3 + "
-        "4AU_1^3U_2$ $+ 6U_1^2U_3^2 + 28U_1^3U_3 + U_3^4 + 28U_1U_3^3 + U_1^4$. The count "
-        "includes the parabola, and is for our order of operations.",
+        statement="Let $P$ be $(U_1 : U_2 : U_3 : U_4)$, as in miller.double. Let $F = 3U_1^2 + "
+        "4AU_1U_2 + 6U_1U_3 - U_3^2$ and $G = -U_1^2 + 6U_1U_3 + 3U_3^2 + 4AU_2U_3$. Then $[3]P$ "
+        "has $V_1 = 8U_4^3U_1G^4$, $V_2 = 8U_2U_4^3F^2G^2$, $V_3 = 8U_3U_4^3F^4$ and $V_4 = "
+        "-8U_1U_3FGH(U_3 + U_1 + AU_2)^2$, where $H = 16A^2U_1U_2^2U_3 + 28AU_1^2U_2U_3 + "
+        "28AU_1U_2U_3^2 + 4AU_2U_3^3 + 4AU_1^3U_2$ $+ 6U_1^2U_3^2 + 28U_1^3U_3 + U_3^4 + "
+        "28U_1U_3^3 + U_1^4$. The count includes the parabola, and is for our order of "
+        "operations.",
+        notation="The program also returns the parabola's coefficients, which "
+        "miller.triple.parabola checks.",
         expected="proved",
         central=MILLER_LINES,
         bindings=[
@@ -167,10 +178,12 @@ MILLER_FUNCTIONS: list[Claim] = [
         id="miller.triple.parabola",
         title="Miller's tripling parabola",
         source=f"{CJL}, §4.1",
-        statement="Let $l_y = -8U_4^3$, $l_{x,2} = U_3(3U_1^2 + 4AU_1U_2 + 6U_1U_3 - U_3^2)$, "
-        "$l_{x,1} = 2U_2(3U_1^2 + 2U_1U_3 + 3U_3^2 + 6AU_1U_2 + 4A^2U_2^2 + 6AU_2U_3)$ and "
-        "$l_{x,0} = U_1(-U_1^2 + 6U_1U_3 + 3U_3^2 + 4AU_2U_3)$. Then "
-        "$l_y y + l_{x,2}x^2 + l_{x,1}x + l_{x,0}$ has divisor $3(P) + (-[3]P) - 4(O)$.",
+        statement="Let $P$ be $(U_1 : U_2 : U_3 : U_4)$, as in miller.double. Let $l_y = "
+        "-8U_4^3$, $l_{x,2} = U_3(3U_1^2 + 4AU_1U_2 + 6U_1U_3 - U_3^2)$, $l_{x,1} = 2U_2(3U_1^2 "
+        "+ 2U_1U_3 + 3U_3^2 + 6AU_1U_2 + 4A^2U_2^2 + 6AU_2U_3)$ and $l_{x,0} = U_1(-U_1^2 + "
+        "6U_1U_3 + 3U_3^2 + 4AU_2U_3)$. Then $l_y y + l_{x,2}x^2 + l_{x,1}x + l_{x,0}$ has "
+        "divisor $3(P) + (-[3]P) - 4(O)$.",
+        notation="The paper's $l_{x,2}$, $l_{x,1}$ and $l_{x,0}$ are $l_2$, $l_1$ and $l_0$ here.",
         expected="proved",
         central=MILLER_LINES,
         derivation=("tripling-parabola", 3),
@@ -216,8 +229,10 @@ MILLER_FUNCTIONS: list[Claim] = [
         title="Absorbing the tripling parabola",
         source=f"{CJL}, §4.1 and Remark 4",
         statement="Let $g$ be the parabola over its vertical, and $T = (0, 0)$. Given their "
-        "coefficients, the step takes the running value $f$, held as a fraction, to "
-        "$f^3 g(Q + T)/g(T)$.",
+        "coefficients, the step takes the running value $f$, held as a fraction, to $f^3 g(Q + "
+        "T)/g(T)$. The sign of $l_y$ is the corrected one of miller.triple.parabola. The paper "
+        "prints the count but no program.",
+        notation=notations.SECOND_ARGUMENT,
         expected="proved",
         bindings=[
             Binding(
@@ -235,6 +250,9 @@ MILLER_FUNCTIONS: list[Claim] = [
         source=f"{CJL}, §4.1 and Remark 4",
         statement="From a point of order 3 with tangent $g$, the step takes $f$ to "
         "$f^3 g(Q + T)/g(T)$, where $T = (0, 0)$. The paper does not print this step.",
+        notation=notations.SECOND_ARGUMENT
+        + " For a point of order 3 the degenerate case reduces to $x^2(x^2 - 1) = 0$, which only "
+        "points of orders 2 and 4 meet.",
         expected="proved",
         bindings=[
             Binding(
@@ -250,6 +268,7 @@ MILLER_FUNCTIONS: list[Claim] = [
         title="Adding the point (0, 0)",
         source=f"{CJL}, Remark 4",
         statement="On $y^2 = x^3 + Ax^2 + x$: $Q + (0, 0) = (1/x_Q, -y_Q/x_Q^2)$.",
+        notation="The point $Q$ is $P$ here. The formula is the chord through it and $(0, 0)$.",
         expected="proved",
         bindings=[Binding(_add_origin, spec="point", returns="1/x, -y/x^2")],
     ),
@@ -272,21 +291,22 @@ FINAL_EXPONENTIATION: list[Claim] = [
             "miller.double.absorb",
             "miller.double.last",
             "miller.triple.parabola",
+            "miller.triple.vertical",
             "miller.triple.absorb",
             "miller.triple.last",
             "tate.weil",
         ],
         steps=[
-            r"Let $n = \ell^e$ and $R_k = [\ell^k]R$. For $k < e - 1$ the order of $R_k$ is "
-            r"above $\ell$, so miller.double.line or miller.triple.parabola gives $R_{k+1}$ and "
-            r"a function $g_k$ with divisor $\ell(R_k) - (R_{k+1}) - (\ell - 1)(O)$. The last "
-            "step has such a function too, with $R_e = O$: the vertical of miller.double.last, "
-            "or the tangent of miller.triple.last.",
+            r"Let $n = \ell^e$ and $R_k = [\ell^k]R$. For $k < e - 1$ the order of $R_k$ is above "
+            r"$\ell$, so miller.double.line or miller.triple.parabola with miller.triple.vertical "
+            r"gives $R_{k+1}$ and a function $g_k$ with divisor $\ell(R_k) - (R_{k+1}) - (\ell - "
+            "1)(O)$. The last step has such a function too, with $R_e = O$: the vertical of "
+            "miller.double.last, or the tangent of miller.triple.last.",
             r"Let $f_0 = 1$ and $f_{k+1} = f_k^\ell g_k$. By induction $f_k$ has divisor "
             r"$\ell^k(R) - (R_k) - (\ell^k - 1)(O)$, so $f_e$ has $n(R) - n(O)$.",
             r"For $\ell = 2$ every $g_k$ is normalised at $O$, and by miller.double.absorb the "
-            r"loop gives $f_e(Q)$. For $\ell = 3$ by miller.triple.absorb it gives "
-            "$f_e(Q + T)/f_e(T)$, and $(Q + T) - (T)$ is equivalent to $(Q) - (O)$. Either "
+            r"loop gives $f_e(Q)$. For $\ell = 3$ and $T = (0, 0)$, by miller.triple.absorb it "
+            "gives $f_e(Q + T)/f_e(T)$, and $(Q + T) - (T)$ is equivalent to $(Q) - (O)$. Either "
             "value defines the pairing.",
             r"The lines, parabolas and verticals vanish only at multiples of $R$. For $\ell = 3$ "
             r"the points $T$ and $Q + T$ have even order, so nothing vanishes. For $\ell = 2$ a "

@@ -70,6 +70,7 @@ ALGORITHMS: list[Claim] = [
         source=f"{CH}, Algorithm 2",
         statement=r"For $d = 2, 3, 4$, KernelPoints returns $x(P), x([2]P), \dots, x([d]P)$ in "
         "$4(d-1)M + 2(d-1)S + 2(3d-4)a$.",
+        notation=r"The paper's $(\hat{A} : \hat{C})$ is $(A_{24}^- : C_{24})$ here.",
         expected="proved",
         bindings=[
             Binding(
@@ -89,7 +90,10 @@ ALGORITHMS: list[Claim] = [
         title="OddIsogeny: the image of one point",
         source=f"{CH}, Algorithm 3",
         statement=r"For $d = 1, 2, 3$, OddIsogeny returns $x \prod_{i=1}^d \left(\frac{x x_i - "
-        r"1}{x - x_i}\right)^2$ in $4dM + 2S + 2(d+1)a$.",
+        r"1}{x - x_i}\right)^2$ in $4dM + 2S + 2(d+1)a$. The paper claims that count only for $d "
+        r"\ge 2$.",
+        notation=r"The inputs kernel are the paper's $\hat{X}_1, \hat{Z}_1, \hat{X}_2, \dots$ in "
+        "order.",
         expected="proved",
         bindings=[
             Binding(
@@ -112,6 +116,8 @@ ALGORITHMS: list[Claim] = [
         "image under Vélu's isogeny. In degree 3, two points get the images that each gets "
         "alone. The paper counts $4(d(n+1) - 1)M + 2(n+d-1)S + 2((d+1)n + 3d - 4)a$ for $n$ "
         r"points and $d \ge 2$, which is $12M + 4S + 10a$ for $n = 1$ and $d = 2$.",
+        notation="The paper's kernel generator $P$ is $K$ here, and its point $Q$ is $P$. In "
+        "case 3 the inputs points are $X$ and $Z$ of one point and then of the other.",
         expected="proved",
         bindings=[
             Binding(
@@ -159,8 +165,8 @@ ALGORITHMS: list[Claim] = [
         id="mont.ladder",
         title="Montgomery's ladder",
         source=f"{CH}, §5, equation (13)",
-        statement="For $n = 5$ and $n = 6$, the ladder returns $x([n]P)$ from $x(P)$ and "
-        "$(a - 2 : 4)$.",
+        statement="For $n = 5$ and $n = 6$, the ladder returns $x([n]P)$ from $x(P)$ and $(a - 2 "
+        ": 4)$. The paper gives only the ladder's inputs and output, so the program is ours.",
         expected="proved",
         bindings=[
             Binding(
@@ -191,9 +197,10 @@ ALGORITHMS: list[Claim] = [
             "odd.projective",
         ],
         steps=[
-            "Before the turn for $z$, the points are the images under an isogeny with kernel "
-            r"$\langle [\ell^{z+1}]P \rangle$. So $R$ has order $\ell^{z+1}$. The point "
-            r"$\alpha'$ has order 2 and is not $(0, 0)$. All this is true at the start.",
+            r"We write $R$, $S$ and $\alpha'$ for the points that Algorithm 5 holds under those "
+            "indices. Before the turn of its loop for $z$, the points are the images under an "
+            r"isogeny with kernel $\langle [\ell^{z+1}]P \rangle$. So $R$ has order $\ell^{z+1}$. "
+            r"The point $\alpha'$ has order 2 and is not $(0, 0)$. All this is true at the start.",
             "By mont.a24_from_alpha line 4 gives the curve. Each step of the ladder starts from "
             r"$[k]R$ and $[k+1]R$ with $2k + 1 \le \ell^z$. Their sum is not $O$, and their "
             "difference $R$ has odd order. So mont.xadd and mont.xdbl apply at each step, and $S "

@@ -1,6 +1,7 @@
 """Appendix A: isogenies of degrees 3 and 4, and small multiples."""
 
 from sage_sidh.formulas import isogenies, multiples, odd
+from sage_sidh.verify.catalogue import notations
 from sage_sidh.verify.catalogue.annotations import Difference, DifferenceKind
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity
 from sage_sidh.verify.catalogue.papers import CH
@@ -25,6 +26,7 @@ APPENDIX: list[Claim] = [
         statement=r"Algorithm 3 with $d = 1$ returns $x \left(\frac{x x_3 - 1}{x - "
         r"x_3}\right)^2$, which is the image under the 3-isogeny whose kernel has the abscissa "
         "$x_3$, at the cost in Table 3.",
+        notation=notations.KERNEL_POINT,
         expected="proved",
         bindings=[
             Binding(
@@ -44,6 +46,7 @@ APPENDIX: list[Claim] = [
         statement="For a kernel point $(X_3 : Z_3)$, the codomain has "
         "$(a' - 2 : 4) = ((X_3 + Z_3)(Z_3 - 3X_3)^3 : 16X_3Z_3^3)$. The register program gives "
         "that, with $K_1 = X_3 - Z_3$ and $K_2 = X_3 + Z_3$.",
+        notation=notations.KERNEL_POINT,
         expected="proved",
         bindings=[
             Binding(
@@ -65,9 +68,10 @@ APPENDIX: list[Claim] = [
         id="iso4.curve",
         title="The codomain of a 4-isogeny",
         source=f"{CH}, Appendix A",
-        statement="For a kernel generator $(X_4 : Z_4)$, the register program gives the "
-        "codomain $(a' - 2 : 4) = (X_4^4 - Z_4^4 : Z_4^4)$, with $K_1 = 4Z_4^2$, "
-        "$K_2 = X_4 - Z_4$ and $K_3 = X_4 + Z_4$.",
+        statement="For a kernel generator $(X_4 : Z_4)$ whose double is not $(0, 0)$, the "
+        "register program gives the codomain $(a' - 2 : 4) = (X_4^4 - Z_4^4 : Z_4^4)$, with $K_1 "
+        "= 4Z_4^2$, $K_2 = X_4 - Z_4$ and $K_3 = X_4 + Z_4$.",
+        notation=notations.KERNEL_POINT,
         expected="proved",
         bindings=[
             Binding(
@@ -93,6 +97,7 @@ APPENDIX: list[Claim] = [
         "of iso4.curve, the image of $(X : Z)$ has $X' = X(2X_4Z_4Z - (X_4^2 + Z_4^2)X)(X_4X - "
         "Z_4Z)^2$ and $Z' = Z(2X_4Z_4X - (X_4^2 + Z_4^2)Z)(Z_4X - X_4Z)^2$. The register "
         "program gives the same point.",
+        notation=notations.KERNEL_POINT,
         expected="proved",
         bindings=[
             Binding(
@@ -134,9 +139,10 @@ APPENDIX: list[Claim] = [
         id="mont.xtpl.9m2s",
         title="Tripling with two squarings",
         source=f"{CH}, Appendix A, first tripling",
-        statement="The first register program for xTPL gives $x([3]P)$, for "
-        r"$(A_{24} : C_{24}) = (a - 2 : 4)$. Its seventh assignment is $R_7 = R_4 \cdot K_1$, "
-        "with $K_1 = A_{24} + C_{24}$.",
+        statement="The first register program for xTPL gives $x([3]P)$, for $(A_{24} : C_{24}) = "
+        r"(a - 2 : 4)$. Its seventh assignment is $R_7 = R_4 \cdot K_1$, with $K_1 = A_{24} + "
+        "C_{24}$. The count is the one beside the program. Table 3 has one addition more, which "
+        "is the cost of forming $K_1$.",
         expected="proved",
         bindings=[
             Binding(
@@ -160,8 +166,9 @@ APPENDIX: list[Claim] = [
         id="mont.xtpl.7m5s",
         title="Tripling with seven products",
         source=f"{CH}, Appendix A, second tripling",
-        statement="The second register program for xTPL gives $x([3]P)$, for "
-        "$(A_{24} : C_{24}) = (a - 2 : 4)$ and $K_1 = A_{24} + C_{24}$.",
+        statement="The second register program for xTPL gives $x([3]P)$, for $(A_{24} : C_{24}) "
+        "= (a - 2 : 4)$ and $K_1 = A_{24} + C_{24}$. The count is the one beside the program. "
+        "Table 3 has one addition more, which is the cost of forming $K_1$.",
         expected="proved",
         bindings=[
             Binding(multiples.xtpl, spec="xtpl", inputs=_APPENDIX, returns="X, Z", cost="7M+5S+10a")
@@ -173,6 +180,7 @@ APPENDIX: list[Claim] = [
         source=f"{CH}, Appendix A",
         statement="The register program gives $x([5]P)$, for $(A_{24} : C_{24}) = (a - 2 : 4)$ "
         "and $K_1 = A_{24} + C_{24}$, once its thirteenth assignment is $R_2 = R_3^2$.",
+        notation="The paper's last steps write $X_1$ and $Z_1$ for the input $X$ and $Z$.",
         expected="proved",
         bindings=[
             Binding(
@@ -210,6 +218,7 @@ APPENDIX: list[Claim] = [
         source=f"{CH}, Appendix A",
         statement="The register program gives $x([7]P)$, for $(A_{24} : C_{24}) = (a - 2 : 4)$ "
         "and $K_1 = A_{24} + C_{24}$.",
+        notation="The paper's last steps write $X_1$ and $Z_1$ for the input $X$ and $Z$.",
         expected="proved",
         bindings=[
             Binding(

@@ -14,14 +14,16 @@ PRELIMINARIES: list[Claim] = [
         source=f"{CH}, §2, equation (1)",
         statement=r"On $by^2 = x^3 + ax^2 + x$, and for $x_P \ne x_Q$: "
         r"$x_{P \pm Q} (x_P - x_Q)^2 x_P x_Q = b (x_P y_Q \mp x_Q y_P)^2$.",
+        notation="The paper's $b$ is $B = 1/t^2$ here, and its ordinates are $v_P$ and $v_Q$. "
+        "Over the algebraic closure every $b$ has this form.",
         expected="proved",
         bindings=[
             Binding(
-                "d = (xP - xQ)^2 * xP * xQ; s = B*(xP*vQ - xQ*vP)^2 / d; t = B*(xP*vQ + "
+                "d = (xP - xQ)^2 * xP * xQ; s = B*(xP*vQ - xQ*vP)^2 / d; r = B*(xP*vQ + "
                 "xQ*vP)^2 / d",
                 spec="xdiff",
                 inputs="B=1/t^2, vP=t*yP, vQ=t*yQ",
-                returns="s=xS, t=xD",
+                returns="s=xS, r=xD",
             )
         ],
     ),
@@ -29,8 +31,9 @@ PRELIMINARIES: list[Claim] = [
         id="mont.xadd",
         title="Differential addition",
         source=f"{CH}, §2, equation (2)",
-        statement="$x_{P+Q} x_{P-Q} = (x_P x_Q - 1)^2/(x_P - x_Q)^2$. The projective program "
-        "xADD gives $x_{P+Q}$ at the cost that Algorithm 2 lists.",
+        statement="$x_{P+Q} x_{P-Q} = (x_P x_Q - 1)^2/(x_P - x_Q)^2$. The paper does not print "
+        "its projective program xADD. The one here gives $x_{P+Q}$ at the cost that Algorithm 2 "
+        "lists.",
         expected="proved",
         bindings=[
             Binding(
@@ -52,8 +55,8 @@ PRELIMINARIES: list[Claim] = [
         id="mont.xdbl",
         title="Doubling on the x-line",
         source=f"{CH}, §2, equation (2)",
-        statement="$x_{[2]P} = (x_P^2 - 1)^2/(4x_P(x_P^2 + ax_P + 1))$. The projective program "
-        "xDBL gives it at the cost that Algorithm 2 lists.",
+        statement="$x_{[2]P} = (x_P^2 - 1)^2/(4x_P(x_P^2 + ax_P + 1))$. The paper does not print "
+        "its projective program xDBL. The one here gives it at the cost that Algorithm 2 lists.",
         expected="proved",
         bindings=[
             Binding(
@@ -84,7 +87,8 @@ PRELIMINARIES: list[Claim] = [
         title="The 3-division polynomial",
         source=f"{CH}, §2, equation (4)",
         statement=r"$\psi_3 = 3x^4 + 4ax^3 + 6x^2 - 1$ satisfies $x_P - x_{[2]P} = \psi_3/(4f)$ "
-        "at $x = x_P$, where $f = x^3 + ax^2 + x$. So it vanishes exactly where $[2]P = -P$.",
+        r"at $x = x_P$, where $f = x^3 + ax^2 + x$. So among the points with $[2]P \ne O$ it "
+        "vanishes exactly where $[2]P = -P$.",
         expected="proved",
         bindings=[
             Binding(
@@ -132,6 +136,8 @@ TWO_TORSION: list[Claim] = [
         source=f"{CH}, §4, equation (10)",
         statement=r"If $(X_\alpha : Z_\alpha)$ is the abscissa of a point of order 2 other than "
         r"$(0, 0)$, then $(a : 1) = (X_\alpha^2 + Z_\alpha^2 : -X_\alpha Z_\alpha)$.",
+        notation=r"The paper's $(X_\alpha : Z_\alpha)$ is $(X_K : Z_K)$ here. The paper prints "
+        "the count but no program.",
         expected="proved",
         bindings=[
             Binding(
@@ -164,6 +170,8 @@ TWO_TORSION: list[Claim] = [
         statement=r"If $(X_\alpha : Z_\alpha)$ is the abscissa of a point of order 2 other than "
         r"$(0, 0)$, then $(a - 2 : 4) = ((X_\alpha + Z_\alpha)^2 : (X_\alpha - Z_\alpha)^2 - "
         r"(X_\alpha + Z_\alpha)^2)$.",
+        notation=r"The paper's $(X_\alpha : Z_\alpha)$ is $(X_K : Z_K)$ here. The paper prints "
+        "the count but no program.",
         expected="proved",
         bindings=[
             Binding(

@@ -4,6 +4,7 @@ from typing import Any
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.formulas import odd
+from sage_sidh.verify.catalogue import notations, worked_examples
 from sage_sidh.verify.catalogue.annotations import ODD_ISOGENY, Difference, DifferenceKind
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity, WrittenProof
@@ -35,6 +36,10 @@ def fixed_degree(n: int) -> Identity:
         r"$x \prod_i \left(\frac{x x_i - 1}{x - x_i}\right)^2 = \pi^2 (X(x) - X(0))$, and that "
         r"change of variable takes Vélu's codomain to the Montgomery curve with "
         r"$A' = (6\sigma + A)\pi^2$. Here $\sigma = \sum_i (1/x_i - x_i)$ and $\pi = \prod_i x_i$.",
+        notation=r"The $x_i$ are the abscissas $x_K, x_{K2}, \dots$ of $K, [2]K, \dots$, one for "
+        r"each pair of opposite points of the kernel. Here twist is $\pi^2$, coefficient is $A'$, "
+        "and the specification's map is $X(x) - X(0)$. The $X$ and $Z$ of the formula are the "
+        "results of Algorithm 3.",
         expected="proved",
         central=ODD_ISOGENY,
         bindings=[
@@ -121,15 +126,18 @@ THEOREM: list[Claim] = [
         id="odd.map",
         title="The isogeny of any odd degree",
         source=f"{CH}, Theorem 1, equation (6)",
-        statement="Let $P$ have odd order $2d + 1$ on $By^2 = x^3 + Ax^2 + x$, and let "
-        r"$x_i = x_{[i]P}$ and $\phi(x) = x \prod_{i=1}^d \left(\frac{x x_i - 1}{x - "
-        r"x_i}\right)^2$. Then $(x, y) \mapsto (\phi(x), y\phi'(x))$ is a separable isogeny with "
-        r"kernel $\langle P \rangle$ onto the curve of equation (5).",
+        statement="Let $P$ have odd order $2d + 1$ on $By^2 = x^3 + Ax^2 + x$, and let $x_i = "
+        r"x_{[i]P}$ and $\phi(x) = x \prod_{i=1}^d \left(\frac{x x_i - 1}{x - x_i}\right)^2$. "
+        r"Then $(x, y) \mapsto (\phi(x), y\phi'(x))$ is a separable isogeny with kernel $\langle "
+        r"P \rangle$ onto the curve of equation (5), $B\pi^2 y^2 = x^3 + A'x^2 + x$. Here $A' = "
+        r"(6\sigma + A)\pi^2$, $\sigma = \sum_i (1/x_i - x_i)$ and $\pi = \prod_i x_i$. It keeps "
+        "the differential $dx/2y$, which the paper calls being normalised.",
         expected="argued",
         central=ODD_ISOGENY,
         derivation=("odd-isogeny", 5),
         lemmas=[
             "mont.xadd",
+            "mont.translate_00",
             "odd.lemma.derivation",
             "odd.lemma.factor_at_origin",
             "odd.lemma.origin",
@@ -143,7 +151,8 @@ THEOREM: list[Claim] = [
             "map lands on the curve of equation (5) exactly if $G = 0$.",
             r"By mont.xadd, $\phi(x_Q)$ is the product of $x_{Q+T}$ over $T \in K$, so it is "
             "invariant under translation by $K$. By odd.lemma.derivation the derivation $D$ "
-            r"commutes with translations, so $y\phi' = D\phi/2$ is invariant too. Hence so is $G$.",
+            r"commutes with translations on $x$, and by $y^2 = f$ on $y$. So $y\phi' = D\phi/2$ "
+            "is invariant too. Hence so is $G$.",
             r"By odd.lemma.factor_at_infinity $\phi = \pi^2 x + O(1)$, so by odd.lemma.infinity "
             "$G = O(x^2)$. As $x$ has a double pole, $G$ has a pole of order at most 4 at $O$, "
             r"and so at each point of $K$. Outside $K$ it has none. That is at most $4\ell$ poles.",
@@ -152,14 +161,16 @@ THEOREM: list[Claim] = [
             "$G$. As $x$ has a double zero at $(0, 0)$, $G$ has a zero of order at least 6 "
             r"there, and so at each point of $(0, 0) + K$. That is $6\ell > 4\ell$ zeros, so "
             "$G = 0$.",
-            r"Adding $(0, 0)$ inverts an abscissa, and $(0, 0) \notin K$. So no $x_i x_j$ is 1, "
-            r"nothing cancels in $\phi$, and $\phi$ has degree $\ell$. As $G = 0$, the function "
-            r"$y\phi'$ is a square root of a cubic in $\phi$. So $\phi$ and $y\phi'$ generate a "
-            r"subfield of index $\ell$ in the curve's function field.",
+            r"By mont.translate_00 adding $(0, 0)$ inverts an abscissa, and $(0, 0) \notin K$. So "
+            r"no $x_i x_j$ is 1, nothing cancels in $\phi$, and $\phi$ has degree $\ell$ in $x$ "
+            r"and $2\ell$ on the curve. As $G = 0$, the function $y\phi'$ is a square root of a "
+            r"cubic in $\phi$. It is no function of $x$ alone, since $\phi'(0) \ne 0$. So $\phi$ "
+            r"and $y\phi'$ generate a subfield of index $\ell$ in the curve's function field.",
             r"The $\ell$ translations by $K$ fix that subfield, so it is their fixed field: the "
             "function field of the quotient by $K$, which has genus 1. A singular cubic has "
             "genus 0, so the codomain is smooth. The map fixes $O$, so it is the separable "
-            "isogeny with kernel $K$. All this holds in every characteristic but 2.",
+            r"isogeny with kernel $K$. It pulls $dx/2y$ back to $\phi' dx/(2y\phi') = dx/2y$. All "
+            "this holds in every characteristic but 2.",
         ],
         difference=Difference(
             kind=DifferenceKind.FINDING,
@@ -167,7 +178,9 @@ THEOREM: list[Claim] = [
             corrected=r"G \text{ has } 6\ell \text{ zeros and at most } 4\ell \text{ poles, so } "
             "G = 0",
             explanation="The theorem is true, but the proof in our text concludes $G = 0$ from "
-            "one zero, which does not follow. Our argument supplies a count of zeros and poles.",
+            "one zero, which does not follow. Our argument supplies a count of zeros and poles. "
+            r"Our text also garbles the definition of $G$, with $+ A'\phi'^2 + \phi'$ for $- "
+            r"A'\phi^2 - \phi$. The display after it is right.",
         ),
     ),
     *map(fixed_degree, DEFAULT_DEGREES),
@@ -176,6 +189,7 @@ THEOREM: list[Claim] = [
         title="The derivative of the map",
         source=f"{CH}, Theorem 1, proof",
         statement=r"For $\phi = xu^2/v^2$: $v^3\phi' = u^2 v + 2xu(vu' - uv')$.",
+        notation=notations.SERIES + " The inputs du and dv are $u'$ and $v'$.",
         expected="proved",
         bindings=[
             Binding(_quotient_rule, spec="free:x,u,v,du,dv", returns="u^2*v + 2*x*u*(v*du - u*dv)")
@@ -187,6 +201,8 @@ THEOREM: list[Claim] = [
         source=f"{CH}, Theorem 1, equation (7)",
         statement=r"For $u = \prod_j (x x_j - 1)$ with three factors: "
         r"$u' = \sum_i x_i \prod_{j \ne i} (x x_j - 1)$.",
+        notation="The result du is $u'$. The right side of the check is the derivative of the "
+        "expanded product.",
         expected="proved",
         bindings=[
             Binding(
@@ -198,6 +214,7 @@ THEOREM: list[Claim] = [
     ).and_as_transcribed(
         statement=r"For $u = \prod_j (x x_j - 1)$ with three factors: "
         r"$u' = \sum_i \prod_{j \ne i} x_i (x x_j - 1)$.",
+        example=worked_examples.NUMERATOR_DERIVATIVE,
         old="x1*f2*f3 + x2*f1*f3 + x3*f1*f2",
         new="x1*f2*x1*f3 + x2*f1*x2*f3 + x3*f1*x3*f2",
         difference=Difference(
@@ -213,9 +230,11 @@ THEOREM: list[Claim] = [
         title="The coefficient that gives the codomain",
         source=f"{CH}, Theorem 1, proof",
         statement=r"Let $\phi = \pi^{-2} x (1 + 2\sigma x) + O(x^3)$ and $G = \pi^2 (x^3 + Ax^2 + "
-        r"x) \phi'^2 - (\phi^3 + A'\phi^2 + \phi)$. In the checks, $A$ and $A'$ are called $a$ "
-        r"and $b$. The coefficient of $x^2$ in $\pi^6 G$ is $c_2 = \pi^2(A\pi^2 - A' + "
+        r"x) \phi'^2 - (\phi^3 + A'\phi^2 + \phi)$. This is the paper's $G$ with $B' = B\pi^2$. "
+        r"It has no term below $x^2$, and $v(0)^6 = \pi^6$, so $\pi^6 G$ and the paper's $v^6 G$ "
+        r"agree up to $x^2$. The coefficient of $x^2$ in $\pi^6 G$ is $c_2 = \pi^2(A\pi^2 - A' + "
         r"6\sigma\pi^2)$.",
+        notation=notations.CURVE_SERIES,
         expected="proved",
         bindings=[
             Binding(
@@ -232,8 +251,9 @@ THEOREM: list[Claim] = [
             ),
         ],
     ).and_as_transcribed(
-        statement=r"In the proof of Theorem 1, the coefficient of $x^2$ in $\pi^6 G$ is "
-        r"$c_2 = \pi^2(A\pi^2 - A' - 6\sigma\pi^2)$.",
+        statement="In the proof of Theorem 1, the coefficient of $x^2$ in $v^6 G$ is $c_2 = "
+        r"\pi^2(A\pi^2 - A' - 6\sigma\pi^2)$.",
+        example=worked_examples.SECOND_COEFFICIENT,
         binding=1,
         old="b + 6*sigma",
         new="b - 6*sigma",
@@ -251,6 +271,9 @@ THEOREM: list[Claim] = [
         source=f"{CH}, Theorem 1, our proof",
         statement="On $y^2 = f(x)$, let $D$ be the derivation with $Dx = 2y$ and $Dy = f'(x)$. "
         "For a fixed point $T$ and a variable point $Q$: $D x_{Q+T} = 2y_{Q+T}$.",
+        notation=notations.SERIES
+        + " The fixed point $T$ is $P$. Curve($a$) is $y^2 = f(x) = x^3 + ax^2 + x$, df is $f'$, "
+        "and the total of a chord is the sum of its two points.",
         expected="proved",
         bindings=[Binding(_translation_commutes, spec="xadd", returns="0")],
     ),
@@ -260,6 +283,7 @@ THEOREM: list[Claim] = [
         source=f"{CH}, Theorem 1, our proof",
         statement=r"$\left(\frac{x x_T - 1}{x - x_T}\right)^2 = x_T^{-2} (1 + 2(1/x_T - x_T)x) + "
         r"O(x^2)$ as $x \to 0$.",
+        notation=notations.SERIES,
         expected="proved",
         bindings=[Binding(_factor_at_origin, spec="free:xT", returns="1/xT^2, 2*(1/xT - xT)/xT^2")],
     ),
@@ -270,6 +294,7 @@ THEOREM: list[Claim] = [
         statement=r"If $\phi = \pi^{-2} x (1 + 2\sigma x) + O(x^3)$ and "
         r"$A' = (6\sigma + A)\pi^2$, then $x^3$ divides $\pi^2 (x^3 + Ax^2 + x) \phi'^2 - "
         r"(\phi^3 + A'\phi^2 + \phi)$.",
+        notation=notations.CURVE_SERIES,
         expected="proved",
         bindings=[Binding(_residual_at_origin, spec="free:a,pi,sigma,c", returns="0, 0, 0")],
     ),
@@ -278,6 +303,7 @@ THEOREM: list[Claim] = [
         title="Lemma: one factor of the map at infinity",
         source=f"{CH}, Theorem 1, our proof",
         statement=r"$\left(\frac{x x_T - 1}{x - x_T}\right)^2$ tends to $x_T^2$ as $x \to \infty$.",
+        notation=notations.SERIES + " The variable is $z = 1/x$.",
         expected="proved",
         bindings=[Binding(_factor_at_infinity, spec="free:xT", returns="xT^2")],
     ),
@@ -288,6 +314,7 @@ THEOREM: list[Claim] = [
         statement=r"If $\phi = \pi^2 x + O(1)$ as $x \to \infty$, then "
         r"$\pi^2 (x^3 + Ax^2 + x) \phi'^2 - (\phi^3 + A'\phi^2 + \phi) = O(x^2)$, whatever $A'$ "
         "is.",
+        notation=notations.CURVE_SERIES,
         expected="proved",
         bindings=[Binding(_residual_at_infinity, spec="free:a,b,pi,c", returns="0")],
     ),

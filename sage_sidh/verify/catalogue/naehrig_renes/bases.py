@@ -1,6 +1,7 @@
 """§4: torsion bases from abscissas alone, and descent by pairings."""
 
 from sage_sidh.formulas import elligator, montgomery
+from sage_sidh.verify.catalogue import notations
 from sage_sidh.verify.catalogue.annotations import Difference, DifferenceKind
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Experiment, Identity, WrittenProof
@@ -107,6 +108,7 @@ ABSCISSAS: list[Claim] = [
         statement="The difference of $(x_1, y_1)$ and $(x_2, y_2)$ has the abscissa "
         r"$x_3 = \frac{(x_2 y_1 + x_1 y_2)^2}{x_1 x_2 (x_1 - x_2)^2} = \frac{x_2^2y_1^2 + "
         "x_1^2y_2^2 + 2x_1x_2y_1y_2}{x_1 x_2 (x_1 - x_2)^2}$.",
+        notation=notations.FIRST_AND_SECOND,
         expected="proved",
         bindings=[
             Binding(
@@ -123,6 +125,7 @@ ABSCISSAS: list[Claim] = [
         source=f"{NR}, §4.1, equation (4)",
         statement=r"With $x_3$ the abscissa of the difference: $y_2 = \frac{x_1 x_2 x_3 (x_1 - "
         "x_2)^2 - x_2^2 y_1^2 - x_1^2 (x_2^3 + Ax_2^2 + x_2)}{2 x_1 x_2 y_1}$.",
+        notation=notations.FIRST_AND_SECOND,
         expected="proved",
         bindings=[
             Binding(
@@ -163,6 +166,7 @@ ENTANGLED: list[Claim] = [
         statement=r"Let $x_1 = -\hat{A}/(1 + t^2)$, $x_2 = -x_1 - \hat{A}$ and $y_2 = ty_1$. The "
         r"difference of the two points has the abscissa $x_3 = (x_1^3 + \hat{A}x_1^2 + x_1)(1 + "
         "t)^2/(x_1 - x_2)^2$.",
+        notation="The paper's $U$ and $V$ are $S_1$ and $S_2$ here.",
         expected="proved",
         bindings=[
             Binding(
@@ -211,10 +215,13 @@ DESCENT: list[Claim] = [
         id="descent.coordinates",
         title="Two pairings give a point's class",
         source=f"{NR}, §4.3",
-        statement=r"Let $S$ and $T$ generate $E[3^{e_3}]$, $\bar{S} = [3^{e_3-1}]S$, "
-        r"$\bar{T} = [3^{e_3-1}]T$ and $h_0 = \tau(\bar{T}, S)$. Then "
-        r"$\tau(\bar{S}, T) = h_0^{-1}$, and for $[2^{e_2}]U = [a]S + [b]T$: "
-        r"$\tau(\bar{S}, U)^{2^{e_2}} = h_0^{-b}$ and $\tau(\bar{T}, U)^{2^{e_2}} = h_0^a$.",
+        statement=r"Let $E$ have $(p + 1)^2$ points over $\mathbb{F}_{p^2}$, where $p + 1 = "
+        r"2^{e_2}3^{e_3}$, and let $\tau$ be the pairing of order $3^{e_3}$. Let $S$ and $T$ "
+        r"generate $E[3^{e_3}]$, $\bar{S} = [3^{e_3-1}]S$, $\bar{T} = [3^{e_3-1}]T$ and $h_0 = "
+        r"\tau(\bar{T}, S)$. Then $\tau(\bar{S}, T) = h_0^{-1}$, and for $[2^{e_2}]U = [a]S + "
+        r"[b]T$: $\tau(\bar{S}, U)^{2^{e_2}} = h_0^{-b}$ and $\tau(\bar{T}, U)^{2^{e_2}} = "
+        "h_0^a$. As $h_0$ has order 3, this gives $a$ and $b$ modulo 3. Our text has lost the "
+        r"marks that tell $\bar{S}$ from $S$, and we have put them back.",
         expected="argued",
         lemmas=["tate.weil"],
         steps=[
@@ -222,7 +229,9 @@ DESCENT: list[Claim] = [
             r"$\tau(\bar{S}, S) = \tau(\bar{T}, T) = 1$, and $\tau(\bar{S}, T) = \tau(T, "
             "S)^{-3^{e_3-1}} = h_0^{-1}$.",
             r"Hence $\tau(\bar{S}, U)^{2^{e_2}} = \tau(\bar{S}, [a]S + [b]T) = h_0^{-b}$, and "
-            r"likewise $\tau(\bar{T}, [a]S + [b]T) = h_0^a$.",
+            r"likewise $\tau(\bar{T}, [a]S + [b]T) = h_0^a$. Finally $h_0^3 = 1$, and $h_0 \ne "
+            r"1$: otherwise $S$ would pair trivially with $\bar{S}$ and $\bar{T}$, and by "
+            "tate.weil lie in $[3]E$.",
         ],
         experiment=Cases(
             run=descent.coordinates,

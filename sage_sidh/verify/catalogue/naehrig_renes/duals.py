@@ -3,6 +3,7 @@
 from typing import Any
 
 from sage_sidh.formulas import duals, isogenies, odd
+from sage_sidh.verify.catalogue import notations
 from sage_sidh.verify.catalogue.annotations import EVEN_DUALS, Difference, DifferenceKind
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity, WrittenProof
@@ -40,23 +41,24 @@ def _three_dual(X: Any, Z: Any, XT: Any, ZT: Any) -> Any:
 PRELIMINARIES: list[Claim] = [
     WrittenProof(
         id="tate.weil",
-        title="The Tate pairing is a Weil pairing",
+        title="Lemma: the Tate pairing is a Weil pairing",
         source=f"{NR}, §2",
-        statement=r"Let $E$ have $(p + 1)^2$ points over $\mathbb{F}_{p^2}$, and let "
-        r"$p + 1 = hn$. For $S \in E[n]$ and a rational point $U$, the reduced Tate pairing is "
-        r"$\tau_n(S, U) = e_n([h]U, S)$, for the Weil pairing $e_n$ with Sage's sign. So "
-        r"$\tau_n$ is bilinear, and on $E[n]$ it has $\tau_n(S, S) = 1$ and "
-        r"$\tau_n(S, T) = \tau_n(T, S)^{-1}$. A point $U$ pairs trivially with all of $E[n]$ "
-        r"exactly if $U \in [n]E$.",
+        statement=r"Let $E$ have $(p + 1)^2$ points over $\mathbb{F}_{p^2}$, and let $p + 1 = "
+        r"hn$. For $S \in E[n]$ and a rational point $U$, the reduced Tate pairing is $\tau_n(S, "
+        r"U) = e_n([h]U, S)$, for the Weil pairing $e_n$ with Sage's sign. So $\tau_n$ is "
+        r"bilinear, and on $E[n]$ it has $\tau_n(S, S) = 1$ and $\tau_n(S, T) = \tau_n(T, "
+        r"S)^{-1}$. A point $U$ pairs trivially with all of $E[n]$ exactly if $U \in [n]E$. Of "
+        r"all this §2 states only $\tau_n(S, T) = \tau_n(T, S)^{-1}$, without proof.",
         expected="argued",
         lemmas=[],
         steps=[
             r"The Frobenius map $\pi$ of $\mathbb{F}_{p^2}$ has trace $-2p$ and degree $p^2$, so "
             r"$\pi = [-p]$. The rational points are the kernel of $\pi - 1$, which is "
             r"$E[p + 1] \cong (\mathbb{Z}/(p + 1))^2$.",
-            "We use the textbook relation between the two pairings: "
-            r"$\tau_n(S, U) = e_n(S, \pi V - V)$ for any $V$ with $[n]V = U$. Here "
-            r"$\pi V - V = [-(p + 1)]V = -[h]U$, which gives the formula.",
+            r"We use the textbook relation between the two pairings: $\tau_n(S, U) = e_n(S, \pi V "
+            r"- V)$ for any $V$ with $[n]V = U$. Here $\pi V - V = [-(p + 1)]V = -[h]U$, which "
+            "gives the formula. Books that take the inverse as $e_n$ invert the formula, and "
+            "that changes none of its consequences.",
             r"The Weil pairing is bilinear and alternating, so $\tau_n$ is too. It is "
             "non-degenerate, so $U$ pairs trivially with $E[n]$ exactly if $[h]U = O$. In "
             r"$(\mathbb{Z}/hn)^2$ that means $U \in [n]E$.",
@@ -71,9 +73,9 @@ PRELIMINARIES: list[Claim] = [
         title="An isogeny moves across the pairing as its dual",
         source=f"{NR}, §2 and §5.1",
         statement=r"Let $\phi$ be an isogeny over $\mathbb{F}_{p^2}$ of curves with $(p + 1)^2$ "
-        r"points, and let $n$ divide $p + 1$. For $S \in E[n]$ and rational $T$ and $Q$: "
-        r"$\tau_n(\phi S, T) = \tau_n(S, \hat\phi T)$ and $\tau_n(\phi S, \phi Q) = \tau_n(S, "
-        r"Q)^{\deg \phi}$.",
+        r"points, and let $p + 1 = hn$. For $S \in E[n]$ on the domain $E$, a rational point $T$ "
+        r"of the codomain and a rational point $Q$ of $E$: $\tau_n(\phi S, T) = \tau_n(S, "
+        r"\hat\phi T)$ and $\tau_n(\phi S, \phi Q) = \tau_n(S, Q)^{\deg \phi}$.",
         expected="argued",
         lemmas=["tate.weil"],
         steps=[
@@ -136,9 +138,10 @@ ODD_DUALS: list[Claim] = [
             r"isogeny $\bar\phi$ of Montgomery curves. The kernel of $\bar\phi \circ \phi$ is "
             r"$E[\ell]$, so it is $[\ell]$ followed by an isomorphism, which acts on abscissas "
             r"as $x \mapsto ux + r$.",
-            r"Both products fix 0, and by odd.lemma.one they fix 1. So does $[\ell]$, since "
-            "those are abscissas of points of orders 2 and 4. Hence $u = 1$ and $r = 0$, and "
-            r"$\bar\phi \circ \phi$ has the abscissa of $[\ell]$.",
+            r"Both products fix 0, and by odd.lemma.one they fix 1. So does $[\ell]$, since those "
+            r"are abscissas of points of orders 2 and 4. Hence $u = 1$ and $r = 0$, and $\bar\phi "
+            r"\circ \phi$ has the abscissa of $[\ell]$. So does $\hat\phi \circ \phi$, and $\phi$ "
+            r"is onto, so $\bar\phi$ and $\hat\phi$ have the same abscissa.",
         ],
     ),
     Identity(
@@ -157,6 +160,7 @@ ODD_DUALS: list[Claim] = [
         statement=r"For independent $R$ and $S$ of order 3, $\phi(S)$ has the abscissa "
         r"$x_T = -1/(3x_R)$. The map $x \left(\frac{x x_T - 1}{x - x_T}\right)^2$ takes the "
         r"abscissa of $\phi(P)$ to that of $[3]P$.",
+        notation=notations.DUAL_OF_THREE,
         expected="proved",
         bindings=[
             Binding("w = -1/(3*xK)", label="the kernel of the dual", spec="dual3", returns="w=xT"),
@@ -179,6 +183,7 @@ ODD_DUALS: list[Claim] = [
         statement="By the program of Costello and Hisil that the paper cites, a dual 3-isogeny "
         r"takes the abscissa of $\phi(P)$ to that of $[3]P$. The paper counts $4M + 2S + 4A$ for "
         "a first evaluation and $4M + 2S + 2A$ for each later one.",
+        notation=notations.DUAL_OF_THREE,
         expected="proved",
         bindings=[
             Binding(
@@ -222,12 +227,15 @@ FOUR_ISOGENIES: list[Claim] = [
         id="dual.four",
         title="The dual of a 4-isogeny",
         source=f"{NR}, Proposition 6",
-        statement=r"Let $R$ have order 4, with $[2]R \ne (0, 0)$, and let "
-        r"$f_2 = -x\prod_T \frac{x x_T - 1}{x - x_T}$, over the non-zero "
-        r"$T \in \langle R \rangle$. Let $\hat{A}_{24} = x_R^4$, "
-        r"$X = (x + 1)^2((x + 1)^2 - 4(1 - \hat{A}_{24})x)$ and "
-        r"$Z = 4(1 - \hat{A}_{24})x(x - 1)^2$. Then $\hat{f}_2 = \frac{(x_R^2 - 1)X + (x_R^2 + "
-        r"1)Z}{2x_R Z}$ has $\hat{f}_2(f_2(x_P)) = x_{[4]P}$.",
+        statement=r"Let $R$ have order 4, with $[2]R \ne (0, 0)$, and let $f_2 = -x\prod_T "
+        r"\frac{x x_T - 1}{x - x_T}$, over the non-zero $T \in \langle R \rangle$. Its codomain "
+        r"has $\hat{A} = 4x_R^4 - 2$ by iso4.curve, so $\hat{A}_{24} = (\hat{A} + 2)/4 = x_R^4$. "
+        r"Let $X = (x + 1)^2((x + 1)^2 - 4(1 - \hat{A}_{24})x)$ and $Z = 4(1 - \hat{A}_{24})x(x - "
+        r"1)^2$. Then $\hat{f}_2 = \frac{(x_R^2 - 1)X + (x_R^2 + 1)Z}{2x_R Z}$ has "
+        r"$\hat{f}_2(f_2(x_P)) = x_{[4]P}$.",
+        notation=notations.KERNEL_R
+        + " In case 1, $u$ is $f_2(x_P)$, $U$ and $V$ are $X$ and $Z$, and $k$ is $4(1 - "
+        r"\hat{A}_{24})$.",
         expected="proved",
         central=EVEN_DUALS,
         derivation=("dual", 4),
@@ -249,6 +257,10 @@ FOUR_ISOGENIES: list[Claim] = [
         r"$\hat{f}_2(f_2(x_P)) = x_{[4]P}$. The codomain of this $f_2$ has "
         r"$\hat{A} = 2 - 4x_R^4$, the negative of that in dual.four, so "
         r"$\hat{A}_{24} = 1 - x_R^4$.",
+        notation=notations.KERNEL_R
+        + " The formula finds $u = f_2(x_P)$ itself and takes only $[4]P$ from the specification, "
+        "so the model named there plays no part. Its $U$ and $V$ are $X$ and $Z$, and $k$ is "
+        r"$4(1 - \hat{A}_{24})$.",
         expected="refuted",
         bindings=[
             _CLOSED_FORMS.misread(old="u = -xP", new="u = xP").misread(
@@ -268,9 +280,10 @@ FOUR_ISOGENIES: list[Claim] = [
         id="dual.four.y",
         title="The ordinate of the dual 4-isogeny",
         source=f"{NR}, Proposition 6",
-        statement="Let $(x, y) = (f_2(x_P), y_P f_2'(x_P))$ and $w = (x - 1)^2/x$. Then "
-        r"$y_{[4]P} = \frac{y(1 - 1/x^2)(16x_R^4/w^2 - 1)}{32x_R(x_R^2 + 1)}$. The paper gives "
-        r"the ordinate only as $\hat{c}y\hat{f}_2'$.",
+        statement="Let $(x, y) = (f_2(x_P), y_P f_2'(x_P))$ for the corrected $f_2$ of "
+        r"dual.four, and let $w = (x - 1)^2/x$. Then $y_{[4]P} = \frac{y(1 - 1/x^2)(16x_R^4/w^2 - "
+        r"1)}{32x_R(x_R^2 + 1)}$. The paper gives the ordinate only as $\hat{c}y\hat{f}_2'$.",
+        notation=notations.KERNEL_R,
         expected="proved",
         bindings=[Binding(duals.dual4_ordinate, spec="dual4", returns="y")],
     ),
@@ -281,6 +294,7 @@ FOUR_ISOGENIES: list[Claim] = [
         statement=r"For $R$ of order 4 with $[2]R \ne (0, 0)$, $x_{[2]R} = (x_R + 1/x_R)/2$. The "
         r"maps $x \mapsto (x - 1)^2/x$ and $x \mapsto \frac{(x + 4)(x + \hat{A} + 2)}{(2 - "
         r"\hat{A})x}$ compose to the 4-isogeny whose kernel is generated by a point with $x = 1$.",
+        notation=r"In case 1, $R$ is $K$. In the others, $a$ is $\hat{A}$.",
         expected="proved",
         bindings=[
             Binding(
@@ -329,6 +343,7 @@ FOUR_ISOGENIES: list[Claim] = [
         title="The constants of the dual 4-isogeny",
         source=f"{NR}, §3.2",
         statement="The program gives $[K_0, K_1, K_2] = [X_R^2 - Z_R^2, X_R^2 + Z_R^2, 2X_R Z_R]$.",
+        notation="The paper's $(X_R : Z_R)$ is $(X_K : Z_K)$ here.",
         expected="proved",
         bindings=[
             Binding(
@@ -345,7 +360,8 @@ FOUR_ISOGENIES: list[Claim] = [
         source=f"{NR}, §3.2",
         statement="From $[K_0, K_1, K_2] = [X_R^2 - Z_R^2, X_R^2 + Z_R^2, 2X_R Z_R]$ and "
         r"$(\hat{a}_{24} : \hat{c}_{24}) = (\hat{A} + 2 : 4)$, the register program takes the "
-        "image of $P$ under the 4-isogeny to $x_{[4]P}$.",
+        "image of $P$ under the corrected 4-isogeny of dual.four to $x_{[4]P}$.",
+        notation=notations.KERNEL_R,
         expected="proved",
         bindings=[
             Binding(
@@ -363,6 +379,9 @@ FOUR_ISOGENIES: list[Claim] = [
         source=f"{NR}, §3.2",
         statement="From the stored $X_R^2$, $Z_R^2$ and $X_R + Z_R$, the constants "
         "$[X_R^2 - Z_R^2, X_R^2 + Z_R^2, 2X_R Z_R]$ cost $1S + 3A$.",
+        notation="The paper's $(X_R : Z_R)$ is $(X_K : Z_K)$ here, and total is the third stored "
+        "value. The paper prints no such program: it is that of dual.four.constants without the "
+        "steps that are stored.",
         expected="proved",
         bindings=[
             Binding(
@@ -398,6 +417,9 @@ TWO_ISOGENIES: list[Claim] = [
         r"$f_2 = x\frac{x x_R - 1}{x - x_R}$ has the codomain $\hat{A} = 2(1 - 2x_R^2)$ and the "
         r"dual $\hat{f}_2 = \frac{(x + 1)^2}{4x_R x}$: in either order, the two compose to "
         "doubling.",
+        notation=notations.KERNEL_R
+        + " Case 5 needs a free non-zero $x_R$ and borrows the symbol $C$ for it, so its curve $a "
+        "= 2 - 4C^2$ is the codomain.",
         expected="proved",
         central=EVEN_DUALS,
         derivation=("dual", 2),
@@ -442,9 +464,10 @@ TWO_ISOGENIES: list[Claim] = [
         id="dual.two.y",
         title="The ordinate of the dual 2-isogeny",
         source=f"{NR}, Proposition 7",
-        statement="Let $(x, y) = (f_2(x_P), y_P f_2'(x_P))$. Then "
-        r"$y_{[2]P} = \frac{y(x^2 - 1)}{8x_R x^2}$. The paper gives the ordinate only as "
+        statement="Let $(x, y) = (f_2(x_P), y_P f_2'(x_P))$. Here $f_2$ is the map of dual.two. "
+        r"Then $y_{[2]P} = \frac{y(x^2 - 1)}{8x_R x^2}$. The paper gives the ordinate only as "
         r"$\hat{c}y\hat{f}_2'$.",
+        notation=notations.KERNEL_R,
         expected="proved",
         bindings=[Binding(duals.dual2_ordinate, spec="dual2", returns="y", sign=-1)],
     ),
@@ -473,6 +496,7 @@ TWO_ISOGENIES: list[Claim] = [
         source=f"{NR}, §3.3",
         statement="The register program gives $(Z_R(X + Z)^2 : X_R((X + Z)^2 - (X - Z)^2))$, "
         "which takes the image of $P$ under the 2-isogeny to $x_{[2]P}$.",
+        notation=notations.KERNEL_R,
         expected="proved",
         bindings=[
             Binding(duals.dual2_point, spec="dual2", returns="X, Z", cost="2M+2S+3a", sign=-1)

@@ -12,9 +12,10 @@ MEMORY: list[Claim] = [
         id="tables.iso",
         title="The memory of a dual chain",
         source=f"{NR}, §6.2, Table 3",
-        statement="For the four SIKE primes, the dual of a $2^{e_2}$-isogeny stores $5e_2$ "
-        r"elements of $\mathbb{F}_p$, or one fewer if $e_2$ is odd. That of a $3^{e_3}$-isogeny "
-        "stores $4e_3$.",
+        statement="For the four SIKE primes, the package's dual of a $2^{e_2}$-isogeny stores "
+        r"$5e_2$ elements of $\mathbb{F}_p$, or one fewer if $e_2$ is odd. That of a "
+        r"$3^{e_3}$-isogeny stores $4e_3$. That is 5 elements of $\mathbb{F}_{p^2}$ for each "
+        "4-isogeny, and 2 for each 3-isogeny.",
         expected="tested",
         run=figures.dual_memory,
         scope="the four primes",
@@ -35,9 +36,10 @@ MEMORY: list[Claim] = [
         id="tables.pairing",
         title="The memory of the line tables",
         source=f"{NR}, §6.2, Table 3",
-        statement="For the four SIKE primes, the line tables hold $6(e_2 - 1)$ and "
-        r"$6(e_3 - 1) + 4$ elements of $\mathbb{F}_p$, without the zero ordinate that ends each "
-        "doubling table.",
+        statement="For the four SIKE primes, the line tables hold $6(e_2 - 1)$ and $6(e_3 - 1) + "
+        r"4$ elements of $\mathbb{F}_p$, without the zero ordinate that ends each doubling table. "
+        r"Table 3 has the first under $\ell = 3$ and the second under $\ell = 2$, the degree of "
+        "the isogeny.",
         expected="tested",
         run=figures.pairing_memory,
         scope="the four primes",
@@ -63,9 +65,10 @@ MEMORY: list[Claim] = [
         id="tables.dlog.three",
         title="The memory of the 3-power logarithm tables",
         source=f"{NR}, §6.2, Table 3",
-        statement=r"For the four SIKE primes, these tables hold $4 \cdot 3^w \lceil e_3/w "
-        r"\rceil$ elements of $\mathbb{F}_p$, or $2 \cdot 3^w e_3/w$ if $w$ divides $e_3$. The "
-        "paper does not list its windows $w$: we take 5, 5, 6 and 5.",
+        statement=r"For the four SIKE primes, these tables hold $4 \cdot 3^w \lceil e_3/w \rceil$ "
+        r"elements of $\mathbb{F}_p$, or $2 \cdot 3^w e_3/w$ if $w$ divides $e_3$. The paper does "
+        r"not list its windows $w$: we take 5, 5, 6 and 5. Table 3 has them under $\ell = 2$, the "
+        "degree of the isogeny.",
         expected="tested",
         run=partial(figures.log_memory, 3),
         scope="the four primes",

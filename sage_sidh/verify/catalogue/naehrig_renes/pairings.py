@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from sage_sidh.formulas import affine, isogenies, precomputed
+from sage_sidh.verify.catalogue import notations, worked_examples
 from sage_sidh.verify.catalogue.annotations import Difference, DifferenceKind
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity, WrittenProof
@@ -31,8 +32,9 @@ SPECIAL_CURVES: list[Claim] = [
         title="The 2-isogeny onto the starting curve",
         source=f"{NR}, §5.2",
         statement=r"The map $x \mapsto x(ix - 1)/(x - i)$ is the 2-isogeny with kernel $(i, 0)$, "
-        "and goes from the curve with $A = 0$ to the one with $A = 6$. The paper calls it "
-        r"$\chi$, and does not print it.",
+        "and goes from the curve with $A = 0$ to the one with $A = 6$. The paper says that such "
+        r"an isogeny $\chi$ exists, and does not print it.",
+        notation="Case 2 says that the codomain's coefficient is 6, and that the domain's is 0.",
         expected="proved",
         bindings=[
             Binding(
@@ -82,6 +84,8 @@ DOUBLING_LOOP: list[Claim] = [
         r"a_4)/(2y_1)$. The double of $P = (x_1, y_1)$ has $x_2 = \lambda_1^2 - a_2 - 2x_1$ and "
         r"$y_2 = \lambda_1(x_1 - x_2) - y_1$, and the line through $P$ of that slope has divisor "
         "$2(P) + (-[2]P) - 3(O)$. The paper has $a_2 = 0$.",
+        notation=r"Here $(x, y)$ is $(x_1, y_1)$ and slope is $\lambda_1$. The paper's $a$ is "
+        "$a_4$. The divisor is the specification's lemma.",
         expected="proved",
         bindings=[Binding(affine.tangent, spec="tangent", returns="x, y, slope, intercept")],
     ),
@@ -90,8 +94,11 @@ DOUBLING_LOOP: list[Claim] = [
         title="A doubling step from the table",
         source=f"{NR}, §5.3, Algorithm 1",
         statement=r"Let $g = \lambda_1(x_U - x_1) + y_1 - y_U$ and $v = x_U - x_2$. A step of "
-        "Algorithm 1 takes $f$ to $f^2 g v^*$, where $v^*$ is the conjugate. The last step "
-        "takes it to $f^2 (x_U - x_1)$. The counts are for one point $U$.",
+        r"Algorithm 1 takes $f$ to $f^2 g \bar{v}$, where $\bar{v}$ is the conjugate, which the "
+        "paper writes with a star. The last step takes it to $f^2 (x_U - x_1)$. The counts are "
+        "for one point $U$.",
+        notation=notations.TANGENT_SIGN
+        + r" The paper's $(x_1, y_1)$ and $\lambda_1$ are $(x, y)$ and slope.",
         expected="proved",
         bindings=[
             Binding(
@@ -120,9 +127,12 @@ DOUBLING_LOOP: list[Claim] = [
         id="affine.double.twisted",
         title="A doubling step for the second basis point",
         source=f"{NR}, §5.3, Algorithm 2",
-        statement="For a running point $(w, iz)$, a step of Algorithm 2 takes $f$ to the "
-        "$f^2 g v^*$ of affine.double, if the table holds $z$, which is the ordinate over $i$, "
-        r"and $\kappa = (3w^2 + a)/(2z)$.",
+        statement="For a running point $(w, iz)$, a step of Algorithm 2 takes $f$ to the $f^2 g "
+        r"\bar{v}$ of affine.double, if the table holds $z$, which is the ordinate over $i$, and "
+        r"$\kappa = (3w^2 + a)/(2z)$.",
+        notation=notations.TANGENT_SIGN
+        + r" The paper's $w$ is $x$. As the slope is $(3w^2 + a)/(2iz)$, its $\kappa$ is $i$ times "
+        "the slope.",
         expected="proved",
         bindings=[
             Binding(
@@ -135,6 +145,7 @@ DOUBLING_LOOP: list[Claim] = [
     ).and_as_transcribed(
         statement="A step of Algorithm 2 is a Miller doubling step if the table holds the "
         r"ordinate itself as $z$, and $\kappa = (3w^2 + a)/(2z)$.",
+        example=worked_examples.TWISTED_TANGENT,
         old="z=y/i, kappa=i*slope",
         new="z=y, kappa=slope",
         difference=Difference(
@@ -156,6 +167,7 @@ TRIPLING_LOOP: list[Claim] = [
         r"$\lambda_1 = (3x_1^2 + 1)/(2y_1)$. The package's row holds it, the slope $\lambda_2$ "
         r"of the chord through $P$ and $[2]P$, their intercepts $n_j = y_1 - \lambda_j x_1$, "
         "$x_2 x_3$ and $x_2 + x_3$.",
+        notation=notations.TABLE_ROW,
         expected="proved",
         bindings=[
             Binding(
@@ -190,6 +202,7 @@ TRIPLING_LOOP: list[Claim] = [
         "x_1)$. The sum of $P = (x_1, y_1)$ and $Q = (x_2, y_2)$ has "
         r"$x_3 = \lambda_2^2 - a_2 - x_2 - x_1$ and $y_3 = \lambda_2(x_1 - x_3) - y_1$, and "
         "their chord has divisor $(P) + (Q) + (-P - Q) - 3(O)$. The paper has $a_2 = 0$.",
+        notation=r"Here slope is $\lambda_2$. The divisor is the specification's lemma.",
         expected="proved",
         bindings=[
             Binding(
@@ -254,6 +267,7 @@ TRIPLING_LOOP: list[Claim] = [
         statement=r"The tangent and the chord for $\psi(P)$ multiply to "
         r"$g = (-i\lambda_1 x_U + in_1 - y_U)(-i\lambda_2 x_U + in_2 - y_U)$, with the slopes "
         "and intercepts for $P$.",
+        notation=notations.TABLE_ROW,
         expected="proved",
         bindings=[
             Binding(
@@ -295,9 +309,10 @@ TRIPLING_LOOP: list[Claim] = [
         id="affine.triple",
         title="A tripling step from the table",
         source=f"{NR}, §5.4, Algorithm 3",
-        statement=r"Let $g = (\lambda_1 x_U + n_1 - y_U)(\lambda_2 x_U + n_2 - y_U)$ and "
-        "$v = (x_U - x_2)(x_U - x_3)$. Lines 6 to 12 of Algorithm 3 take $f$ to $f^3 g v^*$, "
-        r"where $v^*$ is the conjugate, and do the same with the $g$ and $v$ of $\psi(P)$.",
+        statement=r"Let $g = (\lambda_1 x_U + n_1 - y_U)(\lambda_2 x_U + n_2 - y_U)$ and $v = "
+        r"(x_U - x_2)(x_U - x_3)$. Lines 6 to 12 of Algorithm 3 take $f$ to $f^3 g \bar{v}$, "
+        r"where $\bar{v}$ is the conjugate, and do the same with the $g$ and $v$ of $\psi(P)$.",
+        notation=notations.TABLE_ROW,
         expected="proved",
         bindings=[
             Binding(precomputed.tripling_step, spec="affine.triple", inputs=_ROW, returns="f, g")
@@ -308,8 +323,12 @@ TRIPLING_LOOP: list[Claim] = [
         title="The last tripling step from the table",
         source=f"{NR}, §5.4, Algorithm 3, lines 14 to 20",
         statement=r"Let the last row be $(x, y, \lambda_1, x_2)$, and let $g$ be the tangent at "
-        "$(x, y)$, evaluated at $U$. Lines 15 to 20 take $f$ to "
-        r"$\pm f^3 g (x_U - x)(x_U - x_2)^*$, and do the same for $\psi(P)$.",
+        r"$(x, y)$, evaluated at $U$. Lines 15 to 20 take $f$ to $\pm f^3 g (x_U - "
+        r"x)\overline{(x_U - x_2)}$, where the bar is the conjugate, and do the same for "
+        r"$\psi(P)$.",
+        notation=notations.TABLE_ROW
+        + " The sign is $-1$ for $P$ and $+1$ for its image, and the final exponentiation removes "
+        "it.",
         expected="proved",
         bindings=[
             Binding(
@@ -322,6 +341,7 @@ TRIPLING_LOOP: list[Claim] = [
     ).and_as_transcribed(
         statement="Lines 15 to 20 of Algorithm 3 do the last Miller step if the stored row "
         r"$(x, y, \lambda_1, x_2)$ is read as $(x, y, x_2, \lambda_1)$.",
+        example=worked_examples.LAST_TRIPLING,
         old="slope=m1, x2=x2",
         new="slope=x2, x2=m1",
         difference=Difference(
@@ -339,6 +359,7 @@ TRIPLING_LOOP: list[Claim] = [
         statement=r"Lines 6 to 12 of Algorithm 3 do a step for $P$ and for $\psi(P)$ at one "
         "point $U$. The paper counts $8M + 2s + 6m + 18a$, where its $a$ is an addition in "
         r"$\mathbb{F}_p$.",
+        notation=notations.TABLE_ROW,
         expected="proved",
         bindings=[
             Binding(
@@ -362,9 +383,11 @@ TRIPLING_LOOP: list[Claim] = [
         id="affine.loop",
         title="The whole Miller loops from tables",
         source=f"{NR}, §5.3 and §5.4",
-        statement="Let $P$ be a basis point of §5.2, of order $n = 2^{e_2}$ or $3^{e_3}$, and "
-        r"let $U$ be a rational point outside $\langle P \rangle$. With the corrected tables, "
-        r"Algorithms 1 to 3 return a value whose power $(p^2 - 1)/n$ is $\tau_n(P, U)$.",
+        statement="Let $P$ be a basis point of §5.2: of order $n = 2^{e_2}$ on $y^2 = x^3 - 11x "
+        "+ 14$, or of order $n = 3^{e_3}$ on $y^2 = x^3 + x$, and let $U$ be a rational point "
+        r"outside $\langle P \rangle$. With the corrections of affine.double.twisted, "
+        "affine.triple.slope and affine.triple.last, Algorithms 1 to 3 return a value whose "
+        r"power $(p^2 - 1)/n$ is $\tau_n(P, U)$.",
         expected="argued",
         lemmas=[
             "affine.tangent",
@@ -384,9 +407,9 @@ TRIPLING_LOOP: list[Claim] = [
             r"$\ell^k(P) - (P_k) - (\ell^k - 1)(O)$, so $f_e$ is the Miller function of the "
             "pairing.",
             "By affine.double, affine.double.twisted and affine.triple a step multiplies by "
-            "$v^*$ where $h_k$ divides by $v$. That changes it by the norm $vv^*$. At order 3 "
-            "we have $x_2 = x$, so the extra factor of affine.triple.last is a norm too. No "
-            r"line or vertical vanishes outside $\langle P \rangle$.",
+            r"$\bar{v}$ where $h_k$ divides by $v$. That changes it by the norm $v\bar{v}$. At "
+            "order 3 we have $x_2 = x$, so the extra factor of affine.triple.last is a norm too. "
+            r"No line or vertical vanishes outside $\langle P \rangle$.",
             r"So the result is $f_e(U)$ times a non-zero element of $\mathbb{F}_p$. The exponent "
             r"$(p - 1) \cdot (p + 1)/n$ takes that element to 1.",
         ],

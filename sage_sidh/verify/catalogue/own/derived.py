@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from sage_sidh.formulas import cyclotomic, duals, miller, multiples, odd
+from sage_sidh.verify.catalogue import notations
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity
 from sage_sidh.verify.derive import derive, factored
 
@@ -40,6 +41,7 @@ DERIVED: list[Claim] = [
         source=_DERIVED,
         statement="The register programs for $x_{[3]P}$, $x_{[5]P}$ and $x_{[7]P}$ give the "
         "rational functions that are derived from chords and tangents.",
+        notation=notations.DERIVED,
         expected="proved",
         bindings=[
             Binding(
@@ -60,6 +62,7 @@ DERIVED: list[Claim] = [
         statement="In degree 5, for the kernel's abscissas $x_1$ and $x_2$, Algorithm 3 and "
         "equation (5) of Costello and Hisil give the map and the codomain that are derived from "
         "Vélu's formulas.",
+        notation=notations.DERIVED,
         expected="proved",
         bindings=[
             Binding(
@@ -84,6 +87,7 @@ DERIVED: list[Claim] = [
         source=_DERIVED,
         statement="Up to a factor, the package's doubling line and tripling parabola have the "
         "coefficients that are derived from their divisors.",
+        notation=notations.DERIVED,
         expected="proved",
         bindings=[
             Binding(
@@ -110,6 +114,7 @@ DERIVED: list[Claim] = [
         source=_DERIVED,
         statement="The package's dual 2- and 4-isogenies are the maps that are derived from "
         r"$\hat\phi \circ \phi = [n]$.",
+        notation=notations.DERIVED,
         expected="proved",
         bindings=[
             Binding(
@@ -133,6 +138,7 @@ DERIVED: list[Claim] = [
         source=_DERIVED,
         statement="The cyclotomic square and cube are the polynomials that are derived from "
         "$a_0^2 + a_1^2 = 1$.",
+        notation=notations.DERIVED,
         expected="proved",
         bindings=[
             Binding(

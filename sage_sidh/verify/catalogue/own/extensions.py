@@ -30,13 +30,13 @@ def _ell_step(ell: int, last: bool) -> Binding:
 EXTENSIONS: list[Claim] = [
     Identity(
         id="miller.ell",
-        title="A Miller step for any odd prime",
+        title="The Miller steps for the primes 5 and 7",
         source=f"{NR}, Remark 1, extended",
-        statement=r"For $\ell = 5$ and $\ell = 7$, a step takes $f$ to "
-        r"$f^\ell \prod_k (l_k v_k^*)^{2^{j_k}}$. Here $l_k$ and $v_k$ are the lines and "
-        r"verticals of a double-and-add for $\ell$, $v^*$ is the conjugate, and $j_k$ doublings "
-        r"follow line $k$. It does so for $P$ and for $\psi(P)$. In the last step of a loop, the "
-        "vertical before it replaces the last $l_k v_k^*$.",
+        statement=r"For $\ell = 5$ and $\ell = 7$, a step takes $f$ to $f^\ell \prod_k (l_k "
+        r"\bar{v}_k)^{2^{j_k}}$. Here $l_k$ and $v_k$ are the lines and verticals of a "
+        r"double-and-add for $\ell$, $\bar{v}$ is the conjugate, and $j_k$ doublings follow line "
+        r"$k$. It does so for $P$ and for $\psi(P)$. In the last step of a loop, the vertical "
+        r"before it replaces the last $l_k \bar{v}_k$.",
         expected="proved",
         bindings=[_ell_step(ell, last) for ell in (5, 7) for last in (False, True)],
     ),
@@ -45,22 +45,25 @@ EXTENSIONS: list[Claim] = [
         title="One line of a Miller step for any odd prime",
         source=f"{NR}, Remark 1, extended",
         statement=r"From the entries $\lambda$, $n$ and $x$ of a table, the package computes "
-        r"$(y_U - \lambda x_U - n)(x_U - x)^*$ for $P$, and $(y_U + i\lambda x_U - in)(x_U + "
-        r"x)^*$ for $\psi(P)$.",
+        r"$(y_U - \lambda x_U - n)\overline{(x_U - x)}$ for $P$, and $(y_U + i\lambda x_U - "
+        r"in)\overline{(x_U + x)}$ for $\psi(P)$.",
+        notation=r"Here $\lambda$ and $n$ are slope and intercept.",
         expected="proved",
         bindings=[Binding(precomputed.line_values, spec="affine.line", returns="f, g")],
     ),
     WrittenProof(
         id="miller.ell.schedule",
         title="The order of doublings and additions",
-        source=f"{NR}, §5.1",
-        statement=r"For $n \ge 1$ the schedule takes 1 to $n$. It has a doubling for each bit of "
-        "$n$ after the first, and an addition for each of those bits that is set.",
+        source=f"{NR}, §5.1, extended",
+        statement="A schedule lists the steps of the double-and-add that the paper mentions. "
+        "That of 1 is empty, that of $2n$ is that of $n$ and then a doubling, and that of $2n + "
+        r"1$ then adds 1. For $n \ge 1$ the schedule of $n$ takes 1 to $n$. It has a doubling for "
+        "each bit of $n$ after the first, and an addition for each of those bits that is set.",
         expected="argued",
         lemmas=[],
         steps=[
-            "The schedule of 1 is empty. By its definition, that of $2n$ is the schedule of $n$ "
-            "and then a doubling, and that of $2n + 1$ has one addition more. The claim follows "
+            "Both parts hold for $n = 1$. Appending a bit to $n$ gives $2n$ or $2n + 1$, and "
+            "appends a doubling, or a doubling and an addition, to its schedule. So they follow "
             "by induction on the number of bits.",
         ],
         experiment=Cases(
@@ -75,8 +78,10 @@ EXTENSIONS: list[Claim] = [
         source=f"{NR}, Remark 1, extended",
         statement=r"Let $p \equiv 3 \pmod 4$, and let $P$ be a point of $y^2 = x^3 + x$ over "
         r"$\mathbb{F}_p$ of order $n = \ell^e$, for an odd prime $\ell$. Let $U$ be a point over "
-        r"$\mathbb{F}_{p^2}$ outside $\langle P \rangle$. The $e$ steps give a value whose power "
-        r"$(p^2 - 1)/n$ is $\tau_n(P, U)$. The same holds for $\psi(P)$.",
+        r"$\mathbb{F}_{p^2}$ outside $\langle P \rangle$. A step multiplies the running point by "
+        r"$\ell$, by the schedule of miller.ell.schedule, with a factor of miller.ell.line for "
+        r"each line. Then $e$ steps give a value whose power $(p^2 - 1)/n$ is $\tau_n(P, U)$. The "
+        r"same holds with $\psi(P) = (-x_P, iy_P)$ in the place of $P$.",
         expected="argued",
         lemmas=["affine.tangent", "affine.chord", "miller.ell.line", "miller.ell.schedule"],
         steps=[
@@ -106,6 +111,8 @@ EXTENSIONS: list[Claim] = [
         source=f"{CJL}, §5.1, extended",
         statement=r"For $\alpha \in \mathbb{F}_p$ and $a_0 + a_1 i = (\alpha + i)/(\alpha - i)$: "
         r"$a_1/(1 - a_0) = \alpha$.",
+        notation=r"Here $\alpha$ is $r$, and the input $z$ is $a_0 + a_1 i$. The specification's "
+        "own $z$ and its parts are not used.",
         expected="proved",
         bindings=[Binding(cyclotomic.to_torus, spec="fp2", inputs="z=(r+i)/(r-i)", returns="r")],
     ),
@@ -142,7 +149,7 @@ CONVERSIONS: list[Claim] = [
     Identity(
         id="mont.conversions",
         title="Between the forms of the curve constant",
-        source=f"{CH}, §4",
+        source=f"{CH}, §4, extended",
         statement="The package converts $(A : C)$ to $(a - 2 : 4)$, and that to $(a + 2 : 4)$ "
         "and to $a$. If $a = -x - 1/x$, so that $(x, 0)$ has order 2, then "
         "$a^2 - 4 = (x - 1/x)^2$, and $x$ is found from $a$ and that root.",

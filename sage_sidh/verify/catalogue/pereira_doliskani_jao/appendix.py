@@ -39,11 +39,13 @@ APPENDIX: list[Claim] = [
         id="mont.xdbladd.constant",
         title="The constant of the ladder step",
         source=f"{PDJ}, Algorithm B.1, input",
-        statement="With $A_{24} = (A + 2)/4$, xDBLADD returns $x_{[2]P}$ and $x_{P+Q}$.",
+        statement="With $A_{24} = (A + 2)/4$, xDBLADD returns $x_{[2]P}$ and $x_{P+Q}$. Line 11 "
+        "is the corrected one of mont.xdbladd.",
         expected="proved",
         bindings=[_STEP],
     ).and_as_transcribed(
-        statement="With $A_{24} = A + 2/4$, xDBLADD returns $x_{[2]P}$ and $x_{P+Q}$.",
+        statement="With $A_{24} = A + 2/4$, xDBLADD returns $x_{[2]P}$ and $x_{P+Q}$. Line 11 is "
+        "the corrected one of mont.xdbladd, so only the constant is at fault.",
         old="(a+2)/4",
         new="a+2/4",
         difference=Difference(
@@ -58,7 +60,10 @@ APPENDIX: list[Claim] = [
         title="The ladder step",
         source=f"{PDJ}, Algorithm B.1",
         statement="From $x_P$, $x_Q$ and $x_{Q-P}$, xDBLADD returns $x_{[2]P}$ and $x_{P+Q}$, "
-        r"once its line 11 is $X_{P+Q} \leftarrow A_{24} \cdot t_2$.",
+        r"once its line 11 is $X_{P+Q} \leftarrow A_{24} \cdot t_2$. Its $A_{24}$ is $(A + 2)/4$, "
+        "as in mont.xdbladd.constant.",
+        notation="Where only the lines that double are shown, $s$ is the result of line 11, and "
+        "$(U : V)$ is $(X_{[2]P} : Z_{[2]P})$.",
         expected="proved",
         bindings=[
             replace(_STEP, label="the function that the package runs"),
@@ -91,6 +96,9 @@ APPENDIX: list[Claim] = [
         "the one that the package runs, with the corrected step of mont.xdbladd. It degenerates "
         "where a step's difference is $(0, 0)$, which the hypotheses of "
         "mont.ladder3.every_scalar rule out.",
+        notation="The long degenerate cases are as the prover factors them. By mont.xadd a step "
+        "fails only where its difference is $(0, 0)$. The differences are $P$ and $[2]Q - P$ in "
+        "case 1, and $Q - P$ in case 2.",
         expected="proved",
         bindings=[
             Binding(
@@ -145,9 +153,9 @@ APPENDIX: list[Claim] = [
         steps=[
             "By fp2.sqrt.branches the norm tells whether $A$ is a square. If it is, the table "
             "has non-squares $v$, and otherwise squares. As $-1$ is a square, $x = -Av$ is none.",
-            "The loop ends only when $x^3 + Ax^2 + x$ is a square, so $x$ is on the curve. With "
-            r"$t = u_0 r$ we have $x = -A/(1 + t^2)$ and $t^2 = ur^2 \notin \mathbb{F}_p$, so "
-            "entangled.basis applies.",
+            "The loop ends only when $x^3 + Ax^2 + x$ is a square, so $x$ is on the curve. As $x "
+            r"= -A/(1 + ur^2)$ and $ur^2 \notin \mathbb{F}_p$, entangled.basis applies with $u_0 "
+            "r$ as its $t$. Algorithm B.4 repeats the same steps for the entry that was found.",
         ],
         experiment=Cases(
             run=descent.generated_bases,

@@ -1,7 +1,7 @@
 """§1 to §3: entangled bases, and their difference without ordinates."""
 
 from sage_sidh.formulas import elligator, montgomery, roots
-from sage_sidh.verify.catalogue import kernels
+from sage_sidh.verify.catalogue import kernels, notations, worked_examples
 from sage_sidh.verify.catalogue.annotations import Difference, DifferenceKind
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity, WrittenProof
@@ -13,11 +13,11 @@ REVIEW: list[Claim] = [
         id="entangled.basis",
         title="Two entangled points give a basis",
         source=f"{PDJ}, Theorem 1",
-        statement=r"Let $y^2 = f(x) = x^3 + Ax^2 + x$ have $(p + 1)^2$ points, with $A \ne 0$ and "
-        r"$p = 2^{e_2}3^{e_3} - 1$, where $e_2 \ge 2$. Let $t \in \mathbb{F}_{p^2}$ have $t^2 "
-        r"\notin \mathbb{F}_p$, and let $x_1 = -A/(1 + t^2)$ be a non-square and the abscissa of "
-        "a point $R_1$. Then $x_2 = -x_1 - A$ is that of a point $R_2$, and $[3^{e_3}]R_1$ and "
-        "$[3^{e_3}]R_2$ generate $E[2^{e_2}]$.",
+        statement="Let $y^2 = f(x) = x^3 + Ax^2 + x$ have $(p + 1)^2$ points over "
+        r"$\mathbb{F}_{p^2}$, with $A \ne 0$ and $p = 2^{e_2}3^{e_3} - 1$, where $e_2 \ge 2$. Let "
+        r"$t \in \mathbb{F}_{p^2}$ have $t^2 \notin \mathbb{F}_p$, and let $x_1 = -A/(1 + t^2)$ "
+        "be a non-square and the abscissa of a point $R_1$. Then $x_2 = -x_1 - A$ is that of a "
+        "point $R_2$, and $[3^{e_3}]R_1$ and $[3^{e_3}]R_2$ generate $E[2^{e_2}]$.",
         expected="argued",
         lemmas=["entangled.points.y2", "descent.two", "tate.weil"],
         steps=[
@@ -51,6 +51,7 @@ ADDITION: list[Claim] = [
         source=f"{PDJ}, §2",
         statement="The point with abscissa $x_1 = -A/(1 + ur^2)$ has "
         "$y_1^2 = x_1^3 + Ax_1^2 + x_1$.",
+        notation=notations.ENTANGLED,
         expected="proved",
         bindings=[
             Binding(
@@ -69,6 +70,7 @@ ADDITION: list[Claim] = [
         ],
     ).and_as_transcribed(
         statement=r"The point with abscissa $x_1 = -A/(1 + ur^2)$ has $y_1 = \sqrt{x_1}$.",
+        example=worked_examples.FIRST_ORDINATE,
         old="x1^3 + a*x1^2 + x1",
         new="x1",
         difference=Difference(
@@ -85,6 +87,7 @@ ADDITION: list[Claim] = [
         statement="Let $u = u_0^2$, and let $(x_1, y_1)$ be on the curve, with "
         "$x_1 = -A/(1 + ur^2)$. Then $(ur^2 x_1, u_0 r y_1)$ is on the curve, and "
         "$ur^2 x_1 = -A - x_1$.",
+        notation=notations.ENTANGLED,
         expected="proved",
         bindings=[
             Binding(
@@ -102,6 +105,7 @@ ADDITION: list[Claim] = [
         ],
     ).and_as_transcribed(
         statement="The point $(ur^2 x_1, u_0 r y_1^5)$ is on the curve.",
+        example=worked_examples.SECOND_ORDINATE,
         old="u0*r*y1",
         new="u0*r*y1^5",
         difference=Difference(
@@ -116,9 +120,9 @@ ADDITION: list[Claim] = [
         id="entangled.difference",
         title="The x-only entangled addition formula",
         source=f"{PDJ}, §2, equations (1) and (2)",
-        statement=r"For entangled points, $x(S_2 - S_1) = \left(\frac{y_2 + y_1}{x_2 - "
-        r"x_1}\right)^2 - A - x_1 - x_2 = \frac{(x_1^3 + Ax_1^2 + x_1)(u_0 r + 1)^2}{(x_2 - "
-        "x_1)^2}$.",
+        statement="For the points $S_1 = (x_1, y_1)$ and $S_2 = (x_2, y_2)$ of "
+        r"entangled.points.y2, $x(S_2 - S_1) = \left(\frac{y_2 + y_1}{x_2 - x_1}\right)^2 - A - "
+        r"x_1 - x_2 = \frac{(x_1^3 + Ax_1^2 + x_1)(u_0 r + 1)^2}{(x_2 - x_1)^2}$.",
         expected="proved",
         bindings=[
             Binding(
@@ -140,8 +144,10 @@ ADDITION: list[Claim] = [
         id="entangled.add",
         title="EntangledAddition",
         source=f"{PDJ}, Algorithm 2.1",
-        statement="Algorithm 2.1 returns $X = (u_0 r + 1)^2(x_1^3 + Ax_1^2 + x_1)$ and "
-        "$Z = (x_2 - x_1)^2$, and $X/Z = x(P_1 - P_2)$.",
+        statement="For the points $P_1$ and $P_2$ of entangled.points.y2, which also have $x_2 = "
+        "-A - x_1$, Algorithm 2.1 returns $X = (u_0 r + 1)^2(x_1^3 + Ax_1^2 + x_1)$ and $Z = "
+        "(x_2 - x_1)^2$, and $X/Z = x(P_1 - P_2)$.",
+        notation="The points $P_1$ and $P_2$ are $S_1$ and $S_2$ here.",
         expected="proved",
         bindings=[Binding(elligator.entangled_difference, spec="entangled", returns="X, Z")],
         difference=Difference(
@@ -177,6 +183,7 @@ GENERATION: list[Claim] = [
         ],
     ).and_as_transcribed(
         statement=r"On the curve, $y^2 = x \cdot (x + A) \cdot x + 1$.",
+        example=worked_examples.CURVE_VALUE,
         binding=1,
         old="x*((x + a)*x + 1)",
         new="x*(x + a)*x + 1",
@@ -194,6 +201,9 @@ GENERATION: list[Claim] = [
         statement=r"Let $c + di$ be the square of an element with imaginary part $\alpha$, which "
         r"is the case $\alpha^2 \ne z$ of line 14, and let $\beta = d/(2\alpha)$. Then "
         r"$-\beta - \alpha i$ is a root of $c + di$.",
+        notation=r"Here $z$ is a root of $c + di$, with the parts $\mathrm{re}$ and "
+        r"$\mathrm{im}$, and is not the paper's $z$. The symbol $r$ stands for the real part $a$ "
+        "of $A$.",
         expected="proved",
         bindings=[
             Binding(
@@ -214,6 +224,7 @@ GENERATION: list[Claim] = [
     ).and_as_transcribed(
         statement=r"When $\alpha^2 \ne z$ in line 14, $-\beta - ai$ is a root of $c + di$, where "
         "$A = a + bi$.",
+        example=worked_examples.SECOND_BRANCH,
         old="alpha*i",
         new="a*i",
         difference=Difference(
@@ -227,8 +238,8 @@ GENERATION: list[Claim] = [
         id="entangled.decompress_x",
         title="An entangled basis for one product",
         source=f"{PDJ}, Algorithm 3.2 and equation (4)",
-        statement="From $v = 1/(1 + ur^2)$, the entangled abscissas $x_1 = -Av$ and "
-        "$x_2 = -x_1 - A$ cost one product.",
+        statement="From $v = 1/(1 + ur^2)$, the entangled abscissas $x_1 = -Av$ and $x_2 = -x_1 "
+        r"- A$ cost one product in $\mathbb{F}_{p^2}$, which is the paper's $3m$.",
         expected="proved",
         bindings=[Binding(elligator.elligator_pair, spec="entangled", returns="x1, x2", cost="1M")],
     ),
@@ -236,10 +247,13 @@ GENERATION: list[Claim] = [
         id="decompress.two",
         title="The kernel of the 2-power isogeny",
         source=f"{PDJ}, Algorithm 3.3",
-        statement="Where the inverse exists, the kernel generator is a multiple of "
-        "$S_1 + (t_1 + sk_2 t_3)(1 + sk_2 t_2)^{-1}S_2$ if the bit is 0, and of "
-        "$S_2 + (t_1 + sk_2 t_2)(1 + sk_2 t_3)^{-1}S_1$ if it is 1. The factor is the number "
-        "that was inverted, times the one that compression divided by.",
+        statement="Let $P = a_0S_1 + b_0S_2$ and $Q = a_1S_1 + b_1S_2$, which leaves out the "
+        "cofactor of line 10. Let $(t_1, t_2, t_3)$ be $(b_0, a_1, b_1)/a_0$ if the bit is 0, "
+        "and $(a_0, a_1, b_1)/b_0$ if it is 1. Where the inverse exists, the kernel generator $P "
+        "+ sk_2 Q$ is a multiple of $S_1 + (t_1 + sk_2 t_3)(1 + sk_2 t_2)^{-1}S_2$ if the bit is "
+        "0, and of $S_2 + (t_1 + sk_2 t_2)(1 + sk_2 t_3)^{-1}S_1$ if it is 1. The factor is the "
+        "number that was inverted, times the one that compression divided by.",
+        notation=notations.SECRET,
         expected="proved",
         bindings=[
             Binding(
@@ -275,6 +289,8 @@ COMPLEXITY: list[Claim] = [
         statement="The costs that the paper lists for the steps of Algorithm B.4 sum to "
         r"$(2e_2 + 4e_3 + 23)m$ and an inversion. For p751, $(2 \cdot 372 + 4 \cdot 239 + 23 + "
         "150)/3 = 624 + 1/3$.",
+        notation="The terms of $m$ are the costs of steps 3, 4, 6, 7, 8, 12, 13 and 14, and then "
+        "two for step 15. Only their sum is checked: each is taken as the paper gives it.",
         expected="proved",
         bindings=[
             Binding(

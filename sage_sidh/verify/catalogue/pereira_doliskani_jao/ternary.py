@@ -3,7 +3,7 @@
 from functools import partial
 
 from sage_sidh.formulas import montgomery, scalars
-from sage_sidh.verify.catalogue import kernels
+from sage_sidh.verify.catalogue import kernels, notations
 from sage_sidh.verify.catalogue.annotations import Difference, DifferenceKind
 from sage_sidh.verify.catalogue.cases import Cases
 from sage_sidh.verify.catalogue.claims import Binding, Claim, Identity, WrittenProof
@@ -19,6 +19,9 @@ ELLIGATOR: list[Claim] = [
         statement="Let $x = -A/(1 + Ur^2)$ and $f(x) = x^3 + Ax^2 + x$. Then "
         "$f(-x - A) = Ur^2 f(x)$, so for a non-square $U$ one of the two abscissas is on the "
         "curve. Nothing is claimed about the point's order, which compression tests.",
+        notation="Here $v$ is $x$ and $w$ is $-x - A$. The second and third results are $w/v$ "
+        "and $f(w)/f(v)$. Forming these quotients adds two degenerate cases, $v = 0$ and $f(v) = "
+        "0$, which the statement does not have.",
         expected="proved",
         bindings=[
             Binding(
@@ -36,8 +39,9 @@ COFACTOR: list[Claim] = [
         id="compress.reverse.pairings",
         title="Pairings give the reversed coordinates",
         source=f"{PDJ}, §5, equation (6)",
-        statement="Let $R = [c]P + [d]Q$ and $h_0 = e(P, Q)$, for the reduced Tate pairing of "
-        "order $3^{e_3}$. Then $e(P, R) = h_0^d$ and $e(Q, R) = h_0^{-c}$.",
+        statement=r"Let $P = \phi_2(P_3)$ and $Q = \phi_2(Q_3)$, which generate $E[3^{e_3}]$. Let "
+        "$R = [c]P + [d]Q$ and $h_0 = e(P, Q)$, for the reduced Tate pairing of order $3^{e_3}$. "
+        "Then $e(P, R) = h_0^d$ and $e(Q, R) = h_0^{-c}$.",
         expected="argued",
         lemmas=["tate.weil"],
         steps=[
@@ -53,11 +57,13 @@ COFACTOR: list[Claim] = [
     Identity(
         id="compress.reverse",
         title="Reverse basis decomposition",
-        source=f"{PDJ}, §5, equation (6)",
-        statement="Let $R_1 = c_0P + d_0Q$ and $R_2 = c_1P + d_1Q$, and let "
-        "$P = a_0R_1 + b_0R_2$ and $Q = a_1R_1 + b_1R_2$. Where the inverses exist, "
-        "$(a_0, b_0, a_1, b_1) = (d_1, -d_0, -c_1, c_0)/(c_0d_1 - c_1d_0)$, so "
-        "$(-d_0, -c_1, c_0)/d_1 = (b_0, a_1, b_1)/a_0$.",
+        source=f"{PDJ}, §5, after equation (6)",
+        statement=r"Write $P$ and $Q$ for $\phi_2(P_3)$ and $\phi_2(Q_3)$. Let $R_1 = c_0P + "
+        "d_0Q$ and $R_2 = c_1P + d_1Q$, and let $P = a_0R_1 + b_0R_2$ and $Q = a_1R_1 + b_1R_2$. "
+        "Where the inverses exist, $(a_0, b_0, a_1, b_1) = (d_1, -d_0, -c_1, c_0)/(c_0d_1 - "
+        "c_1d_0)$, so $(-d_0, -c_1, c_0)/d_1 = (b_0, a_1, b_1)/a_0$.",
+        notation="The points $R_1$ and $R_2$ are $S_1$ and $S_2$ here. All is linear in the "
+        "points, so they are free symbols.",
         expected="proved",
         bindings=[
             Binding(
@@ -92,9 +98,10 @@ COFACTOR: list[Claim] = [
         id="compress.cofactor",
         title="The cofactor can stay in the basis",
         source=f"{PDJ}, §5",
-        statement="Let $P$ have order $3^{e_3}$, and let $R = [2^{e_2}]S$. Then "
-        "$e(P, S) = e(P, R)^{2^{-e_2}}$. So all four logarithms gain the factor $2^{-e_2}$, and "
-        "their three quotients are unchanged.",
+        statement="Let $e$ be the reduced Tate pairing of order $3^{e_3}$, and let $P$ have that "
+        "order. Let $R = [2^{e_2}]S$ for a rational point $S$, and take $2^{-e_2}$ modulo "
+        "$3^{e_3}$. Then $e(P, S) = e(P, R)^{2^{-e_2}}$. So all four logarithms gain the factor "
+        "$2^{-e_2}$, and their three quotients are unchanged.",
         expected="argued",
         lemmas=["tate.weil"],
         steps=[
@@ -118,9 +125,12 @@ COFACTOR: list[Claim] = [
         id="decompress.three",
         title="The kernel of the 3-power isogeny",
         source=f"{PDJ}, §5, equation (7)",
-        statement="Where the inverse exists, the kernel generator is a multiple of "
-        "$S_1 + (1 + sk_3 a_0^{-1}a_1)^{-1}(a_0^{-1}b_0 + sk_3 a_0^{-1}b_1)S_2$, by the factor "
-        "$a_0 + sk_3a_1$. For a secret that 3 divides, see decompress.scalar.units.",
+        statement="Let $P = a_0S_1 + b_0S_2$ and $Q = a_1S_1 + b_1S_2$, which leaves out the "
+        "cofactor $2^{e_2}$. Where the inverse exists, the kernel generator $P + sk_3 Q$ is a "
+        "multiple of $S_1 + (1 + sk_3 a_0^{-1}a_1)^{-1}(a_0^{-1}b_0 + sk_3 a_0^{-1}b_1)S_2$, by "
+        "the factor $a_0 + sk_3a_1$. The paper does not say that the inverse may fail to exist, "
+        "as in decompress.two. It exists for a secret that 3 divides, by decompress.scalar.units.",
+        notation=notations.SECRET,
         expected="proved",
         bindings=[
             Binding(kernels.decompressed_by_a0, spec=kernels.SYMBOLS, returns=kernels.GENERATOR)
@@ -132,6 +142,7 @@ COFACTOR: list[Claim] = [
         source=f"{PDJ}, Algorithm 5.1",
         statement="For a point with abscissa $x/z$, let $rr = xz(Axz + (x + iz)(x - iz))$. Then "
         r"the point is $(x/z, \sqrt{rr}/z^2)$, for one of the two roots.",
+        notation=r"The paper's $x$, $z$ and $\sqrt{rr}$ are $X$, $Z$ and root here.",
         expected="proved",
         bindings=[
             Binding(

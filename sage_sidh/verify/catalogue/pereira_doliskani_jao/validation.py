@@ -12,9 +12,12 @@ TRADEOFF: list[Claim] = [
         id="validate.combined",
         title="An honest ciphertext passes",
         source=f"{PDJ}, §6, equations (8), (9) and (10)",
-        statement="Let $P = a_0S_1 + b_0S_2$ and $Q = a_1S_1 + b_1S_2$. Then "
-        "$P + tQ = (a_0 + ta_1)S_1 + (b_0 + tb_1)S_2$. Where the inverse exists, that is "
+        statement=r"Write $P$ and $Q$ for the paper's $\phi'(P)$ and $\phi'(Q)$, and $S_j$ for "
+        "its $3^{e_3}S_j$. Equation (8) is then $P = a_0S_1 + b_0S_2$ and $Q = a_1S_1 + b_1S_2$. "
+        "Then $P + tQ = (a_0 + ta_1)S_1 + (b_0 + tb_1)S_2$. Where the inverse exists, that is "
         "$(a_0 + ta_1)(S_1 + (b_0 + tb_1)(a_0 + ta_1)^{-1}S_2)$.",
+        notation="The paper's $t$ is $k$ here. All is linear in the points, so they are free "
+        "symbols.",
         expected="proved",
         bindings=[
             Binding(
