@@ -23,6 +23,8 @@ EXAMPLES::
     (True, False)
 """
 
+import operator
+from functools import partial
 from typing import Any, TypeAlias
 
 import gmpy2
@@ -56,13 +58,19 @@ class KummerLine:
     r"""
     The `x`-line of `y^2 = x^3 + ax^2 + x`, where `a = A/C`. The curve is held as ``A24``
     `= A - 2C`, ``C24`` `= 4C` and ``K1`` `= A + 2C`, the names that [CH2017]_ uses.
+
+    On a ``real`` line, the curve and all coordinates are plain integers modulo `p`. That is about
+    three times as fast, but serves only the methods that multiply a point or test its order.
     """
 
-    def __init__(self, field: Field, A24: Element, C24: Element) -> None:
+    def __init__(self, field: Field, A24: Any, C24: Any, real: bool = False) -> None:
         self.field = field
         self.A24 = A24
         self.C24 = C24
-        self.K1: Element = field.compile(montgomery.a24plus_from_minus)(A24, C24)
+        self._compile = partial(field.compile, real=True) if real else field.compile
+        self._infinity: Any = (1, 0) if real else INFINITY
+        self._zero = self._infinity[1]
+        self.K1: Element = self._compile(montgomery.a24plus_from_minus)(A24, C24)
 
     @classmethod
     def from_coefficient(cls, field: Field, a: Element) -> "KummerLine":
@@ -85,11 +93,11 @@ class KummerLine:
     def times_power(self, point: XPoint, ell: int, exponent: int) -> XPoint:
         r"""Return `[\ell^e]P` for a small prime `\ell`."""
         formula, options = multiplication_formula(ell)
-        step, constants = self.field.compile(formula, **options), self._constants(ell)
+        step, constants = self._compile(formula, **options), self._constants(ell)
         is_ladder = ell not in _DEDICATED
         for _ in range(exponent):
             # A ladder cannot start from O or (0, 0), which are their own odd multiples.
-            if is_ladder and ZERO in point:
+            if is_ladder and self._zero in point:
                 break
             point = step(*(point + constants))
         return point
@@ -97,21 +105,26 @@ class KummerLine:
     def multiply(self, point: XPoint, n: int) -> XPoint:
         r"""Return `[n]P` for `n \ge 0`: by doublings and triplings, and a ladder for the rest."""
         if n == 0:
-            return INFINITY
+            return self._infinity
         for ell in (2, 3):
             n, exponent = gmpy2.remove(n, ell)
             point = self.times_power(point, ell, exponent)
-        if n == 1 or ZERO in point:
+        if n == 1 or self._zero in point:
             return point
-        step, a24 = self.field.compile(montgomery.xdbladd), self.field.div(self.K1, self.C24)
+        return self.ladder(point, n)[0]
+
+    def ladder(self, point: XPoint, n: int) -> tuple[XPoint, XPoint]:
+        """Return `[n]P` and `[n + 1]P`, for a point other than `O` and `(0, 0)`."""
+        step = self._compile(montgomery.xdbladd)
+        a24 = self._compile(operator.truediv)(self.K1, self.C24)
         # These are [m]P and [m + 1]P, where m is the bits of n that have been read.
-        (X0, Z0), (X1, Z1) = INFINITY, point
+        (X0, Z0), (X1, Z1) = self._infinity, point
         for bit in bin(n)[2:]:
             if bit == "1":
                 X1, Z1, X0, Z0 = step(X1, Z1, X0, Z0, *point, a24)
             else:
                 X0, Z0, X1, Z1 = step(X0, Z0, X1, Z1, *point, a24)
-        return X0, Z0
+        return (X0, Z0), (X1, Z1)
 
     def ladder3(self, P: XPoint, Q: XPoint, difference: XPoint, n: int) -> XPoint:
         """Return `P + [n]Q` for independent points ([PDJ2020]_, Algorithm B.2)."""
@@ -128,12 +141,12 @@ class KummerLine:
     def is_killed(self, point: XPoint, n: int) -> bool:
         """Return whether `[n]P = O`."""
         X, Z = self.multiply(point, n)
-        return Z == ZERO and X != ZERO
+        return self._zero == Z and self._zero != X
 
     def has_order(self, point: XPoint, ell: int, exponent: int) -> bool:
         r"""Return whether the order is exactly `\ell^e`."""
         below = self.multiply(point, ell ** (exponent - 1))
-        return below[1] != ZERO and self.is_killed(below, ell)
+        return below[1] != self._zero and self.is_killed(below, ell)
 
     def equal(self, P: XPoint, Q: XPoint) -> bool:
         """Return whether the abscissas are equal. `(0 : 0)` equals nothing."""

@@ -4,30 +4,33 @@ Canonical torsion bases.
 The curves are `E_0: y^2 = x^3 + x`, `E_6: y^2 = x^3 + 6x^2 + x` and `W: y^2 = x^3 - 11x + 14`,
 which is `E_6` moved by `x \mapsto x + 2`. Each search takes the least integer `c` that works. The
 rules extend [NR2019]_, §5.2, so as to give the points of Microsoft's PQCrypto-SIDH; the manual's
-page on tables states them in full.
+page on tables states them in full. Bases of odd order are in ``odd_bases``, and SQIsign's basis is
+in ``e0_basis``.
 
 EXAMPLES:
 
-Sage agrees that the two points have order 27 on `E_0`, and are independent::
+Sage agrees that the two points have order 16 on `E_6`, and are independent::
 
     sage: from sage_sidh.arithmetic.field import Field
-    sage: from sage_sidh.params.torsion.bases import odd_pairing_basis
-    sage: F.<i> = GF(431^2, modulus=[1, 0, 1]); E0 = EllipticCurve(F, [1, 0])
-    sage: P, Q = (E0(F(list(x)), F(list(y))) for x, y in odd_pairing_basis(Field(431), 3, 3))
-    sage: P.order(), Q.order(), P.weil_pairing(Q, 27).multiplicative_order()
-    (27, 27, 27)
+    sage: from sage_sidh.params.torsion.bases import two_pairing_basis
+    sage: F.<i> = GF(431^2, modulus=[1, 0, 1]); E6 = EllipticCurve(F, [0, 6, 0, 1, 0])
+    sage: basis = two_pairing_basis(Field(431), 4, negate_q=False)
+    sage: P, Q = (E6(F(list(x)), F(list(y))) for x, y in basis)
+    sage: P.order(), Q.order(), P.weil_pairing(Q, 16).multiplicative_order()
+    (16, 16, 16)
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import product
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
 from sage_sidh.arithmetic.kummer import KummerLine
 from sage_sidh.arithmetic.lifting import is_on_curve, lift
 from sage_sidh.arithmetic.weierstrass import AffineCurve, Point
-from sage_sidh.formulas.affine import distort, halve_abscissa
+from sage_sidh.formulas.affine import halve_abscissa
 from sage_sidh.formulas.isogenies import iso2_from_e0
 from sage_sidh.formulas.montgomery import curve_value
 
@@ -40,6 +43,11 @@ SEARCH_LIMIT = 2000
 Found = TypeVar("Found")
 
 
+def nothing_found(what: str) -> InputError:
+    """Return the refusal of a field in which a search has no result."""
+    return InputError(f"this prime is too small: the search for {what} finds nothing")
+
+
 def search(
     field: Field, what: str, attempt: Callable[[int], Found | None], start: int = 1
 ) -> Found:
@@ -48,7 +56,7 @@ def search(
         found = attempt(c)
         if found is not None:
             return found
-    raise InputError(f"this prime is too small: the search for {what} finds nothing")
+    raise nothing_found(what)
 
 
 def starting_line(field: Field) -> KummerLine:
@@ -56,6 +64,12 @@ def starting_line(field: Field) -> KummerLine:
     return KummerLine.from_coefficient(field, field.element(6))
 
 
+def real_line(field: Field, a: int) -> Any:
+    r"""Return the `x`-line over `\mathbb{F}_p` of `y^2 = x^3 + ax^2 + x`."""
+    return KummerLine(field, A24=a - 2, C24=4, real=True)
+
+
+@lru_cache(maxsize=1)  # One prime needs these three times, and a square root is slow.
 def _two_torsion(field: Field) -> list[Element]:
     """Return the abscissas of order 2 on `E_6`."""
     root, centre = field.root(field.element(8)), field.element(-3)
@@ -76,10 +90,10 @@ def abscissas(field: Field, a2: int, P: Point, Q: Point) -> Triple:
     return P[0], Q[0], AffineCurve(field, a2, 1).chord(*P, Q[0], field.neg(Q[1]))[0]
 
 
-def _cleared(field: Field, P: Point, Q: Point, cofactor: int) -> Triple:
-    """Return the abscissas of the multiples of `P`, `Q` and `P - Q` on `E_6` by ``cofactor``."""
-    line = starting_line(field)
-    return tuple(field.div(*line.multiply((x, ONE), cofactor)) for x in abscissas(field, 6, P, Q))
+def cleared(field: Field, a2: int, P: Point, Q: Point, cofactor: int) -> Triple:
+    """Return the :func:`abscissas` of the multiples of `P` and `Q` by ``cofactor``."""
+    line = KummerLine.from_coefficient(field, field.element(a2))
+    return tuple(field.div(*line.multiply((x, ONE), cofactor)) for x in abscissas(field, a2, P, Q))
 
 
 def plain_basis_two(field: Field, exponent: int) -> Triple:
@@ -103,7 +117,7 @@ def plain_basis_two(field: Field, exponent: int) -> Triple:
 
     P = search(field, "a 2-power basis", not_above_origin, start=0)
     Q = search(field, "a 2-power basis", above_origin, start=0)
-    return _cleared(field, P, Q, cofactor=(field.p + 1) // 2**exponent)
+    return cleared(field, 6, P, Q, cofactor=(field.p + 1) // 2**exponent)
 
 
 def _real_abscissa(
@@ -113,13 +127,13 @@ def _real_abscissa(
     Return the least integer abscissa on `E_6` whose point, times ``cofactor``, has order `\ell^e`.
     Its ordinate is in `\mathbb{F}_p` if ``real_ordinate``, and otherwise in `i\mathbb{F}_p`.
     """
-    line, y_squared = starting_line(field), field.compile(curve_value, real=True, a=6)
+    line, y_squared = real_line(field, a=6), field.compile(curve_value, real=True, a=6)
 
     def attempt(c: int) -> Element | None:
         if not field.is_residue(y_squared(c) if real_ordinate else -y_squared(c)):
             return None
-        x = field.element(c)
-        return x if line.has_order(line.multiply((x, ONE), cofactor), ell, exponent) else None
+        has_order = line.has_order(line.multiply((c, 1), cofactor), ell, exponent)
+        return field.element(c) if has_order else None
 
     return search(field, f"a {ell}-power basis", attempt)
 
@@ -132,7 +146,7 @@ def plain_basis_three(field: Field, exponent: int) -> Triple:
     x_q = _real_abscissa(field, real_ordinate=False, cofactor=cofactor, ell=3, exponent=exponent)
     P, Q = _lift(field, x_p), _lift(field, x_q)
     assert P is not None and Q is not None
-    return _cleared(field, P, Q, cofactor)
+    return cleared(field, 6, P, Q, cofactor)
 
 
 def _least(elements: list[Element]) -> Element:
@@ -158,33 +172,15 @@ def two_pairing_basis(field: Field, exponent: int, negate_q: bool) -> tuple[Poin
     cofactor = (field.p + 1) // 2**exponent
 
     def abscissa_of_double(real_ordinate: bool) -> Element:
-        x = _real_abscissa(
+        x, _ = _real_abscissa(
             field, real_ordinate=real_ordinate, cofactor=cofactor, ell=2, exponent=exponent - 1
         )
-        return field.div(*starting_line(field).multiply((x, ONE), cofactor))
+        X, Z = real_line(field, a=6).multiply((x, 1), cofactor)
+        return field.div(field.element(X), field.element(Z))
 
     P = _least_half(field, abscissa_of_double(real_ordinate=False))
     x, y = _least_half(field, abscissa_of_double(real_ordinate=True))
     return P, (x, field.neg(y) if negate_q else y)
-
-
-def odd_pairing_basis(field: Field, ell: int, exponent: int) -> tuple[Point, Point]:
-    r"""Return `P \in E_0(\mathbb{F}_p)` of order `\ell^e`, and `\psi(P) = (-x, iy)`."""
-    curve, line = AffineCurve(field, 0, 1, real=True), KummerLine.from_coefficient(field, ZERO)
-    y_squared = field.compile(curve_value, real=True, a=0)
-    cofactor = (field.p + 1) // ell**exponent
-
-    def attempt(c: int) -> Point | None:
-        if not field.is_residue(y_squared(c)):
-            return None
-        multiple = curve.multiply((c, field.principal_root(y_squared(c))), cofactor)
-        if multiple is None:
-            return None
-        x, y = field.element(multiple[0]), field.element(multiple[1])
-        return (x, y) if line.has_order((x, ONE), ell, exponent) else None
-
-    P = search(field, f"a {ell}-power basis", attempt)
-    return P, field.compile(distort)(*P)
 
 
 def from_e0(field: Field, x: Element) -> Element:

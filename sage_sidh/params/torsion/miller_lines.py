@@ -56,6 +56,10 @@ class MillerLines(ABC):
         r"""Return the reduced Tate pairings `\tau_n(P, U)` and `\tau_n(Q, U)`."""
         return tuple(reduced(self.field, value, self.cofactor) for value in self._miller(U))
 
+    def first_pairing(self, U: Point) -> Element:
+        r"""Return `\tau_n(P, U)` alone, which saves a final exponentiation."""
+        return reduced(self.field, self._miller(U)[0], self.cofactor)
+
 
 def reduced(field: Field, value: Element, cofactor: int) -> Element:
     """Return a Miller value to the power `(p^2 - 1)/n`, where ``cofactor`` is `(p + 1)/n`."""

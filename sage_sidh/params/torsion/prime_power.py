@@ -38,7 +38,7 @@ from sage_sidh.arithmetic.weierstrass import Point
 from sage_sidh.formulas.affine import e6_to_weierstrass
 from sage_sidh.formulas.odd import odd_point
 from sage_sidh.params.primes.reading import Prime
-from sage_sidh.params.torsion import bases
+from sage_sidh.params.torsion import bases, odd_bases
 from sage_sidh.params.torsion.logarithm_tables import MAX_DIGIT_VALUES, Window, default_window
 from sage_sidh.params.torsion.miller_lines import (
     DoubleAndAddLines,
@@ -159,7 +159,8 @@ class Torsion:
         r"""The basis that pairings are taken with: on `E_6` for 2, and on `E_0` for odd `\ell`."""
         if self.ell == 2:
             return bases.two_pairing_basis(self.field, self.exponent, self.prime.preset.negate_q)
-        return bases.odd_pairing_basis(self.field, self.ell, self.exponent)
+        powers = tuple((ell, e) for ell, e in self.prime.factors.items() if ell != 2)
+        return odd_bases.basis_among(self.field, self.ell, powers)
 
     def to_pairing_curve(self, point: Point) -> Point:
         """Move a point from the curve of :attr:`basis` to the curve of the lines."""
@@ -213,7 +214,7 @@ class Torsion:
     @cached_property
     def pairing(self) -> Element:
         r"""The base `g = \tau(P, Q)` of the logarithms."""
-        g = self.lines.pairings(self.pairing_basis[1])[0]
+        g = self.lines.first_pairing(self.pairing_basis[1])
         # The points are a basis exactly if g has the full order.
         root = self.field.unitary_power(g, self.order // self.ell)
         if root == ONE or self.field.unitary_power(root, self.ell) != ONE:

@@ -21,8 +21,9 @@ from sage_sidh.arithmetic.lifting import is_on_curve, lift, lift_pair
 from sage_sidh.arithmetic.strategies import Strategy
 from sage_sidh.arithmetic.weierstrass import Point
 from sage_sidh.formulas.affine import chord, line_value, tangent
-from sage_sidh.params.torsion.bases import Triple, abscissas, odd_pairing_basis
+from sage_sidh.params.torsion.bases import Triple, abscissas
 from sage_sidh.params.torsion.miller_lines import reduced
+from sage_sidh.params.torsion.odd_bases import basis_among
 from sage_sidh.params.torsion.prime_power import Torsion
 from sage_sidh.protocol.compression.pairings import coordinates
 from sage_sidh.protocol.compression.public_bases import PublicBases
@@ -74,7 +75,7 @@ class SIDH2017(Scheme):
 
     def _distortion_basis(self, torsion: Torsion) -> Triple:
         r"""Return the fixed basis `P, \psi(P)` of a torsion of the starting curve."""
-        P, Q = odd_pairing_basis(self.field, torsion.ell, torsion.exponent)
+        P, Q = basis_among(self.field, torsion.ell, powers=((torsion.ell, torsion.exponent),))
         return abscissas(self.field, 0, P, Q)
 
     def secret(self, side: Side, random: Random = os.urandom) -> int:
