@@ -1,6 +1,5 @@
 """``sage-sidh prove``."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +10,8 @@ from sage_sidh._support.errors import InputError
 from sage_sidh.cli.prove_inputs import possible_inputs
 from sage_sidh.cli.report_files import ReportFiles, ids_to_prove
 from sage_sidh.cli.results import print_report, print_result, report_options
+from sage_sidh.cli.specifications import list_specifications
 from sage_sidh.cli.terminal import PATH, number, progress_bar
-
-
-def _list(as_json: bool) -> None:
-    """Print every specification in three lines."""
-    from sage_sidh.verify.specs import overview
-
-    if as_json:
-        records = [
-            {"name": name, "title": title, "in": given, "out": results}
-            for name, title, given, results in overview()
-        ]
-        click.echo(json.dumps({"specifications": records}, indent=2))
-        return
-    for name, title, given, results in overview():
-        click.echo(f"{click.style(name, bold=True)}: {title}")
-        click.echo(f"    in:  {' '.join(given)}\n    out: {' '.join(results)}")
 
 
 def _macros(define: tuple[str, ...], undefine: tuple[str, ...]) -> dict[str, int | str | None]:
@@ -46,7 +30,7 @@ def _macros(define: tuple[str, ...], undefine: tuple[str, ...]) -> dict[str, int
 
 @click.command()
 @click.argument("file", type=PATH, required=False)
-@click.option("--spec", help="The specification, such as xdbl or iso4.")
+@click.option("--spec", help="The specification, such as xdbl or iso4, or your own .toml file.")
 @click.option(
     "--in", "inputs", multiple=True, metavar="NAME=EXPR,...", help="What each input holds."
 )
@@ -82,7 +66,7 @@ def _macros(define: tuple[str, ...], undefine: tuple[str, ...]) -> dict[str, int
 @click.option("--cost", help="Fail unless the count is this, such as 4M+2S+4a.")
 @click.option("--root", type=PATH, help="Where a manifest's files are.  [default: beside it]")
 @click.option(
-    "--list", "show_list", is_flag=True, help="List the specifications and their symbols."
+    "--list", "show_list", is_flag=True, help="List the specifications, or explain that of --spec."
 )
 @report_options
 def prove(
@@ -103,7 +87,7 @@ def prove(
 ) -> int:
     """Prove your own formula, from a text, C or Rust FILE, or all those of a .toml manifest."""
     if show_list:
-        _list(as_json)
+        list_specifications(options["spec"], as_json)
         return 0
     is_manifest = file is not None and file.suffix.lower() == ".toml"
     if file is None or not (is_manifest or options["spec"]):

@@ -131,7 +131,7 @@ class _Part:
 def _step_names(obligation: Obligation) -> dict[int, str]:
     """Return names that show a reader which steps are given, wanted, or the formula's inputs."""
     spec = obligation.spec
-    names = {wire.index: f"want_{name}" for name, wire in spec.results.items()}
+    names = {wire.index: f"want_{identifier(name)}" for name, wire in spec.results.items()}
     names |= {wire.index: f"{identifier(name)}_" for name, wire in spec.given.items()}
     names |= {index: f"in_{identifier(str(name))}" for name, index in obligation.inputs.items()}
     return names

@@ -14,6 +14,10 @@ class Aliasing(TypedDict):
 class Details(TypedDict, total=False):
     """The keys of ``Result.details``. Each is present only where it applies."""
 
+    #: The ``name`` and the ``sha256`` of the specification's file, if a user wrote it.
+    user_specification: dict[str, str]
+    #: The rational factor by which some results are off, where the specification allows one.
+    constants: dict[str, str]
     #: What the curve constants hold, as declared or as found.
     convention: str
     #: The expression that was found for each curve constant which the user left open.

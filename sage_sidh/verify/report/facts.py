@@ -58,8 +58,20 @@ def _unsafe_placements(aliasing: Aliasing) -> list[str]:
     ]
 
 
+def users_specification(details: Details) -> str:
+    """Return what a verdict takes for granted of a specification that a user wrote."""
+    name, digest = details["user_specification"]["name"], details["user_specification"]["sha256"]
+    return f"the user's own specification {name} says what is meant (SHA-256 {digest})"
+
+
+def _constants(details: Details) -> list[str]:
+    constants = details.get("constants", {}).items()
+    return [f"{names} exact up to the factor {constant}" for names, constant in constants]
+
+
 def user_code_facts(details: Details) -> Iterator[Fact]:
     """Yield what is said only of a user's code."""
+    yield Fact("Constant", _constants(details))
     yield Fact("Read as", details.get("read_as", []))
     yield Fact("Not checked", details.get("unchecked", []))
     if "aliasing" in details:
@@ -71,6 +83,9 @@ def user_code_facts(details: Details) -> Iterator[Fact]:
 
 def caveats(finding: Finding, details: Details) -> Iterator[str]:
     """Yield, a line each, all in which a proof of a user's code may be less than it seems."""
+    if "user_specification" in details:
+        yield f"assumes: {users_specification(details)}"
+    yield from _constants(details)
     if "convention" in details:
         yield f"convention: {details['convention']}"
     if "model" in details:

@@ -20,7 +20,7 @@ EXAMPLES::
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -90,13 +90,19 @@ FAMILIES = {
     "miller.triple": Family(pairings.projective_triple, "[3]P and its Miller function"),
     "miller.last2": Family(pairings.last_double, "the Miller step from a point of order 2"),
     "miller.last3": Family(pairings.last_triple, "the Miller step from a point of order 3"),
-    "affine.double": Family(pairings.affine_double, "a table-driven doubling step", hint=_CONJUGATES),
+    "affine.double": Family(
+        pairings.affine_double, "a table-driven doubling step", hint=_CONJUGATES
+    ),
     "affine.triple": Family(
         pairings.affine_triple, "a table-driven tripling step, for P and psi(P)", hint=_CONJUGATES
     ),
     "affine.last3": Family(pairings.affine_last_triple, "the last such step", hint=_CONJUGATES),
-    "affine.ell": Family(pairings.affine_ell, "a table-driven step that multiplies by N", _ODD, hint=_CONJUGATES),
-    "affine.line": Family(pairings.affine_line, "one line over its vertical, for P and psi(P)", hint=_CONJUGATES),
+    "affine.ell": Family(
+        pairings.affine_ell, "a table-driven step that multiplies by N", _ODD, hint=_CONJUGATES
+    ),
+    "affine.line": Family(
+        pairings.affine_line, "one line over its vertical, for P and psi(P)", hint=_CONJUGATES
+    ),
     "cyclo.square": Family(partial(fields.cyclotomic_power, n=2), "z^2 for z of norm 1"),
     "cyclo.cube": Family(partial(fields.cyclotomic_power, n=3), "z^3 for z of norm 1"),
     "cyclo.power": Family(fields.cyclotomic_power, "z^N for z of norm 1", range(1, 65)),
@@ -245,6 +251,31 @@ class Explanation(NamedTuple):
     #: What each name means in an input, and in an output.
     given: dict[str, str]
     results: dict[str, str]
+    #: How the results are compared, a sentence for each group that is not exact.
+    conventions: list[str]
+
+
+def _conventions(spec: Specification) -> list[str]:
+    """Return in words the freedom that a formula has in its results."""
+    sentences = []
+    for group in spec.groups:
+        point, weights = " : ".join(group), [str(spec.weights.get(name, 1)) for name in group]
+        if set(weights) == {"1"}:
+            sentences.append(f"({point}) may be multiplied by any non-zero factor")
+        else:
+            powers = ", ".join(weights)
+            sentences.append(
+                f"({point}) may be multiplied by the powers {powers} of a non-zero factor"
+            )
+    for group in spec.constant_groups:
+        sentences.append(f"{', '.join(group)} may be off by one rational factor, which is printed")
+    sentences += [f"{name} is a truth value: 0 is false" for name in sorted(spec.truths)]
+    names = {1: "plus", -1: "minus"}
+    sentences += [
+        f"the codomain may be on the model {names[sign]}: {model}"
+        for sign, model in spec.models.items()
+    ]
+    return sentences
 
 
 def explain(name: str) -> Explanation:
@@ -278,6 +309,7 @@ def explain(name: str) -> Explanation:
         statement="\n\n".join(paragraphs),
         given={symbol: spec.given_meanings[symbol] for symbol in spec.given},
         results=dict(spec.result_meanings),
+        conventions=_conventions(spec),
     )
 
 

@@ -4,7 +4,12 @@ A *family* is a specification that has not been built yet: a name in the list, o
 EXAMPLES::
 
     sage: from sage_sidh.verify.specs.family import from_text
-    sage: family = from_text('title = "1/z"\\nunits = "z"\\nresults.w = "1/z"', "inverse.toml")
+    sage: text = '''
+    ....: title = "1/z"
+    ....: units = "z"
+    ....: results.w = "1/z"
+    ....: '''
+    sage: family = from_text(text, "inverse.toml")
     sage: family.title, family.left_out
     ('1/z', None)
 """
@@ -19,7 +24,7 @@ from pathlib import Path
 from sage_sidh._support.files import read_text
 from sage_sidh.verify.specs.files.builder import build
 from sage_sidh.verify.specs.files.document import GENERIC, MAX_BYTES, read_document
-from sage_sidh.verify.specs.model import UserFile
+from sage_sidh.verify.specs.model import Specification, UserFile
 
 #: Fills in the specification that is its first argument.
 Build = Callable[..., None]
@@ -79,8 +84,13 @@ def is_file(name: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _users(text: str, path: str) -> Family:
+    """Return a user's family. It is kept, so that its specifications are too."""
     digest = sha256(text.encode()).hexdigest()
-    return replace(from_text(text, path), user_file=UserFile(Path(path).name, digest))
+    family = from_text(text, path)
+    # A fault in any case is reported at once, whether or not a formula reaches that case.
+    for build_case in (family.build, *family.cases.values()):
+        build_case(Specification())
+    return replace(family, user_file=UserFile(Path(path).name, digest))
 
 
 def from_file(path: str) -> Family:

@@ -244,8 +244,8 @@ def affine_double(s: Specification) -> None:
     Given a point `P` of `y^2 = x^3 + a_4 x + a_6`, its tangent, a point `U` and the running value
     `f`, find `f^2` times the tangent at `U` times *the conjugate* of the vertical `x_U - x([2]P)`.
 
-    The textbook step divides by that vertical, and is refuted here. The two differ by a factor in
-    `\mathbb{F}_p`. For the textbook step, use ``miller.double``.
+    The textbook step divides by that vertical instead, so it does not meet this specification. The
+    two differ by a factor in `\mathbb{F}_p`. For the textbook step, use ``miller.double``.
     """
     # Any point lies on such a curve for some a6, so its coordinates are free.
     curve = Curve(0, s.symbol("a4", "the curve's coefficient of $x$"))

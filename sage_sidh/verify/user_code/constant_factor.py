@@ -38,8 +38,8 @@ def _ratio(formula: BoundFormula, register: Register) -> Fraction | None:
     (comparison,) = obligation.comparisons
     got, wanted = trial.values[comparison.got[0]], trial.values[comparison.wanted[0]]
     try:
-        ratio = ZZ(got / wanted).rational_reconstruction(trial.q)
-    except (ArithmeticError, TypeError, ValueError):
+        ratio = ZZ(got / wanted).rational_reconstruction(ZZ(trial.q))
+    except (ArithmeticError, TypeError, ValueError):  # It is not in GF(p), or is no fraction.
         return None
     if not ratio or ratio.height() > MAX_HEIGHT:
         return None

@@ -9,10 +9,10 @@ checked only if the outputs leave it no other value.
 ALGORITHM:
 
 Fix the inputs at a random point, and take the results as unknowns, with each projective group
-scaled so that one coordinate is 1. Each exact output gives an equation, and each projective group
-of outputs gives one for each minor. We keep only the equations that are linear once denominators
-are cleared, and an unknown is determined if it has one value in all their solutions. Such unknowns
-become constants, which may make more equations linear, and we repeat.
+scaled so that one coordinate is right. Each exact output gives an equation, and each projective
+group of outputs gives one for each minor. We keep only the equations that are linear once
+denominators are cleared. An unknown is determined if it has one value in all their solutions. Such
+unknowns become constants, which may make more equations linear, and we repeat.
 
 To drop an equation can only add solutions, so a result is never wrongly called determined.
 
@@ -62,7 +62,7 @@ def _quotient(top: Any, bottom: Any) -> _Quotient:
 
 
 def _unknowns(spec: Specification) -> list[str]:
-    """Return the results, without the other names for them and the coordinates that are 1."""
+    """Return the results, without the other names for them and those that fix a scale."""
     synonyms = {top for top, _ in spec.ratios.values()} | set(spec.parts)
     return [name for name in spec.results if name not in synonyms | spec.units]
 
@@ -86,7 +86,8 @@ class _System:
             real, imaginary = map(self._symbol, spec.parts[name])
             return real + self._trial.algebra.i * imaginary
         if name in spec.units:
-            return self._ring.one()
+            # It was not computed if no output depends on it, and then any value will do.
+            return self._ring(self._trial.values.get(spec.results[name].index, 1))
         if name in self._variables:
             return self._variables[name]
         return self._ring(self._trial.values[(spec.given | spec.results)[name].index])

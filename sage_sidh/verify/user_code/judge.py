@@ -10,7 +10,9 @@ from sage_sidh.verify.prover.finding import Finding
 from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.prover.sampling import unforeseeable_trials
 from sage_sidh.verify.report.details import Details
+from sage_sidh.verify.report.facts import users_specification
 from sage_sidh.verify.results import Result
+from sage_sidh.verify.specs import hint
 from sage_sidh.verify.user_code.aliasing import aliasing
 from sage_sidh.verify.user_code.bound_formula import BoundFormula, curve_constants, described
 from sage_sidh.verify.user_code.clobbers import how_to_declare
@@ -24,6 +26,8 @@ _MODEL_NAMES = {1: "plus", -1: "minus"}
 def _reading(formula: UserFormula, bound: BoundFormula, clobbers: Sequence[str]) -> Details:
     """Return the choices under which the formula is judged."""
     details = Details()
+    if bound.spec.user_file:
+        details["user_specification"] = bound.spec.user_file._asdict()
     constants = [curve_constants(bound.inputs), curve_constants(bound.outputs)]
     if any(constants):
         details["convention"] = "; ".join(described(side) for side in constants if side)
@@ -42,7 +46,7 @@ def _reading(formula: UserFormula, bound: BoundFormula, clobbers: Sequence[str])
 
 def _assumptions(formula: UserFormula, details: Details) -> list[str]:
     """Return what is taken for granted beyond the mathematics of the specification."""
-    assumed = []
+    assumed = [users_specification(details)] if "user_specification" in details else []
     if "convention" in details:
         assumed.append(f"the curve is held as {details['convention']}")
     if "model" in details:
@@ -67,7 +71,7 @@ def _causes(
     found = causes(bound, signs, deadline)
     if names:
         found.insert(0, f"the input {', '.join(names)} is overwritten; {how_to_declare(names)}")
-    return found
+    return [*found, *filter(None, [hint(bound.spec_name)])]
 
 
 def judge(

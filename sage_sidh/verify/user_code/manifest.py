@@ -30,6 +30,7 @@ from sage_sidh.readers.llvm.rust_build import expecting
 from sage_sidh.verify.prover.finding import Finding
 from sage_sidh.verify.prover.limits import DEFAULT_SECONDS, Deadline
 from sage_sidh.verify.results import Report, Result
+from sage_sidh.verify.specs.family import is_file
 from sage_sidh.verify.user_code.pins import PINS, broken_pins, open_constants, unnamed_models
 from sage_sidh.verify.user_code.prove import prove
 
@@ -74,6 +75,8 @@ def _entry(table: dict[str, Any], what: str, manifest: Path, root: Path) -> _Ent
     library = table.get("library") if "name" in table else None
     if library and library.lower().endswith(".toml"):
         library = manifest.parent / library
+    if is_file(table["spec"]):
+        table = table | {"spec": str(manifest.parent / table["spec"])}
     return _Entry(
         id=table.get("id") or table.get("name") or Path(table["file"]).stem,
         table=table,

@@ -46,7 +46,7 @@ def broken_pins(result: Result, table: Table) -> list[str]:
 
 
 def open_constants(result: Result, table: Table) -> list[str]:
-    """Return a message if the convention of a curve constant had to be found by trial."""
+    """Return a message if the convention of a curve constant, or a factor, was found by trial."""
     messages = []
     for key, found in (
         ("in", result.details.get("found_inputs")),
@@ -59,6 +59,11 @@ def open_constants(result: Result, table: Table) -> list[str]:
                 f"the curve constant {', '.join(found)} is left open; if the code should be as it "
                 f"is, write: {_line(key, text)}"
             )
+    for names, constant in result.details.get("constants", {}).items():
+        messages.append(
+            f"the results {names} are off by the factor {constant}; if the code should be as it "
+            f"is, write {constant}* before each of them in out"
+        )
     return messages
 
 

@@ -51,6 +51,7 @@ from sage_sidh.verify.specs import specification
 from sage_sidh.verify.specs.model import Specification
 from sage_sidh.verify.user_code.bound_formula import BoundFormula, conventions
 from sage_sidh.verify.user_code.clobbers import preserved_inputs
+from sage_sidh.verify.user_code.constant_factor import with_constants
 from sage_sidh.verify.user_code.judge import judge
 
 _LANGUAGES = {".c": "c", ".h": "c", ".inc": "c", ".rs": "rust"}
@@ -96,7 +97,7 @@ def _best_reading(
         raise InputError("at most three curve constants can be left without an expression")
     if len(readings) > 1:
         for reading in readings:
-            if replace(reading, preserved=()).looks_right():
+            if replace(with_constants(reading)[0], preserved=()).looks_right():
                 return reading
     return readings[0]
 
@@ -168,7 +169,7 @@ def _read(
 
 def prove(
     source: Callable[..., Any] | Path | str,
-    spec: str,
+    spec: str | Path,
     inputs: Items = "",
     outputs: Items = "",
     *,
@@ -198,7 +199,8 @@ def prove(
 
     - ``source`` -- a Python or Sage function; a ``Path`` to a text, C or Rust file; or a string
       that is itself a text formula
-    - ``spec`` -- the name of a specification, such as ``"xdbl"`` ([CH2017]_, §2) or ``"iso4"``
+    - ``spec`` -- the name of a specification, such as ``"xdbl"`` ([CH2017]_, §2) or ``"iso4"``;
+      or the path of your own, a ``.toml`` file
     - ``inputs``, ``outputs`` -- ``"NAME=EXPR, ..."`` in the specification's symbols. A name that
       stands alone holds the symbol of that name; if there is none, it is a curve constant and is
       tried against the known conventions. A Python function's arguments default to the symbols of
@@ -243,7 +245,8 @@ def prove(
     returned = assignments(as_items(outputs, "outputs"))
     clobbered = [item.name for item in assignments(as_texts(clobbers, "clobbers"))]
     assumed = tuple(as_texts(assume, "assume"))
-    situation = specification(as_text(spec, "spec"), assumed)
+    spec = str(spec) if isinstance(spec, Path) else as_text(spec, "spec")
+    situation = specification(spec, assumed)
     signs = _signs(situation, optional(as_text, model, "model"))
     cost = optional(as_text, cost, "cost")
     claimed_cost = parse_cost(cost) if cost else None
@@ -287,8 +290,10 @@ def prove(
         preserved=preserved_inputs(formula, clobbered),
         assertions=tuple(formula.assertions),
     )
-    bound = _best_reading(bound, signs, open_inputs, open_outputs)
+    bound, constants = with_constants(_best_reading(bound, signs, open_inputs, open_outputs))
     result = judge(formula, bound, signs, clobbered, deadline, certify)
+    if constants and result.verdict == "proved":
+        result.details["constants"] = constants
 
     if open_inputs or open_outputs:
         _note_conventions(result, formula, bound, open_inputs, open_outputs)

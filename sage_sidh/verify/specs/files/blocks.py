@@ -184,7 +184,9 @@ def kernel(M: Matrix) -> Vector:
 def solve(M: Matrix, v: Vector) -> Vector:
     """The column that the square matrix M sends to v."""
     if not len(M) == len(M[0]) == len(v) < MAX_MATRIX_SIZE:
-        raise InputError(f"it needs a square matrix and a column of size 1 to {MAX_MATRIX_SIZE - 1}")
+        raise InputError(
+            f"it needs a square matrix and a column of size 1 to {MAX_MATRIX_SIZE - 1}"
+        )
     *solution, scale = kernel([[*row, -value] for row, value in zip(M, v)])
     return [entry / scale for entry in solution]
 

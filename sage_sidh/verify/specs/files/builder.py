@@ -11,7 +11,11 @@ EXAMPLES::
     sage: from sage_sidh.verify.specs.files.builder import build
     sage: from sage_sidh.verify.specs.files.document import read_document
     sage: from sage_sidh.verify.specs.model import Specification
-    sage: text = 'free = "x"; let.y.sqrt = "x + 1"; results.R = "[x, y]^2"'.replace("; ", "\\n")
+    sage: text = '''
+    ....: free = "x"
+    ....: let.y = { sqrt = "x + 1" }
+    ....: results.R = "[x, y]^2"
+    ....: '''
     sage: spec = Specification()
     sage: build(spec, read_document(text, "squares.toml"), "generic")
     sage: list(spec.given), list(spec.results), spec.assumptions()
@@ -19,7 +23,7 @@ EXAMPLES::
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh.program.recorder import Wire
@@ -212,10 +216,8 @@ class _Builder:
         situation, spec = self._situation, self._spec
         is_symbol = {name: d.kind in ("free", "unit") for name, d in situation.names.items()}
         for name in sorted(situation.names, key=lambda name: not is_symbol[name]):
-            try:
+            with suppress(_Absent):
                 self._look_up(name)
-            except _Absent:
-                pass
         self._conditions(situation.nonzero, spec.require)
         self._conditions(situation.lemmas, spec.lemma)
         for names, wanted in situation.results.items():

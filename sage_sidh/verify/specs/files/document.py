@@ -158,7 +158,9 @@ def _conditions(table: dict[str, Any], key: str, sign: str) -> dict[str, str]:
 def _wanted(key: str, entry: object) -> Wanted:
     """Return an entry of ``results``."""
     what = f"results.{key}"
-    table = checked_table(entry if isinstance(entry, dict) else {"value": entry}, what, _RESULT_KEYS)
+    table = checked_table(
+        entry if isinstance(entry, dict) else {"value": entry}, what, _RESULT_KEYS
+    )
     if "value" not in table:
         raise InputError(f"{what} has no value")
     value, weights = table["value"], tuple(table.get("weights", ()))
@@ -199,7 +201,8 @@ def _situation(table: dict[str, Any], generic: Situation) -> Situation:
         names=generic.names | _definitions(table),
         nonzero=kept(generic.nonzero) | _conditions(table, "nonzero", "≠"),
         lemmas=kept(generic.lemmas) | _conditions(table, "lemmas", "="),
-        results={k: wanted for k, wanted in generic.results.items() if replaced.isdisjoint(k)} | own,
+        results={k: wanted for k, wanted in generic.results.items() if replaced.isdisjoint(k)}
+        | own,
         unspecified=unspecified,
     )
     if not situation.results:
@@ -228,7 +231,9 @@ def _situations(table: dict[str, Any]) -> dict[str, Situation]:
 
 def _check_truths(situations: list[Situation]) -> None:
     """Refuse a truth value that a constant would get right, or that some case does not state."""
-    truths = {k for s in situations for k, wanted in s.results.items() if type(wanted.value) is bool}
+    truths = {
+        k for s in situations for k, wanted in s.results.items() if type(wanted.value) is bool
+    }
     for names in sorted(truths):
         values = {s.results[names].value if names in s.results else None for s in situations}
         if values != {True, False}:
