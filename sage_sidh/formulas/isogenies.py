@@ -80,6 +80,32 @@ def iso3_curve(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
     return A24, C24, K1, K2
 
 
+def iso3_curve_plus(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
+    r"""
+    Return the codomain `(a' - 2 : a' + 2)` of a 3-isogeny, as
+    :func:`~sage_sidh.formulas.multiples.xtpl` takes it, then `X_K + Z_K` and `X_K - Z_K` for
+    :func:`~sage_sidh.formulas.odd.odd_point` ([CH2017]_, Appendix A, with fewer additions).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import E, P
+        sage: from sage_sidh.formulas.isogenies import iso3_curve_plus
+        sage: A24minus, A24plus, _, _ = iso3_curve_plus((144 * P).x(), 1)
+        sage: a = 2 * (A24plus + A24minus) / (A24plus - A24minus)
+        sage: EllipticCurve([0, a, 0, 1, 0]).is_isomorphic(E.isogeny_codomain(144 * P))
+        True
+    """
+    plus = XK + ZK
+    minus = XK - ZK
+    plus2 = plus**2
+    minus2 = minus**2
+    twice2 = (2 * XK) ** 2
+    # These are (XK + ZK)(3XK - ZK) times (3XK - ZK)^2, and the same with -ZK for ZK.
+    A24minus = (twice2 - minus2) * (2 * (twice2 + minus2) - plus2)
+    A24plus = (twice2 - plus2) * (2 * (twice2 + plus2) - minus2)
+    return A24minus, A24plus, plus, minus
+
+
 def iso3_ratio(XK: Fp2, ZK: Fp2) -> Fp2:
     r"""
     Return `(X_K + Z_K)/(X_K - Z_K)`, which is all that [CH2017]_, Algorithm 3, needs of a kernel
@@ -138,6 +164,25 @@ def iso4_curve(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2, Fp2]:
     K2 = XK - ZK
     K3 = XK + ZK
     return A24, C24, K1, K2, K3
+
+
+def iso4_curve_plus(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2, Fp2]:
+    r"""
+    Return the codomain `(a' + 2 : 4)` of a 4-isogeny, as
+    :func:`~sage_sidh.formulas.montgomery.xdbl` takes it, then the three constants of
+    :func:`iso4_point` ([CH2017]_, Appendix A, for that convention).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import E, P
+        sage: from sage_sidh.formulas.isogenies import iso4_curve_plus
+        sage: A24plus, C24, *_ = iso4_curve_plus((108 * P).x(), 1)
+        sage: image = EllipticCurve([0, 4 * A24plus / C24 - 2, 0, 1, 0])
+        sage: image.is_isomorphic(E.isogeny_codomain(108 * P))
+        True
+    """
+    square = ZK**2
+    return XK**4, square**2, 4 * square, XK - ZK, XK + ZK
 
 
 def iso4_point(X: Fp2, Z: Fp2, K1: Fp2, K2: Fp2, K3: Fp2) -> Pair:

@@ -24,7 +24,7 @@ from sage_sidh.program.model import Program, Step
 
 UNITS = ("I", "M", "S", "c", "a", "Ip", "m", "s", "cp", "ap")
 #: A product with an integer that takes more additions than this is an operation of its own.
-_LONGEST_CHAIN = 3
+LONGEST_CHAIN = 3
 _IN_PRIME_FIELD = {"I": "Ip", "M": "m", "S": "s", "c": "cp", "a": "ap"}
 
 
@@ -157,7 +157,7 @@ def count(program: Program) -> Cost:
         if step.args and step.kind != "Z":
             own = _step_cost(step, [program.steps[k] for k in step.args])
             by_chains.update(own)
-            if step.op == "mul" and own["a"] + own["ap"] > _LONGEST_CHAIN:
+            if step.op == "mul" and own["a"] + own["ap"] > LONGEST_CHAIN:
                 own = Counter(c=1) if own["a"] else Counter(cp=1)
             cost.update(own)
     return Cost(cost, Cost(by_chains))

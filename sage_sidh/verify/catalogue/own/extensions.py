@@ -192,6 +192,28 @@ CONVERSIONS: list[Claim] = [
         ],
     ),
     Identity(
+        id="iso.curve_plus",
+        title="Codomains in the forms that doubling and tripling take",
+        source=f"{CH}, Appendix A, extended",
+        statement="The codomain of a 3-isogeny is found as $(a' - 2 : a' + 2)$, and that of a "
+        "4-isogeny as $(a' + 2 : 4)$. So a chain of isogenies needs no conversions.",
+        expected="proved",
+        bindings=[
+            Binding(
+                isogenies.iso3_curve_plus,
+                label="degree 3",
+                spec="iso3.curve",
+                returns="A - 2*C, A + 2*C, XK + ZK, XK - ZK",
+            ),
+            Binding(
+                isogenies.iso4_curve_plus,
+                label="degree 4",
+                spec="iso4.curve",
+                returns="A + 2*C, 4*C, 4*ZK^2, XK - ZK, XK + ZK",
+            ),
+        ],
+    ),
+    Identity(
         id="affine.line_value",
         title="The value of a line",
         source=f"{CJL}, §3.3",
