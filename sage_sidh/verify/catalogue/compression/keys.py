@@ -53,8 +53,9 @@ DECOMPRESSION: list[Claim] = [
         r"k\tilde\beta_Q)^{-1}(\tilde\alpha_P + k\tilde\alpha_Q)R_1 + R_2$ if $b = 1$. The factor "
         r"is $\gamma$ times the number that was inverted.",
         notation=notations.KEY_SCALARS
-        + " The multiple of the other basis point is $m$, and $1/t$ is the number that was "
-        "inverted.",
+        + r" In the check, $m$ is not the secret but the multiple of the other basis point, and "
+        r"$1/t$ is the number that was inverted. The scalars lie in $\mathbb{Z}/\ell^e$. The "
+        r"identity has integer coefficients, so it holds there too, even for $\ell = 2$.",
         expected="proved",
         bindings=[
             Binding(
