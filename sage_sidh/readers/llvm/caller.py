@@ -20,7 +20,8 @@ from sage_sidh.readers.llvm.values import Byte, Unknown
 from sage_sidh.readers.user_formula import PointerArgument, by_register
 
 
-def _integer(item: Assignment, values: range) -> int:
+def integer_value(item: Assignment, values: range) -> int:
+    """Return the integer or the flag that an input gives, which must be one of ``values``."""
     text = (item.value or "").lower().replace(" ", "")
     try:
         text = {"true": "1", "false": "0"}.get(text) or re.sub(r"[ui]([0-9]+|size)$", "", text)
@@ -159,7 +160,7 @@ class Run:
             self._given.append((self._argument(item), pieces))
             self._elements.append((place, register, item))
         else:
-            value = _integer(item, kind.values)
+            value = integer_value(item, kind.values)
             content = list(value.to_bytes(kind.size, "little", signed=value < 0))
             self._integers[item.name] = place, value, content
         pointer.block.content[pointer.offset : pointer.offset + kind.size] = content

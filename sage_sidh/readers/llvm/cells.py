@@ -86,6 +86,8 @@ class Element(Symbolic):
     history: str
     #: The cell that it was first put in.
     home: Register | None = None
+    #: If an unknown scalar has swapped it into its place: all the pieces that it may be.
+    alternatives: Sequence["Element"] = ()
 
 
 #: An element of either field, as its one or two pieces.

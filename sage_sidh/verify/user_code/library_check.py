@@ -48,12 +48,14 @@ def _fits(field: StoredField, kind: SourceType) -> bool:
 
 
 def _characteristic_fault(
-    obligation: Obligation, finding: Finding, field: StoredField
+    obligation: Obligation | None, finding: Finding, field: StoredField
 ) -> str | None:
     """Return why a proof says nothing in a field."""
     p = field.modulus
     if any(excluded % p == 0 for excluded in finding.excluded_characteristics):
         return f"the proof excludes the characteristic {field.name}, which is the library's"
+    if obligation is None:  # A whole algorithm has none, and no degenerate inputs.
+        return None
     if obligation.is_complex and p % 4 != 3:
         return f"the proof needs -1 to be no square, and modulo {field.name} it is one"
     if finding.degenerate:
@@ -80,7 +82,7 @@ class LibraryCheck:
         self,
         formula: UserFormula,
         preserved: Sequence[Register],
-        obligation: Obligation,
+        obligation: Obligation | None,
         finding: Finding,
     ) -> str | None:
         """Return why the proof in ``finding`` does not hold for the real library."""

@@ -34,7 +34,8 @@ from sage_sidh._support.expression import parse
 from sage_sidh._support.files import read_text
 from sage_sidh.program.cost import parse_cost
 from sage_sidh.program.listing import Register
-from sage_sidh.readers.library import Library, load_library
+from sage_sidh.readers.library import load_library
+from sage_sidh.readers.llvm.build import Build
 from sage_sidh.readers.llvm.c_build import c_build
 from sage_sidh.readers.llvm.flags import BuildOptions, Flags
 from sage_sidh.readers.llvm.paths import read_call
@@ -49,6 +50,7 @@ from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.results import Result
 from sage_sidh.verify.specs import specification
 from sage_sidh.verify.specs.model import Specification
+from sage_sidh.verify.user_code.algorithms import Request, is_algorithm, prove_algorithm
 from sage_sidh.verify.user_code.bound_formula import BoundFormula, conventions
 from sage_sidh.verify.user_code.clobbers import preserved_inputs
 from sage_sidh.verify.user_code.constant_factor import with_constants
@@ -132,20 +134,17 @@ def _macro(value: object, name: str) -> int | str | None:
     return value if isinstance(value, str) else optional(as_integer, value, name)
 
 
-def _read_compiled(
-    source: Path,
-    library: Library,
-    options: BuildOptions,
-    functions: list[str],
-    inputs: list[Assignment],
-    outputs: list[Assignment],
-) -> UserFormula:
-    """Return the formula in functions of C or Rust."""
+def _compiled(
+    source: Path, library: str | Path | None, options: BuildOptions, functions: list[str]
+) -> Build:
+    """Return the build of some functions of C or Rust."""
+    if not functions or not library:
+        raise InputError("C and Rust need the name of a function and of a library")
     if _LANGUAGES[source.suffix.lower()] == "c":
         if options.field or options.features:
             raise InputError("a field type and features go with Rust")
-        return read_call(c_build(source, library, options), functions, inputs, outputs)
-    return read_call(RustBuild(source, library, options, functions), functions, inputs, outputs)
+        return c_build(source, load_library(library), options)
+    return RustBuild(source, load_library(library), options, functions)
 
 
 def _read(
@@ -246,8 +245,6 @@ def prove(
     clobbered = [item.name for item in assignments(as_texts(clobbers, "clobbers"))]
     assumed = tuple(as_texts(assume, "assume"))
     spec = str(spec) if isinstance(spec, Path) else as_text(spec, "spec")
-    situation = specification(spec, assumed)
-    signs = _signs(situation, optional(as_text, model, "model"))
     cost = optional(as_text, cost, "cost")
     claimed_cost = parse_cost(cost) if cost else None
     if not returned:
@@ -268,10 +265,19 @@ def prove(
         features=tuple(" ".join(as_texts(features, "features")).replace(",", " ").split()),
     )
 
-    if isinstance(source, Path) and source.suffix.lower() in _LANGUAGES:
-        if not function or not library:
-            raise InputError("C and Rust need the name of a function and of a library")
-        formula = _read_compiled(source, load_library(library), options, functions, given, returned)
+    code = source if isinstance(source, Path) and source.suffix.lower() in _LANGUAGES else None
+    if is_algorithm(spec):
+        if not code or not function or eval_function or model or cost:
+            raise InputError(f"{spec} is for one function of C or Rust, with no model or cost")
+        compiled = _compiled(code, library, options, functions)
+        request = Request(compiled, function, given, returned, assumed, clobbered, deadline)
+        return prove_algorithm(spec, request)
+
+    situation = specification(spec, assumed)
+    signs = _signs(situation, optional(as_text, model, "model"))
+    if code:
+        compiled = _compiled(code, library, options, functions if function else [])
+        formula = read_call(compiled, functions, given, returned)
     elif functions or library or options != BuildOptions():
         raise InputError("a function, a library, sources and flags go with a .c, .h or .rs file")
     else:

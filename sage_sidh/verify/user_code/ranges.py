@@ -11,6 +11,7 @@ The bounds forget how the operands are related, so they may be too large, but ne
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.llvm.arguments import root_of
@@ -31,18 +32,26 @@ def range_fault(
         return field.bound(ranges.arguments.get(root_of(name), ranges.elements))
 
     def size(pieces: Pieces) -> int:
+        for piece in pieces:
+            if piece.alternatives and piece not in sizes:
+                sizes[piece] = size(piece.alternatives)
         # What no caller and no primitive gave is all zero bytes, or a constant, which is reduced.
         return max(sizes.get(k, 0 if k is ZERO else field.modulus - 1) for k in pieces)
+
+    @cache  # A loop meets the same sizes again and again.
+    def outcome(name: str, *operands: tuple[str, int]) -> tuple[str | None, int]:
+        contract = ranges.contract(name, dict(operands))
+        return contract.unmet(field, dict(operands)), contract.result(field, dict(operands))
 
     for name, pieces in usage.inputs:
         sizes |= dict.fromkeys(pieces, allowed(name))
     for call in usage.calls:
-        contract = ranges.contract(call.name, call.operands)
         operands = {name: size(pieces) for name, pieces in call.operands.items()}
-        if need := contract.unmet(field, operands):
+        need, result = outcome(call.name, *operands.items())
+        if need:
             reached = ", ".join(f"{k} may reach {field.multiple(n)}" for k, n in operands.items())
             return f"{call.origin}: {call.name} needs {need}, but {reached}"
-        sizes |= dict.fromkeys(call.result, contract.result(field, operands))
+        sizes |= dict.fromkeys(call.result, result)
         origins |= dict.fromkeys(call.result, call.origin)
     kept = [left for cell, left in usage.left.items() if any(overlap(cell, k) for k in preserved)]
     for name, pieces in (*usage.outputs, *kept):

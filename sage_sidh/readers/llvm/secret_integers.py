@@ -1,0 +1,293 @@
+r"""
+Integers that depend on an unknown scalar, whose bits are numbered from the least significant.
+
+A ladder does three things with its scalar, and there is a kind of value for each.
+
+- It picks a bit out of a word. The word is :class:`Bits`, which can be shifted, masked and cast.
+- It turns one or two bits into a mask, by any arithmetic. Such a value is :class:`Cases`: a table
+  of what it is for each value of those bits. An operation is done in every row, by the ordinary
+  rules, so one that is undefined for some scalar is refused.
+- It swaps elements with that mask, limb by limb. In each row a limb is then a :class:`Xor`.
+
+Anything else gives an unknown value, on which nothing may depend.
+
+EXAMPLES::
+
+    sage: from sage_sidh.readers.llvm.clang import Clang
+    sage: from sage_sidh.readers.llvm.module import LinkedProgram
+    sage: from sage_sidh.readers.llvm.secret_integers import Bits, SecretMachine
+    sage: module = Clang().compile("unsigned char f(unsigned k) { return -(k>>9 & 1 ^ k>>8 & 1); }")
+    sage: SecretMachine(LinkedProgram([module])).run(module.function("f"), [Bits.of(0r, 32r, 10r)])
+    Cases(bits=(8, 9), rows=(0, 255, 255, 0))
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from sage_sidh.readers.llvm.cells import Element
+from sage_sidh.readers.llvm.instructions import ARITHMETIC, CASTS, IRInstruction
+from sage_sidh.readers.llvm.integers import arithmetic, cast, compare
+from sage_sidh.readers.llvm.interpreter import Frame, Machine
+from sage_sidh.readers.llvm.module import Function
+from sage_sidh.readers.llvm.promotion import promoted
+from sage_sidh.readers.llvm.steps import STEPS
+from sage_sidh.readers.llvm.values import LIMBS, Byte, Bytes, Refusal, Symbolic, Unknown, Value
+
+#: How many bits of the scalar one table may depend on.
+MAX_BITS = 4
+
+SCALAR = Unknown("the scalar, which is unknown and may only steer masks and swaps")
+
+#: The value, 0 or 1, of some bits of the scalar.
+Row = Mapping[int, int]
+
+
+def rows_of(bits: Sequence[int]) -> Iterator[Row]:
+    """Yield every value of some bits, in the order of a table's rows."""
+    for number in range(1 << len(bits)):
+        yield {bit: number >> k & 1 for k, bit in enumerate(bits)}
+
+
+@dataclass(frozen=True)
+class Cases(Symbolic):
+    """A value for each row of :func:`rows_of` ``bits``."""
+
+    bits: tuple[int, ...]
+    rows: tuple[Any, ...]
+    unknown = SCALAR
+
+    def at(self, row: Row) -> Any:
+        """Return the value where the bits are as given."""
+        return self.rows[sum(row[bit] << k for k, bit in enumerate(self.bits))]
+
+
+def tabulated(bits: Iterable[int], value: Callable[[Row], Any]) -> Any:
+    """Return a function of some bits as a table over those that matter, or else as its value."""
+    kept = sorted(bits)
+    if len(kept) > MAX_BITS:
+        raise Refusal(f"a value depends on more than {MAX_BITS} bits of the scalar")
+    return _table(kept, [value(row) for row in rows_of(kept)])
+
+
+def _table(kept: list[int], rows: list[Any]) -> Any:
+    for k in reversed(range(len(kept))):
+        if_zero = [entry for number, entry in enumerate(rows) if not number >> k & 1]
+        if if_zero == [entry for number, entry in enumerate(rows) if number >> k & 1]:
+            rows = if_zero
+            del kept[k]
+    return Cases(tuple(kept), tuple(rows)) if kept else rows[0]
+
+
+class Bit(NamedTuple):
+    """A bit of the scalar."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class Bits(Symbolic):
+    """A word, each place of which holds 0, 1 or a bit of the scalar. The lowest comes first."""
+
+    places: tuple[int | Bit, ...]
+    unknown = SCALAR
+
+    @classmethod
+    def of(cls, start: int, width: int, length: int) -> Value:
+        """Return the word that starts at a bit of a scalar which is below ``2^length``."""
+        return _word([Bit(k) if k < length else 0 for k in range(start, start + width)])
+
+    @property
+    def bits(self) -> set[int]:
+        """The bits of the scalar that it holds."""
+        return {place.number for place in self.places if isinstance(place, Bit)}
+
+    def at(self, row: Row) -> int:
+        """Return the value where the bits are as given."""
+        values = (row[place.number] if isinstance(place, Bit) else place for place in self.places)
+        return sum(value << k for k, value in enumerate(values))
+
+
+def _word(places: Sequence[int | Bit]) -> Value:
+    word = Bits(tuple(places))
+    return word if word.bits else word.at({})
+
+
+def _places(value: Value, width: int) -> Sequence[int | Bit]:
+    return value.places if isinstance(value, Bits) else [value >> k & 1 for k in range(width)]
+
+
+@dataclass(frozen=True)
+class Xor(Symbolic):
+    """The exclusive or of some limbs of field elements, each given by its bytes."""
+
+    limbs: frozenset[tuple[Byte, ...]]
+
+
+def _loaded(value: Value) -> Value:
+    """Return what some bytes from memory are as a word of the scalar, or as a limb."""
+    if not isinstance(value, Bytes):
+        return value
+    owners = [byte[0] if isinstance(byte, tuple) else byte for byte in value.content]
+    if all(isinstance(owner, int | Bits) for owner in owners):
+        places: list[int | Bit] = []
+        for byte in value.content:
+            word, k, _ = byte if isinstance(byte, tuple) else (byte, 0, 1)
+            places += _places(word, 8)[8 * k : 8 * k + 8]
+        return _word(places) if len(places) == 8 * len(value.content) else SCALAR
+    if any(isinstance(owner, Cases) for owner in owners):
+        return tabulated(bits_in(value.content), lambda row: _limb(bytes_at(value.content, row)))
+    return _limb(value.content)
+
+
+def _limb(content: list[Byte]) -> Value:
+    """Return the integer or the limb that some bytes are."""
+    if all(isinstance(byte, int) for byte in content):
+        return int.from_bytes(content, "little")
+    is_limb = all(isinstance(byte, tuple) and isinstance(byte[0], Element) for byte in content)
+    return Xor(frozenset([tuple(content)])) if is_limb else LIMBS
+
+
+def _bytes(value: Value, size: int) -> list[Byte]:
+    """Return the bytes of a table's entry."""
+    if isinstance(value, int):
+        return list(value.to_bytes(size, "little"))
+    if isinstance(value, Xor) and len(value.limbs) == 1:
+        return list(*value.limbs)
+    return [LIMBS] * size
+
+
+def bits_in(content: list[Byte]) -> set[int]:
+    """Return the bits of the scalar that decide which of a table's entries some bytes are."""
+    owners = {id(byte[0]): byte[0] for byte in content if type(byte) is tuple}
+    return {bit for owner in owners.values() if isinstance(owner, Cases) for bit in owner.bits}
+
+
+def bytes_at(content: list[Byte], row: Row) -> list[Byte]:
+    """Return what some bytes are where the scalar's bits are as given."""
+    found, table, entry = [], None, []
+    for byte in content:
+        if type(byte) is tuple and type(byte[0]) is Cases:
+            if byte[0] is not table:
+                table, entry = byte[0], _bytes(byte[0].at(row), byte[2])
+            byte = entry[byte[1]]
+        found.append(byte)
+    return found
+
+
+def _in_each_row(operation: Callable[..., Value], *values: Value) -> Value:
+    """Return the result of an operation for every value of the bits that its operands hold."""
+    tables = [value for value in values if isinstance(value, Cases | Bits)]
+    if not tables:
+        return operation(*values)
+    if all(type(table) is Cases and table.bits == tables[0].bits for table in tables):
+        columns = [k.rows if type(k) is Cases else repeat(k) for k in values]
+        return _table(list(tables[0].bits), list(map(operation, *columns)))
+    bits = {bit for table in tables for bit in table.bits}
+    if len(bits) > MAX_BITS:
+        return SCALAR
+    return tabulated(
+        bits,
+        lambda row: operation(*(k.at(row) if isinstance(k, Cases | Bits) else k for k in values)),
+    )
+
+
+def _on_limbs(op: str, limbs: Xor, other: Value, width: int) -> Value:
+    """Return what an operation gives that is a step of a swap or a choice by a mask."""
+    if op == "xor" and isinstance(other, Xor):
+        return Xor(limbs.limbs ^ other.limbs) if limbs != other else 0
+    if other == 0 and op in ("xor", "or", "and"):
+        return 0 if op == "and" else limbs
+    return limbs if op == "and" and other == (1 << width) - 1 else LIMBS
+
+
+def _rewired(step: IRInstruction, a: Value, b: Value) -> Value | None:
+    """Return the result of an operation that only moves or clears the places of a word."""
+    width = step.type.bits
+    if step.keywords or not all(isinstance(value, int | Bits) for value in (a, b)):
+        return None
+    if step.op == "and" and (isinstance(a, int) or isinstance(b, int)):
+        word, mask = (b, a) if isinstance(a, int) else (a, b)
+        return _word([place if mask >> k & 1 else 0 for k, place in enumerate(word.places)])
+    if not isinstance(b, int) or b >= width:
+        return None
+    if step.op in ("lshr", "ashr"):
+        return _word([*a.places[b:], *[a.places[-1] if step.op == "ashr" else 0] * b])
+    return _word([*[0] * b, *a.places[: width - b]]) if step.op == "shl" else None
+
+
+def _arithmetic(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
+    op, width = step.op, step.type.bits
+    first, second = frame[step.operands[0]], frame[step.operands[1]]
+    if type(first) is int and type(second) is int:
+        return arithmetic(op, first, second, width, step.keywords)
+
+    def operation(a: Value, b: Value) -> Value:
+        if isinstance(a, Xor) or isinstance(b, Xor):
+            return _on_limbs(op, *((a, b) if isinstance(a, Xor) else (b, a)), width)
+        return arithmetic(op, a, b, width, step.keywords)
+
+    moved = _rewired(step, first, second)
+    return _in_each_row(operation, first, second) if moved is None else moved
+
+
+def _compare(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
+    a, b = frame[step.operands[0]], frame[step.operands[1]]
+    if type(a) is int and type(b) is int:
+        return compare(step.detail, a, b, step.type.bits)
+    return _in_each_row(lambda *pair: compare(step.detail, *pair, step.type.bits), a, b)
+
+
+def _cast(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
+    value, before, after = frame[step.operands[0]], step.detail.bits, step.type.bits
+    if not isinstance(value, Bits | Cases):
+        return STEPS[step.op](machine, frame, step)
+    if isinstance(value, Bits) and step.op in ("zext", "sext", "trunc") and after > 1:
+        filling = value.places[-1] if step.op == "sext" else 0
+        return _word([*value.places, *[filling] * (after - before)][:after])
+
+    def operation(entry: Value) -> Value:
+        if (before, after) == (8, 1) and entry not in (0, 1):
+            raise Refusal("a bool is neither 0 nor 1, which is undefined")
+        return cast(step.op, entry, before, after)
+
+    return _in_each_row(operation, value)
+
+
+def _select(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
+    condition, if_true, if_false = (frame[operand] for operand in step.operands)
+    if not isinstance(condition, Cases) or not all(type(k) is int for k in condition.rows):
+        return STEPS["select"](machine, frame, step)
+    return _in_each_row(lambda holds, a, b: a if holds else b, condition, if_true, if_false)
+
+
+def _load(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
+    value = STEPS["load"](machine, frame, step)
+    # Bytes that are neither stay as they are, so that they can still be copied.
+    return value if (found := _loaded(value)) is LIMBS else found
+
+
+def _store(machine: Machine, frame: Frame, step: IRInstruction) -> None:
+    STEPS["store"](machine, frame, step)
+    value = frame[step.operands[0]]
+    if isinstance(value, Xor) and len(value.limbs) == 1:
+        pointer, content = frame[step.operands[1]], list(*value.limbs)
+        pointer.block.content[pointer.offset : pointer.offset + len(content)] = content
+
+
+class SecretMachine(Machine):
+    """A machine on which a scalar may be unknown."""
+
+    steps = STEPS | {
+        **dict.fromkeys(ARITHMETIC, _arithmetic),
+        **dict.fromkeys(CASTS, _cast),
+        "icmp": _compare,
+        "select": _select,
+        "load": _load,
+        "store": _store,
+    }
+
+    def call(self, function: Function, values: Sequence[Value]) -> Value:
+        """Run a function, with its plain variables in registers."""
+        return super().call(promoted(function), values)

@@ -1,0 +1,135 @@
+r"""
+Proving whole algorithms in C and Rust: ladders, repeated doubling and tripling, and walks.
+
+A formula is proved by expanding it, and no ladder can be expanded. So the function is run once with
+an unknown scalar, and its field arithmetic is kept as a graph. Then we go through the graph and
+prove, one step at a time, which multiple of the given points each pair of nodes is. No function is
+trusted by its name, and the user writes no invariant.
+
+What must be trusted
+    ``claims`` says what each algorithm must compute, and ``laws`` what one step is.
+
+The proof
+    ``reading`` traces the function. ``steps`` finds the points in the graph, ``exact`` proves each
+    step, and ``multiples`` keeps count for all scalars at once. ``results`` compares the outputs
+    with the claim.
+
+The verdict
+    ``multiplication`` puts these together. ``samples`` gives real curves, on which a proof is
+    confirmed or the code is refuted, and ``diagnosis`` says where a proof stopped.
+"""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from sage_sidh._support.errors import InputError
+from sage_sidh.readers.llvm.graph import Graph
+from sage_sidh.verify.prover.finding import Finding, LimitReached
+from sage_sidh.verify.results import Result
+from sage_sidh.verify.user_code.algorithms import claims, multiplication
+from sage_sidh.verify.user_code.algorithms.reading import Request
+
+MAX_LENGTH = 1024
+
+
+class Algorithm(NamedTuple):
+    """How to judge a function, given the request, its specification's name and its number."""
+
+    judge: Callable[[Request, str, int], Result]
+    title: str
+    given: str
+    results: str
+    least: int = 1
+
+
+def _by_steps(describe: Callable[..., None], **fixed: int) -> Callable[[Request, str, int], Result]:
+    def judge(request: Request, name: str, n: int) -> Result:
+        return multiplication.judge(request, name, partial(describe, n=n, **fixed))
+
+    return judge
+
+
+_CURVE, _POINT = "a A C", "x X Z"
+_THREE = "x1 X1 Z1 x2 X2 Z2 x3 X3 Z3"
+_BASIS = "k xP XP ZP xQ XQ ZQ xD XD ZD"
+
+ALGORITHMS = {
+    "ladder": Algorithm(
+        _by_steps(claims.ladder), "x([k]P), for every k of N bits", f"{_CURVE} k {_POINT}", _POINT
+    ),
+    "ladder3": Algorithm(
+        _by_steps(claims.three_point_ladder),
+        "x(P + [k]Q) given D = P - Q, for every k of N bits",
+        f"{_CURVE} {_BASIS}",
+        _POINT,
+    ),
+    **{
+        name: Algorithm(
+            _by_steps(claims.repeated, ell=ell),
+            f"x([{ell}^N]P), for up to four points",
+            f"{_CURVE} {_POINT} {_THREE}",
+            f"{_POINT} {_THREE}",
+        )
+        for name, ell in (("doublings", 2), ("triplings", 3))
+    },
+    **{
+        f"walk{ell}": Algorithm(
+            _by_steps(claims.walk, ell=ell),
+            f"the isogeny whose kernel K has order {ell}^N",
+            f"{_CURVE} xK XK ZK {_POINT} {_THREE}",
+            f"{_CURVE} {_POINT} {_THREE}",
+        )
+        for ell in (2, 3)
+    },
+    **{
+        f"keygen{ell}": Algorithm(
+            _by_steps(claims.key_generation, ell=ell),
+            f"the isogeny with the kernel P + [k]Q of order {ell}^N, for every k",
+            f"{_CURVE} {_BASIS} {_THREE}",
+            f"{_CURVE} {_THREE}",
+            least=2,
+        )
+        for ell in (2, 3)
+    },
+}
+
+
+def is_algorithm(spec: str) -> bool:
+    """Return whether a specification, such as ``walk3:137``, is that of an algorithm."""
+    return spec.partition(":")[0].strip().lower() in ALGORITHMS
+
+
+def _length(request: Request, key: str) -> str:
+    """Return the number of a ladder that is named without one: that of its one integer input."""
+    call = request.call(Graph())
+    for item in request.inputs:
+        if not multiplication.is_scalar(item) and call.is_integer(item.name):
+            call.give_integer(item)
+    counts = {value for value in call.integers.values() if value > 1}
+    if len(counts) != 1:
+        raise InputError(f"no one input gives the scalar's length; say it as in {key}:256")
+    return str(counts.pop())
+
+
+def prove_algorithm(spec: str, request: Request) -> Result:
+    """Return the verdict on a function, for a specification that :func:`is_algorithm`."""
+    key, colon, number = (part.strip() for part in spec.lower().partition(":"))
+    algorithm = ALGORITHMS[key]
+    if not colon and key.startswith("ladder"):
+        number = _length(request, key)
+    if not (re.fullmatch("[0-9]{1,4}", number) and algorithm.least <= int(number) <= MAX_LENGTH):
+        raise InputError(f"{key}:N needs an integer from {algorithm.least} to {MAX_LENGTH}")
+    name = f"{key}:{int(number)}"
+    try:
+        return algorithm.judge(request, name, int(number))
+    except LimitReached as limit:
+        return Result(
+            id=request.function,
+            source=str(request.build.file),
+            statement=name,
+            expected="proved",
+            finding=Finding("undecided", str(limit)),
+            is_users=True,
+        )

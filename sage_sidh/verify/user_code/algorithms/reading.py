@@ -1,0 +1,115 @@
+"""Tracing an algorithm in each build that must not matter, and what a verdict says of that."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from sage_sidh._support.assignments import Assignment
+from sage_sidh._support.errors import InputError
+from sage_sidh.program.listing import Listing
+from sage_sidh.readers.llvm.build import Build
+from sage_sidh.readers.llvm.graph import Graph, Node
+from sage_sidh.readers.llvm.traced_call import TracedCall
+from sage_sidh.readers.llvm.tracer import Tracer
+from sage_sidh.readers.llvm.usage import CompiledFormula
+from sage_sidh.verify.prover.finding import Finding
+from sage_sidh.verify.prover.limits import Deadline
+from sage_sidh.verify.report.details import Details
+from sage_sidh.verify.results import Result
+from sage_sidh.verify.user_code.clobbers import preserved_inputs
+from sage_sidh.verify.user_code.library_check import LibraryCheck
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asks about a function."""
+
+    build: Build
+    function: str
+    inputs: Sequence[Assignment]
+    outputs: Sequence[Assignment]
+    assume: Sequence[str]
+    clobbers: Sequence[str]
+    deadline: Deadline
+
+    def call(
+        self,
+        graph: Graph,
+        is_zero: Callable[[Node], bool | None] = lambda node: None,
+        build: Build | None = None,
+    ) -> TracedCall:
+        """Return a call that has not yet been given its inputs."""
+        tracer = Tracer(build or self.build, graph, is_zero, self.deadline)
+        return TracedCall(tracer, self.function, [k.name for k in (*self.inputs, *self.outputs)])
+
+
+class Reading:
+    """
+    The ``nodes`` of a function's outputs. ``prepared`` returns a call in a build, with its inputs.
+    """
+
+    def __init__(self, request: Request, prepared: Callable[[Build], TracedCall]) -> None:
+        """Run the function, and refuse it if it overwrites an input or depends on its build."""
+        self.request, self._prepared = request, prepared
+        self.call, self.nodes, self._overwritten = self._run(request.build)
+        self._formula = CompiledFormula(
+            name=request.function,
+            listing=Listing(),
+            inputs={},
+            outputs={},
+            watched=dict(self._overwritten),
+            usage=self.call.usage(),
+        )
+        preserved_inputs(self._formula, request.clobbers)
+
+    def _run(self, build: Build) -> tuple[TracedCall, dict[str, Node], Mapping[str, bool]]:
+        call = self._prepared(build)
+        call.run()
+        nodes = {item.name: call.output(item.name) for item in self.request.outputs}
+        return call, nodes, call.overwritten()
+
+    def _compare_builds(self) -> None:
+        for difference, build in self.request.build.variants():
+            try:
+                call, nodes, overwritten = self._run(build)
+            except InputError as error:
+                raise InputError(f"{error}; this depends on {difference}") from None
+            if (nodes, overwritten) != (self.nodes, self._overwritten):
+                raise InputError(f"the result of {self.request.function} depends on {difference}")
+            self._formula.variants[difference] = call.usage()
+
+    def result(self, statement: str, finding: Finding, details: Details) -> Result:
+        """Return the verdict. A proof must still hold for the real library, and in each build."""
+        request, call = self.request, self.call
+        library, build = LibraryCheck(request.deadline), request.build
+        if finding.verdict == "proved":
+            self._compare_builds()
+            if fault := library.fault(self._formula, (), None, finding):
+                finding = Finding("undecided", fault, finding.assumptions)
+        settings = [f"{name} = {value}" for name, value in call.integers.items()]
+        finding.assumptions += settings
+        if preconditions := [*details.get("preconditions", ()), *settings]:
+            details["preconditions"] = preconditions
+        if request.clobbers:
+            details["clobbers"] = list(request.clobbers)
+            finding.assumptions.append(f"the caller no longer needs {', '.join(request.clobbers)}")
+        if build.arguments_may_overlap:
+            finding.assumptions.append("no two arguments share memory")
+        signature, extents = build.spelled(call.arguments.signature), call.arguments.extents()
+        finding.assumptions.append(f"the function is {signature}" + (extents and f"; it {extents}"))
+        if call.cells.has_read_zeros:
+            finding.assumptions.append("an element whose bytes are all zero is 0")
+        if call.has_encoded_outputs:
+            finding.assumptions.append("the bytes of an output need only be right modulo p")
+        finding.assumptions += build.assumptions() + library.assumptions(self._formula)
+        details["trusted"] = [name for name in call.tracer.used if name not in library.tested]
+        details["tested"] = list(library.tested)
+        details["unchecked"] = []
+        return Result(
+            id=request.function,
+            source=str(build.file),
+            statement=statement,
+            expected="proved",
+            finding=finding,
+            details=details,
+            is_users=True,
+        )
