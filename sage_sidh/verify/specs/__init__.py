@@ -27,8 +27,19 @@ from typing import NamedTuple
 from sage_sidh._support.assignments import assignment_table
 from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import parse
-from sage_sidh.verify.specs import curves, exceptional, fields, isogenies, ladders, pairings
+from sage_sidh.verify.specs import (
+    curves,
+    exceptional,
+    fields,
+    full_points,
+    isogenies,
+    kummer_line,
+    ladders,
+    pairings,
+    products,
+)
 from sage_sidh.verify.specs.assumptions import settle
+from sage_sidh.verify.specs.edwards import in_edwards_form
 from sage_sidh.verify.specs.family import Family, from_file, is_file, shipped
 from sage_sidh.verify.specs.model import RuledOut, Specification
 
@@ -47,6 +58,7 @@ FAMILIES = {
     "xtpl": Family(partial(curves.multiple, n=3), "x([3]P)", None, exceptional.TRIPLING, ()),
     "xmul": Family(curves.multiple, "x([N]P)", range(1, 33)),
     "xmultiples": Family(curves.multiples, "x([k]P) for k = 1 .. N", range(1, 17)),
+    "xmul.basis": Family(curves.basis_multiple, "x([N]P), x([N]Q) and x([N]D)", range(1, 5)),
     "next_multiple": Family(curves.next_multiple, "[N]P + P, by division polynomials", range(1, 9)),
     "xadd": Family(
         curves.differential_addition,
@@ -65,6 +77,7 @@ FAMILIES = {
     "recover_y": Family(curves.recovered_point, "Q, given P, x(Q) and x(P - Q)"),
     "coefficient": Family(curves.coefficient, "the curve, given x(P), x(Q) and x(P - Q)"),
     "two_torsion": Family(curves.from_two_torsion, "the curve, given a point K of order 2"),
+    "curve": Family(curves.same_curve, "the curve, with its constant in another form", left_out=()),
     "j": Family(curves.j_invariant, "the j-invariant"),
     "point": Family(curves.affine_point, "the affine point, given (X : Z) and a root"),
     "halve": Family(curves.half, "x(P), given x([2]P) and the roots r0, r1, r2"),
@@ -106,21 +119,36 @@ FAMILIES = {
     "cyclo.square": Family(partial(fields.cyclotomic_power, n=2), "z^2 for z of norm 1"),
     "cyclo.cube": Family(partial(fields.cyclotomic_power, n=3), "z^3 for z of norm 1"),
     "cyclo.power": Family(fields.cyclotomic_power, "z^N for z of norm 1", range(1, 65)),
+    "torus.power": Family(fields.torus_power, "z^N, where z = (X + iY)/(X - iY)", range(1, 9)),
+    "torus.inverse": Family(fields.torus_inverse, "1/z, in that form"),
+    "torus.mul": Family(fields.torus_product, "z1 * z2, in that form"),
+    "torus.parts": Family(fields.torus_parts, "z, given it in that form"),
     "fp2": Family(fields.element, "facts about z = re + i*im"),
     "invert": Family(fields.inverses, "the inverses of z1 .. zN", range(1, 17)),
+    **kummer_line.FAMILIES,
+    **full_points.FAMILIES,
     **shipped(),
+}
+FAMILIES |= {
+    "edwards.double": in_edwards_form(FAMILIES["xdbl"], "y([2]P) on an Edwards curve"),
+    "edwards.add": in_edwards_form(FAMILIES["xadd"], "y(P + Q), given D = P - Q"),
+    "edwards.step": in_edwards_form(FAMILIES["xdbladd"], "y([2]P) and y(P + Q), given D = P - Q"),
+    "edwards.iso": in_edwards_form(FAMILIES["iso"], "an Edwards isogeny of odd degree N"),
 }
 
 
-#: This takes the names of its symbols where the others take a number, as in ``free:x,y``.
-_FREE = Family(fields.free, "bare symbols, for an identity of algebra")
+#: These take the names of their symbols where the others take a number, as in ``free:x,y``.
+_FREE = {
+    "free": Family(fields.free, "bare symbols, for an identity of algebra"),
+    "free.real": Family(partial(fields.free, kind="Fp"), "bare symbols in GF(p)"),
+}
 
 
 class _Request(NamedTuple):
     """A family, with what followed the colon in its name."""
 
     family: Family
-    arguments: tuple[int | tuple[str, ...], ...]
+    arguments: tuple[int | str | tuple[str, ...], ...]
 
 
 def _request(name: str) -> _Request:
@@ -129,18 +157,22 @@ def _request(name: str) -> _Request:
         return _Request(from_file(name), ())
     key, colon, argument = (part.strip() for part in name.partition(":"))
     key = key.lower()
-    if key == "free":
+    if key == "pair" and not argument.lower().startswith("pair"):
+        family, arguments = _request(argument)
+        return _Request(products.pair(family), arguments)
+    if key in _FREE:
         symbols = [symbol.strip() for symbol in argument.split(",")]
         if not all(map(str.isidentifier, symbols)) or len({"i", *symbols}) <= len(symbols):
             raise InputError("free needs a list of different names other than i, as in free:x,y")
-        return _Request(_FREE, (tuple(symbols),))
+        return _Request(_FREE[key], (tuple(symbols),))
     if key not in FAMILIES:
         raise unknown("specification", name, FAMILIES)
     family = FAMILIES[key]
     if not family.numbers:
-        if colon:
-            raise InputError(f"the specification {key} takes no number")
-        return _Request(family, ())
+        if colon and (not argument or argument.lower() != family.variant):
+            allowed = f", only :{family.variant}" if family.variant else ""
+            raise InputError(f"the specification {key} takes no number{allowed}")
+        return _Request(family, (family.variant,) if colon else ())
     if not (re.fullmatch("[0-9]{1,4}", argument) and int(argument) in family.numbers):
         kind = "an odd integer" if family.numbers.step == 2 else "an integer"
         raise InputError(f"{key}:N needs {kind} from {family.numbers[0]} to {family.numbers[-1]}")
@@ -179,7 +211,7 @@ def specification(name: str, assume: str | Iterable[str] = (), sign: int = 1) ->
     return spec
 
 
-class Case(NamedTuple):
+class InputCase(NamedTuple):
     """Some of the inputs of a specification, in words, and what a formula must return on them."""
 
     label: str
@@ -187,7 +219,7 @@ class Case(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _exceptional_cases(request: _Request, assume: tuple[str, ...], sign: int) -> list[Case]:
+def _exceptional_cases(request: _Request, assume: tuple[str, ...], sign: int) -> list[InputCase]:
     """Return the cases after the generic one that the assumptions leave possible."""
     family, arguments = request
     found = []
@@ -198,11 +230,11 @@ def _exceptional_cases(request: _Request, assume: tuple[str, ...], sign: int) ->
             settle(spec)
         except RuledOut:
             continue
-        found.append(Case(label, spec))
+        found.append(InputCase(label, spec))
     return found
 
 
-def cases(name: str, assume: str | Iterable[str] = (), sign: int = 1) -> list[Case]:
+def cases(name: str, assume: str | Iterable[str] = (), sign: int = 1) -> list[InputCase]:
     """
     Return the cases of the specification ``name``, the generic one first. Together they hold all
     inputs but those that :func:`left_out` names.
@@ -219,7 +251,7 @@ def cases(name: str, assume: str | Iterable[str] = (), sign: int = 1) -> list[Ca
         ['generic', 'P = (0, 0)', 'P has order 2 and is not (0, 0)']
     """
     assumed = _as_tuple(assume)
-    generic = Case("generic", specification(name, assumed, sign))
+    generic = InputCase("generic", specification(name, assumed, sign))
     return [generic, *_exceptional_cases(_request(name), assumed, sign)]
 
 

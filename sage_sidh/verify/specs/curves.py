@@ -99,6 +99,31 @@ def multiples(s: Specification, n: int) -> None:
         s.ratio_result(value, f"x{k}", f"X{k}", f"Z{k}", f"the abscissa of $[{k}]P$")
 
 
+def basis_multiple(s: Specification, n: int) -> None:
+    """
+    Given the abscissas of three points `P`, `Q` and `D`, find those of `[n]P`, `[n]Q` and `[n]D`.
+
+    The points are unrelated, so they may be a basis and its difference. The multiples come from
+    chords and tangents.
+    """
+    curve = generic_curve(s)
+    for point in "PQD":
+        names = f"x{point}", f"X{point}", f"Z{point}"
+        x = s.ratio(*names, f"the abscissa of ${point}$")
+        finite_multiples(s, curve, x, n, point)
+        s.ratio_result(curve.multiple(x, n)[0], *names, f"the abscissa of $[{n}]{point}$")
+
+
+def same_curve(s: Specification) -> None:
+    """
+    Given a curve, return it.
+
+    Bind the inputs to one form of its constant and the outputs to another, to prove a conversion:
+    `(A : C)`, `(A + 2C : 4C)`, `(a + 2)/4`, or the twisted Edwards `(A + 2C : A - 2C)`.
+    """
+    s.ratio_result(generic_curve(s).a, "a", "A", "C", COEFFICIENT)
+
+
 def next_multiple(s: Specification, n: int) -> None:
     """
     Add `P`, by a chord or a tangent, to what the division polynomials give for `[n]P`.

@@ -22,14 +22,15 @@ from functools import partial
 from sage_sidh.program.recorder import Wire
 from sage_sidh.verify.specs.curves import COEFFICIENT, generic_curve, lifted, smooth
 from sage_sidh.verify.specs.group_law import Curve, Point
+from sage_sidh.verify.specs.isogenies import primitive_part
 from sage_sidh.verify.specs.model import Specification
 
 BAD_DIFFERENCES = ("D = O", "D = (0, 0)")
 
-_OTHER_ORDER_TWO = "P has order 2 and is not (0, 0)"
+OTHER_ORDER_TWO = "P has order 2 and is not (0, 0)"
 
 
-def _give(s: Specification, point: str, suffix: str, x: Wire | None) -> None:
+def give_abscissa(s: Specification, point: str, suffix: str, x: Wire | None) -> None:
     """Give the abscissa of a point in its three names. ``None`` stands for `O`."""
     names = f"x{suffix}", f"X{suffix}", f"Z{suffix}"
     if x is None:
@@ -38,7 +39,7 @@ def _give(s: Specification, point: str, suffix: str, x: Wire | None) -> None:
         s.pair(x, *names, f"the abscissa of ${point}$")
 
 
-def _ask(s: Specification, point: str, suffix: str, x: Wire | None) -> None:
+def ask_abscissa(s: Specification, point: str, suffix: str, x: Wire | None) -> None:
     """Ask for the abscissa of a point in its three names. ``None`` stands for `O`."""
     names = f"x{suffix}", f"X{suffix}", f"Z{suffix}"
     if x is None:
@@ -47,40 +48,50 @@ def _ask(s: Specification, point: str, suffix: str, x: Wire | None) -> None:
         s.ratio_result(x, *names, f"the abscissa of ${point}$")
 
 
-def torsion_point(s: Specification, n: int, suffix: str = "") -> tuple[Curve, Wire]:
+def torsion_point(
+    s: Specification, n: int, suffix: str = "", x_only: bool = True
+) -> tuple[Curve, Wire]:
     """
-    Give a curve and the abscissa of a point `P` of order 2 or 3 on it, other than `(0, 0)`.
+    Give a curve and the abscissa of a point of order `n`, which is 2, 3 or 4. No multiple of it is
+    `(0, 0)`. With ``x_only``, give its `(X : Z)` too.
 
     That is one equation between `a` and `x`. It is linear in `a`, so it binds `a` unless the user
     has assumed a curve. The equation fails at `x = 0`, and at `x^2 = 1` it makes `a^2 = 4`.
     """
-    name, top, bottom = f"x{suffix}", f"X{suffix}", f"Z{suffix}"
+    name, point = f"x{suffix}", suffix or "P"
+    meaning = f"the abscissa of ${point}$"
     if {"a", "A"} & set(s.assumed):
-        curve, bound = generic_curve(s), name
-        x = s.bound(name, "the abscissa of $P$")
-        _give(s, "P", suffix, x)
+        curve, bound, x = generic_curve(s), name, s.bound(name, meaning)
+        if x_only:
+            give_abscissa(s, point, suffix, x)
     else:
-        x, bound = s.ratio(name, top, bottom, "the abscissa of $P$"), "a"
-        curve = smooth(s, s.bound("a", COEFFICIENT))
+        x = (
+            s.ratio(name, f"X{suffix}", f"Z{suffix}", meaning)
+            if x_only
+            else s.symbol(name, meaning)
+        )
+        curve, bound = smooth(s, s.bound("a", COEFFICIENT)), "a"
         s.pair(curve.a, "a", "A", "C", COEFFICIENT)
-    equation = (x + curve.a) * x + 1 if n == 2 else curve.division_polynomials(x)(3)
-    s.relate(bound, equation, f"P has order {n}")
-    s.require(x, "P ≠ (0, 0)")
+    s.relate(bound, primitive_part(curve, x, n), f"{point} has order {n}")
+    s.require(x, f"{point} ≠ (0, 0)")
     s.require(x**2 - 1, "the curve is smooth: a² ≠ 4")
+    return curve, x
+
+
+def point_of_kind(s: Specification, kind: str, suffix: str = "") -> tuple[Curve, Wire | None]:
+    """Give a curve and the abscissa of a point: ``O``, the ``origin``, or of ``order`` 2 to 4."""
+    if kind.startswith("order"):
+        return torsion_point(s, int(kind[-1]), suffix)
+    curve, x = generic_curve(s), None if kind == "O" else s.recorder.wire(0)
+    give_abscissa(s, suffix or "P", suffix, x)
     return curve, x
 
 
 def _multiple(s: Specification, kind: str, n: int) -> None:
     """Give a point whose order divides 2 or is 3, and ask for `[n]P`, which is `O` or `P`."""
-    x: Wire | None
-    if kind in ("order 2", "order 3"):
-        _, x = torsion_point(s, int(kind[-1]))
-    else:
-        generic_curve(s)
-        x = None if kind == "O" else s.recorder.wire(0)
-        _give(s, "P", "", x)
+    _, x = point_of_kind(s, kind)
     order = 3 if kind == "order 3" else 2
-    _ask(s, f"[{n}]P", "", None if n % order == 0 else x)
+    ask_abscissa(s, f"[{n}]P", "", None if n % order == 0 else x)
 
 
 def _small_orders(n: int) -> dict[str, partial[None]]:
@@ -88,7 +99,7 @@ def _small_orders(n: int) -> dict[str, partial[None]]:
     return {
         "P = O": partial(_multiple, kind="O", n=n),
         "P = (0, 0)": partial(_multiple, kind="origin", n=n),
-        _OTHER_ORDER_TWO: partial(_multiple, kind="order 2", n=n),
+        OTHER_ORDER_TWO: partial(_multiple, kind="order 2", n=n),
     }
 
 
@@ -104,35 +115,31 @@ def _free_point(s: Specification, curve: Curve, name: str) -> Point:
 
 def _infinite_point(s: Specification, name: str) -> None:
     """Give the point `O`."""
-    _give(s, name, name, None)
+    give_abscissa(s, name, name, None)
     s.absent_inputs.add(f"y{name}")
 
 
 def _order_two(s: Specification, is_origin: bool) -> tuple[Curve, Point]:
     """Give a curve and a point `P` of order 2."""
-    if is_origin:
-        curve, x = generic_curve(s), s.recorder.wire(0)
-        _give(s, "P", "P", x)
-    else:
-        curve, x = torsion_point(s, 2, "P")
+    curve, x = point_of_kind(s, "origin" if is_origin else "order 2", "P")
     return curve, (x, s.give("yP", 0, "the ordinate of $P$"))
 
 
 def _ask_for_sum(s: Specification, difference: Wire, total: Wire | None) -> None:
     """Give the abscissa of `D`, which is not `(0, 0)`, and ask for that of the sum."""
     s.require(difference, "D ≠ (0, 0)")
-    _give(s, "D = P - Q", "D", difference)
+    give_abscissa(s, "D = P - Q", "D", difference)
     if total is None:
         s.absent_inputs.add("xS")
     else:
         s.give("xS", total, "the abscissa of $S = P + Q$")
-    _ask(s, "P + Q", "", total)
+    ask_abscissa(s, "P + Q", "", total)
 
 
 def _ask_for_double(s: Specification, curve: Curve, x: Wire) -> None:
     """Ask for the double of a point with `y` not zero."""
     s.require(curve.f(x), "[2]P ≠ O")
-    _ask(s, "[2]P", "2", curve.multiple(x, 2)[0])
+    ask_abscissa(s, "[2]P", "2", curve.multiple(x, 2)[0])
 
 
 def _first_at_infinity(s: Specification, doubles: bool) -> None:
@@ -141,7 +148,7 @@ def _first_at_infinity(s: Specification, doubles: bool) -> None:
     _infinite_point(s, "P")
     x, _ = _free_point(s, curve, "Q")
     if doubles:
-        _ask(s, "[2]P", "2", None)
+        ask_abscissa(s, "[2]P", "2", None)
     _ask_for_sum(s, x, x)
 
 
@@ -160,7 +167,7 @@ def _opposite(s: Specification, doubles: bool) -> None:
     curve = generic_curve(s)
     x, y = _free_point(s, curve, "P")
     s.require(curve.f(x), "[2]P ≠ O")
-    _give(s, "Q", "Q", x)
+    give_abscissa(s, "Q", "Q", x)
     s.give("yQ", -y, "the ordinate of $Q$")
     if doubles:
         _ask_for_double(s, curve, x)
@@ -171,7 +178,7 @@ def _order_two_and_infinity(s: Specification) -> None:
     """If `P` has order 2 and `Q = O`, the double is `O`, and the difference and the sum are `P`."""
     _, (x, _) = _order_two(s, is_origin=False)
     _infinite_point(s, "Q")
-    _ask(s, "[2]P", "2", None)
+    ask_abscissa(s, "[2]P", "2", None)
     _ask_for_sum(s, x, x)
 
 
@@ -180,7 +187,7 @@ def _order_two_and_finite(s: Specification, is_origin: bool) -> None:
     curve, P = _order_two(s, is_origin)
     Q = _free_point(s, curve, "Q")
     s.require(P[0] - Q[0], "P ≠ ±Q")
-    _ask(s, "[2]P", "2", None)
+    ask_abscissa(s, "[2]P", "2", None)
     _ask_for_sum(s, curve.chord(P, (Q[0], -Q[1])).total[0], curve.chord(P, Q).total[0])
 
 
@@ -198,5 +205,5 @@ LADDER_STEP = {
     **_additions(doubles=True),
     "Q = O and P has order 2": partial(_order_two_and_infinity),
     "P = (0, 0)": partial(_order_two_and_finite, is_origin=True),
-    _OTHER_ORDER_TWO: partial(_order_two_and_finite, is_origin=False),
+    OTHER_ORDER_TWO: partial(_order_two_and_finite, is_origin=False),
 }

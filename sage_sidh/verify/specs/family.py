@@ -48,6 +48,8 @@ class Family:
     statement: str | None = None
     #: What a user should know on being refuted.
     hint: str = ""
+    #: A word that may follow a colon in its name. ``build`` then takes that word too.
+    variant: str = ""
     user_file: UserFile | None = None
 
 

@@ -8,6 +8,8 @@ specification of a power multiplies in the schoolbook way, and states the norm o
 from typing import Any
 
 from sage_sidh.formulas.field import join
+from sage_sidh.program.model import Kind
+from sage_sidh.program.recorder import Wire
 from sage_sidh.verify.specs.model import Specification
 
 _REAL = r"the real part of $z$, in $\mathbb{F}_p$"
@@ -61,11 +63,64 @@ def inverses(s: Specification, n: int) -> None:
         s.ask(f"z{k}", 1 / z, f"$1/z_{{{k}}}$", required=True)
 
 
-def free(s: Specification, names: tuple[str, ...]) -> None:
+def free(s: Specification, names: tuple[str, ...], kind: Kind = "Fp2") -> None:
     """
     An identity of algebra in unrelated symbols. By itself it says nothing about curves.
 
     No result is built in: each output is compared with the expression that it is bound to.
     """
     for name in names:
-        s.symbol(name, "any element")
+        s.symbol(name, "any element" if kind == "Fp2" else r"any element of $\mathbb{F}_p$", kind)
+
+
+def _torus_element(s: Specification, suffix: str) -> tuple[Wire, Wire]:
+    """Give an element of norm 1 and a pair that stands for it, and return its two parts."""
+    meaning = rf"the pair in $\mathbb{{F}}_p$ that stands for $z{suffix and '_' + suffix}$"
+    X, Y = s.symbol(f"X{suffix}", meaning, "Fp"), s.symbol(f"Y{suffix}", meaning, "Fp")
+    norm = X**2 + Y**2
+    s.require(norm, f"(X{suffix}, Y{suffix}) ≠ (0, 0)")
+    # Multiply above and below by X + iY.
+    re, im = complex_power(X, Y, 2)
+    meaning = f"the parts of $z{suffix and '_' + suffix}$"
+    return s.give(f"re{suffix}", re / norm, meaning), s.give(f"im{suffix}", im / norm, meaning)
+
+
+def _ask_for_torus_element(s: Specification, re: Wire, im: Wire, name: str) -> None:
+    """Ask for `w` as a pair. As `w` has norm 1, it is `1 + w` over the conjugate of that."""
+    s.ask("X", 1 + re, f"the pair that stands for ${name}$", required=True)
+    s.ask("Y", im, f"the pair that stands for ${name}$", required=True)
+    s.group(["X", "Y"], [1, 1], unit="X")
+
+
+def torus_power(s: Specification, n: int) -> None:
+    """
+    Given a pair `(X : Y)` that stands for `z = (X + iY)/(X - iY)`, find the pair for `z^n`.
+
+    Every element of norm 1 has such a pair. The power comes from schoolbook products of its parts.
+    """
+    _ask_for_torus_element(s, *complex_power(*_torus_element(s, ""), n), f"z^{{{n}}}")
+
+
+def torus_inverse(s: Specification) -> None:
+    """
+    Given a pair `(X : Y)` that stands for `z = (X + iY)/(X - iY)`, find the pair for `1/z`.
+
+    That is the conjugate of `z`, which has norm 1.
+    """
+    re, im = _torus_element(s, "")
+    _ask_for_torus_element(s, re, -im, "1/z")
+
+
+def torus_product(s: Specification) -> None:
+    """
+    Given pairs `(X : Y)` that stand for two elements `(X + iY)/(X - iY)`, find their product's.
+
+    The product is the schoolbook one, of the parts of the two elements.
+    """
+    (a, b), (c, d) = _torus_element(s, "1"), _torus_element(s, "2")
+    _ask_for_torus_element(s, a * c - b * d, a * d + b * c, "z_1 z_2")
+
+
+def torus_parts(s: Specification) -> None:
+    """Given a pair `(X : Y)`, find the element `z = (X + iY)/(X - iY)` that it stands for."""
+    s.complex_result("z", "$z$", *_torus_element(s, ""))

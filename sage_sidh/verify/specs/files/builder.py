@@ -27,7 +27,7 @@ from contextlib import contextmanager, suppress
 
 from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh.program.recorder import Wire
-from sage_sidh.verify.specs.files.document import GENERIC, Definition, Document, Wanted
+from sage_sidh.verify.specs.files.document import GENERIC, NameEntry, Document, Wanted
 from sage_sidh.verify.specs.files.expressions import Evaluator, Value, is_vector
 from sage_sidh.verify.specs.model import Specification
 
@@ -102,7 +102,7 @@ class _Builder:
             self._pending.pop()
         return self._values[name]
 
-    def _define(self, name: str, definition: Definition) -> None:
+    def _define(self, name: str, definition: NameEntry) -> None:
         """Give a name its value."""
         if definition.kind == "absent":
             raise _Absent
@@ -237,7 +237,7 @@ def _match_names(spec: Specification, document: Document, label: str) -> None:
     build(generic, document, GENERIC)
     for name in spec.results.keys() - generic.results.keys():
         raise unknown("result", name, generic.results)
-    spec.absent_inputs |= generic.given.keys() - spec.given.keys()
+    spec.absent_inputs = generic.given.keys() - spec.given.keys()
     spec.absent_results |= generic.results.keys() - spec.results.keys()
 
 

@@ -52,7 +52,7 @@ _FILE_KEYS = {
 _RESULT_KEYS = {"value": (str, bool), "weights": list, "up_to": str, "required": bool, "is": str}
 
 
-class Definition(NamedTuple):
+class NameEntry(NamedTuple):
     """What a name stands for. Several ``names`` take one entry each of a list."""
 
     kind: Literal["free", "unit", "value", "sqrt", "root", "absent"]
@@ -74,7 +74,7 @@ class Wanted(NamedTuple):
 class Situation:
     """One case. Its conditions map their labels to their expressions."""
 
-    names: dict[str, Definition] = field(default_factory=dict)
+    names: dict[str, NameEntry] = field(default_factory=dict)
     nonzero: dict[str, str] = field(default_factory=dict)
     lemmas: dict[str, str] = field(default_factory=dict)
     results: dict[tuple[str, ...], Wanted] = field(default_factory=dict)
@@ -115,29 +115,29 @@ def _names(text: str) -> tuple[str, ...]:
     return names
 
 
-def _definition(key: str, entry: object) -> Definition:
+def _definition(key: str, entry: object) -> NameEntry:
     """Return an entry of ``let``."""
     if not _names(key):
         raise InputError("an entry of let has no name")
     if not isinstance(entry, dict):
-        return Definition("value", _names(key), _words(entry, f"let.{key}"))
+        return NameEntry("value", _names(key), _words(entry, f"let.{key}"))
     entry = checked_table(entry, f"let.{key}", {"sqrt": str, "root": str})
     if len(entry) != 1:
         raise InputError(f"let.{key} must have either sqrt or root")
     if "sqrt" in entry:
-        return Definition("sqrt", _names(key), _words(entry["sqrt"], f"let.{key}"))
+        return NameEntry("sqrt", _names(key), _words(entry["sqrt"], f"let.{key}"))
     if len(_names(key)) > 1:
         raise InputError(f"let.{key}: a root has one name")
-    return Definition("root", _names(key), _words(entry["root"], f"let.{key}"))
+    return NameEntry("root", _names(key), _words(entry["root"], f"let.{key}"))
 
 
-def _definitions(table: dict[str, Any]) -> dict[str, Definition]:
+def _definitions(table: dict[str, Any]) -> dict[str, NameEntry]:
     """Return what a table says of each name."""
-    found = [Definition("free", (name,)) for name in _names(table.get("free", ""))]
-    found += [Definition("unit", (name,)) for name in _names(table.get("units", ""))]
-    found += [Definition("absent", (name,)) for name in _names(table.get("absent", ""))]
+    found = [NameEntry("free", (name,)) for name in _names(table.get("free", ""))]
+    found += [NameEntry("unit", (name,)) for name in _names(table.get("units", ""))]
+    found += [NameEntry("absent", (name,)) for name in _names(table.get("absent", ""))]
     found += [_definition(key, entry) for key, entry in table.get("let", {}).items()]
-    definitions: dict[str, Definition] = {}
+    definitions: dict[str, NameEntry] = {}
     for definition in found:
         for name in definition.names:
             if name in definitions:
