@@ -20,6 +20,7 @@ EXAMPLES::
 import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from sage_sidh._support.errors import InputError, quote
@@ -27,7 +28,8 @@ from sage_sidh._support.tokens import Kind, Token, tokenize
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 50
-MAX_DIGITS = 4000
+#: The largest prime that we take has 4,817 digits.
+MAX_DIGITS = 5000
 
 #: ``~`` is the unary minus.
 OPERATORS: Mapping[str, Callable[..., Any]] = {
@@ -221,7 +223,7 @@ class _Parser:
             raise self.error(f"has {quote(digits)}, which may be a floating-point number")
         if digits[0] == "0" and (digits != "0" or self.peek().kind is Kind.NAME):
             raise self.error("has a number with a leading 0, which may be octal or binary")
-        return int(digits)
+        return int(Decimal(digits))  # By itself, int reads only 4,300 digits.
 
 
 def parse_tokens(tokens: Sequence[Token], text: str, *, latex: bool = False) -> Expression:

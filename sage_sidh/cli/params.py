@@ -13,6 +13,7 @@ from sage_sidh._support.assignments import assignment_table
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import require_folder
 from sage_sidh.cli.terminal import PATH, force_option, number, progress_bar
+from sage_sidh.params.tables.groups import GROUPS
 from sage_sidh.params.targets.registry import DEFAULT_TARGET, LANGUAGES, TARGETS
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def _write(output: "Output", out: Path, *, force: bool, show_windows: bool) -> l
         chosen = (f"{ell}={width}" for ell, width in parameters.windows.items())
         click.echo(f"  windows: {', '.join(chosen)}")
     for note in output.notes:
-        click.echo(f"  left out: {note}")
+        click.echo(f"  note: {note}")
     return paths
 
 
@@ -79,9 +80,15 @@ def _check(paths: list[Path], output: "Output") -> int:
 @click.argument("prime")
 @click.option("--out", type=PATH, default=".", help="The folder to write into.  [default: .]")
 @click.option("--target", default=DEFAULT_TARGET, show_default=True, help=_TARGET_HELP)
+@click.option(
+    "--only",
+    metavar="GROUPS",
+    help=f"The groups of tables to write: any of {', '.join(GROUPS)}, with commas between.  "
+    "[default: all, or those of the scheme that PRIME names]",
+)
 @click.option("--format", "formats", help=f"Any of {_FORMATS}.  [default: {_DEFAULT_FORMATS}]")
 @click.option("--name", help="The prefix of files and symbols.  [default: p and the bit length]")
-@click.option("--word", type=int, default=64, help="Bits of a word: 64 (the default), 32 or 8.")
+@click.option("--word", type=int, default=64, help="Bits of a word: 64 (the default), 32, 16 or 8.")
 @click.option("--radix", metavar="N|auto", help="Bits used of each word.  [default: all]")
 @click.option(
     "--form",
@@ -104,6 +111,7 @@ def params(
     prime: str,
     out: Path,
     target: str,
+    only: str | None,
     formats: str | None,
     name: str | None,
     word: int,
@@ -122,7 +130,8 @@ def params(
 ) -> int:
     """Write the constants and tables of PRIME as C, Rust and JSON.
 
-    PRIME is a preset, such as p434, or an expression, such as '2^273*3^172-1'.
+    PRIME is a preset, such as p434, SQIsign3.0-I or CSIDH-512, or an expression, such as
+    '2^273*3^172-1' or '4*primes(3..373)*587-1'.
     """
     from sage_sidh.params.generate import prepare, run
     from sage_sidh.params.output import require_room
@@ -142,6 +151,7 @@ def params(
                 entangled_length=entangled_length,
                 elligator_length=elligator_length,
                 message_bytes=message_bytes,
+                need_curves=False,
             )
             writer = prepare(
                 parameters,
@@ -153,6 +163,7 @@ def params(
                 montgomery=form == "montgomery",
                 logs=logs,
                 budget=budget_bytes,
+                only=only,
             )
             # Refuse a file that is in the way now, and not after the tables have been computed.
             names = [*writer.file_names(), writer.plot_name] if plot else writer.file_names()

@@ -23,6 +23,7 @@ from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh.params.output import Output
 from sage_sidh.params.parameters import Parameters
+from sage_sidh.params.tables.groups import ALL_GROUPS, FIELD_GROUPS
 from sage_sidh.params.tables.layout import Layout
 from sage_sidh.params.tables.of_logarithms import DEFAULT_LOG_FORMS, LOG_FORMS
 from sage_sidh.params.tables.windows import WindowChoice, fastest_within, trade_offs
@@ -77,9 +78,25 @@ def _within_budget(writer: Writer, budget: int) -> Writer:
     for ell, width in parameters.windows.items():
         choices[ell] = [choice for choice in choices[ell] if choice.width == width]
     windows = fastest_within(choices, budget)
-    return replace(
-        writer, parameters=Parameters(parameters.prime, windows, **parameters.changed_lengths())
-    )
+    return replace(writer, parameters=parameters.with_windows(windows))
+
+
+def _groups(parameters: Parameters, target: Target, only: Iterable[str] | None) -> tuple[str, ...]:
+    """Return the groups of tables that were asked for, as far as the prime has them."""
+    prime = parameters.prime
+    if only is None:
+        groups = prime.scheme.only or ALL_GROUPS
+    elif not target.any_layout:
+        raise InputError(f"the {target.name} target fixes its tables, so it takes no groups")
+    else:
+        groups = _selection(only, "only", "group of tables", ("all", *ALL_GROUPS))
+    if "all" in groups or not target.any_layout:
+        groups = ALL_GROUPS
+    if not prime.why_no_curves:
+        return groups
+    if set(groups).isdisjoint(FIELD_GROUPS):
+        raise InputError(f"this prime has only the groups field and chains: {prime.why_no_curves}")
+    return tuple(group for group in groups if group in FIELD_GROUPS)
 
 
 def prepare(
@@ -93,6 +110,7 @@ def prepare(
     montgomery: bool,
     logs: Iterable[str] | None,
     budget: int | None,
+    only: Iterable[str] | None = None,
 ) -> Writer:
     """Return the writer for the options of :func:`generate`, or refuse them."""
     target, p = _target(target_name), parameters.prime.value
@@ -114,9 +132,13 @@ def prepare(
         layout=layout,
         languages=_languages(target, formats),
         log_forms=log_forms,
+        groups=_groups(parameters, target, only),
     )
     if budget is not None:
         writer = _within_budget(writer, as_integer(budget, "budget"))
+    # What a user chose is never given up: a size that does not fit is then refused.
+    if only is None and logs is None and not writer.parameters.windows:
+        writer = writer.fitted()
     writer.require_support()
     return writer
 
@@ -136,6 +158,7 @@ def generate(
     prime: Parameters | str | SupportsIndex,
     target: str = DEFAULT_TARGET,
     *,
+    only: Iterable[str] | None = None,
     formats: Iterable[str] | None = None,
     name: str | None = None,
     word: int = 64,
@@ -151,8 +174,11 @@ def generate(
 
     INPUT:
 
-    - ``prime`` -- a :class:`Parameters`, or what it accepts as a prime
+    - ``prime`` -- a :class:`Parameters`, or what it accepts as a prime. Any other odd prime gets
+      the constants of its field.
     - ``target`` -- ``"generic"``, or ``"pqcrypto-sidh"`` for Microsoft's library
+    - ``only`` -- the groups of tables to write, such as ``["field", "bases"]`` (default: all, or
+      those that the named scheme uses)
     - ``formats`` -- any of ``"c"``, ``"rust"`` and ``"json"`` (default: all that the target has)
     - ``name`` -- the prefix of files and symbols (default: ``p`` and the bit length)
     - ``word``, ``radix``, ``montgomery`` -- the layout: bits of a word; bits used of each, or
@@ -178,7 +204,7 @@ def generate(
     plot = as_flag(plot, "plot")
     require_function(progress, "progress")
     writer = prepare(
-        prime if isinstance(prime, Parameters) else Parameters(prime),
+        prime if isinstance(prime, Parameters) else Parameters(prime, need_curves=False),
         target,
         formats=formats,
         name=name,
@@ -187,5 +213,6 @@ def generate(
         montgomery=montgomery,
         logs=logs,
         budget=budget,
+        only=only,
     )
     return run(writer, plot=plot, progress=progress)

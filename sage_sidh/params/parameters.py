@@ -31,7 +31,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, SupportsIndex
 
 from sage_sidh._support.arguments import as_dict, as_flag, as_integer
-from sage_sidh._support.errors import InputError
+from sage_sidh._support.errors import InputError, quote
 from sage_sidh.arithmetic.field import Field
 from sage_sidh.params.primes.reading import Prime, read_prime
 from sage_sidh.params.torsion import elligator
@@ -73,6 +73,7 @@ class Parameters:
     - ``entangled_length``, ``elligator_length`` -- entries in the Elligator tables for bases of
       even and of odd order (default: 17 and 20, or as many as a tiny field has)
     - ``message_bytes`` -- the length of SIKE's message (default: the preset's, or 16)
+    - ``need_curves`` -- if false, any odd prime is accepted, and may then have no torsions
 
     Parameters are equal if their primes, windows and lengths are, however those were written.
 
@@ -99,8 +100,13 @@ class Parameters:
         entangled_length: int | None = None,
         elligator_length: int | None = None,
         message_bytes: int | None = None,
+        need_curves: bool = True,
     ) -> None:
         self.prime: Final = read_prime(prime)
+        if as_flag(need_curves, "need_curves"):
+            self._require_curves()
+        if message_bytes is None:
+            message_bytes = self.prime.scheme.message_bytes
         self.arithmetic: Final = Field(self.prime.value)
         #: The windows that were given.
         self.windows: Final[Mapping[int, int]] = (
@@ -109,6 +115,7 @@ class Parameters:
         self.torsions: Final[Mapping[int, Torsion]] = {
             ell: Torsion(self.prime, self.arithmetic, ell, self.windows.get(ell))
             for ell in self.prime.factors
+            if not self.prime.why_no_curves
         }
         for ell in self.windows:
             self.torsion(ell)  # This refuses a prime that does not divide p + 1.
@@ -132,6 +139,10 @@ class Parameters:
                 limit=MAX_MESSAGE_BYTES,
             ),
         }
+
+    def _require_curves(self) -> None:
+        if reason := self.prime.why_no_curves:
+            raise InputError(f"{quote(self.prime.expression)} has the wrong shape: {reason}")
 
     @property
     def p(self) -> Any:
@@ -211,7 +222,23 @@ class Parameters:
 
     def __reduce__(self) -> tuple[Callable[..., "Parameters"], tuple[object, ...]]:
         # A pickle holds the choices alone. What was computed from them is computed again.
-        return partial(Parameters, self.prime, self.windows, **self.changed_lengths()), ()
+        return self._remake(self.windows), ()
+
+    def _remake(self, windows: Mapping[int, int]) -> Callable[[], "Parameters"]:
+        lengths = {name: length.value for name, length in self._lengths.items()}
+        return partial(Parameters, self.prime, windows, need_curves=False, **lengths)
+
+    def with_windows(self, windows: Mapping[int, int]) -> "Parameters":
+        r"""
+        Return the same parameters with these windows in place of the ones that were given.
+
+        EXAMPLES::
+
+            sage: from sage_sidh import Parameters
+            sage: Parameters("p546").with_windows({2: 7})
+            Parameters of p546 = 2^273*3^172-1 with windows={2: 7}, message_bytes=24
+        """
+        return self._remake(windows)()
 
     def __repr__(self) -> str:
         changes = [f"{name}={length}" for name, length in self.changed_lengths().items()]
@@ -232,6 +259,7 @@ class Parameters:
             137
         """
         ell = as_integer(ell, "ell")
+        self._require_curves()
         if ell not in self.torsions:
             raise InputError(f"{ell} is not one of the small primes that divide p + 1")
         return self.torsions[ell]
@@ -240,6 +268,7 @@ class Parameters:
     def _sage(self) -> "SageField":
         from sage_sidh.arithmetic.sage_objects import SageField
 
+        self._require_curves()
         return SageField(self.prime.value)
 
     def field(self) -> Any:

@@ -34,7 +34,7 @@ def test_a_prime_as_people_type_it(text):
     ("arguments", "cause"),
     [
         (["2^216*3^136-1"], "not prime"),
-        (["2^255-19"], "wrong shape"),
+        (["2^255-19", "--only", "bases"], "1 mod 4"),
         (["p435"], "did you mean p434"),
         (["2^216*3^137-"], "ends too early"),
         (["9^(9^(9^(9^9)))"], "limit"),

@@ -1,5 +1,9 @@
 r"""
-Published parameter sets: the prime, its source, and the few choices that no rule gives.
+Published parameter sets, of two kinds.
+
+A :class:`Preset` is a prime with the few choices that no rule gives. They hold however the prime is
+written. A :class:`SchemePreset` is short for a prime and options, such as the groups of tables that
+its scheme uses. Those hold only when it is given by name.
 
 EXAMPLES::
 
@@ -119,3 +123,76 @@ BY_NAME = {
     name.lower(): preset for preset in PRESETS.values() for name in (preset.name, *preset.aliases)
 }
 BY_EXPRESSION = {preset.expression: preset for preset in PRESETS.values()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SchemePreset:
+    """A name for a prime and options. The defaults are those of a prime without such a name."""
+
+    name: str = ""
+    expression: str = ""
+    source: str = ""
+    aliases: tuple[str, ...] = ()
+    #: The groups of tables that the scheme uses, or ``None`` for all.
+    only: tuple[str, ...] | None = None
+    message_bytes: int | None = None
+
+
+def _sqisign(version: str, level: str, expression: str) -> SchemePreset:
+    number = {"I": 1, "III": 3, "V": 5}[level]
+    return SchemePreset(
+        name=f"SQIsign{version}-{level}",
+        expression=expression,
+        source=f"SQIsign {version}, level {number}",
+        aliases=(f"SQIsign{version}-{number}",),
+        only=("field", "chains", "e0"),
+    )
+
+
+def _poke(level: str, security: int, expression: str) -> SchemePreset:
+    return SchemePreset(
+        name=f"POKE-{level}",
+        expression=expression,
+        source=f"POKE, level {level}",
+        aliases=(f"POKE-{security}",),
+        only=("field", "chains", "bases", "strategies"),
+    )
+
+
+def _sike(name: str, expression: str, message_bytes: int) -> SchemePreset:
+    return SchemePreset(
+        name=name,
+        expression=expression,
+        source="SIKE, as in Microsoft's vOW4SIKE_on_HW",
+        aliases=(f"SIKE{name}", f"SIDH{name}"),
+        message_bytes=message_bytes,
+    )
+
+
+_SCHEMES = (
+    _sqisign("2.0", "I", "5*2^248-1"),
+    _sqisign("2.0", "III", "65*2^376-1"),
+    _sqisign("2.0", "V", "27*2^500-1"),
+    _sqisign("3.0", "I", "3*2^324-1"),
+    _sqisign("3.0", "III", "27*2^500-1"),
+    _sqisign("3.0", "V", "17*2^664-1"),
+    SchemePreset(
+        name="CSIDH-512",
+        expression="4*primes(3..373)*587-1",
+        source="CSIDH's reference code",
+        aliases=("CSIDH512",),
+        only=("field", "chains", "factors"),
+    ),
+    _poke("I", 128, "2^128*3^162*5^18*18-1"),
+    _poke("III", 192, "2^192*3^243*5^27*245-1"),
+    _poke("V", 256, "2^256*3^324*5^36*547-1"),
+    _sike("p377", "2^191*3^117-1", message_bytes=16),
+    _sike("p546", "2^273*3^172-1", message_bytes=24),
+    _sike("p697", "2^356*3^215-1", message_bytes=32),
+)
+
+SCHEMES = {scheme.name: scheme for scheme in _SCHEMES}
+#: Every name of a scheme, in lower case.
+SCHEME_BY_NAME = {
+    name.lower(): scheme for scheme in _SCHEMES for name in (scheme.name, *scheme.aliases)
+}

@@ -29,20 +29,45 @@ import gmpy2
 from sage_sidh._support.errors import InputError
 from sage_sidh.params.key_sizes import divide_up
 
-_STRUCT_CODES = {8: "B", 32: "I", 64: "Q"}
+_STRUCT_CODES = {8: "B", 16: "H", 32: "I", 64: "Q"}
 WORDS = tuple(_STRUCT_CODES)
 
 
-def derived_radix(bits: int, word: int) -> tuple[int, int]:
+def _has_virtual_limb(p: int, radix: int) -> bool:
     """
-    Return the radix and limb count of Scott's modarith: the fewest limbs, then the least radix,
-    that leave two spare bits in the top limb and three in each word, and let a column of products
-    fit in two words.
+    Return whether modarith gives `p` one more limb, which it never stores. It writes a limb of all
+    ones as -1 and carries 1, and needs that limb if a carry leaves the top one.
     """
-    for limbs in range(1, bits + 3):
-        radix = divide_up(bits + 2, limbs)
-        if radix <= word - 3 and limbs * (2**radix - 1) ** 2 < 2 ** (2 * word):
-            return radix, limbs
+    carry = False
+    for limb in gmpy2.unpack(gmpy2.mpz(p), radix):
+        carry = limb + carry >= 2**radix - 1
+    return carry
+
+
+def modarith_layout(p: int, word: int) -> tuple[int, int]:
+    r"""
+    Return the radix and the number of limbs that ``monty.py`` of Scott's modarith chooses.
+
+    It tries ever more limbs. For each number it takes the least radix, of half a word or more, that
+    leaves two spare bits in the top limb, or else gives a virtual limb. It stops once a word has
+    three spare bits, and a column of products fits in two words. We count a virtual limb, since
+    Montgomery's `R` does.
+
+    EXAMPLES::
+
+        sage: from sage_sidh.params.tables.layout import modarith_layout
+        sage: [modarith_layout(5r * 2r^248r - 1r, word) for word in (16r, 32r, 64r)]
+        [(13, 20), (29, 9), (51, 5)]
+    """
+    bits = p.bit_length()
+    for tried in range(2, bits + 3):
+        for radix in range(max(word // 2, divide_up(bits, tried)), word - 2):
+            limbs = divide_up(bits, radix)
+            is_virtual = limbs == tried and _has_virtual_limb(p, radix)
+            if is_virtual or limbs * radix - bits >= 2:
+                if tried * (2**radix - 1) ** 2 < 2 ** (2 * word):
+                    return radix, limbs + is_virtual
+                break
     raise InputError(f"no radix suits a prime of {bits} bits in {word}-bit words")
 
 
@@ -63,9 +88,9 @@ class Layout:
         """Return the shortest layout for ``p``: saturated, in a given radix, or in ``"auto"``."""
         p, word = int(p), index(word)
         if word not in WORDS:
-            raise InputError(f"a word has 8, 32 or 64 bits, not {word}")
+            raise InputError(f"a word has 8, 16, 32 or 64 bits, not {word}")
         if radix == "auto":
-            radix, limbs = derived_radix(p.bit_length(), word)
+            radix, limbs = modarith_layout(p, word)
             return cls(p, word, radix, limbs, montgomery)
         if radix is None:
             radix = word

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from sage_sidh.params.tables.table import Table, TableSection
 from sage_sidh.params.torsion.prime_power import Torsion
 
-BASES = TableSection[Torsion]()
+BASES = TableSection[Torsion]("bases")
+STRATEGIES = TableSection[Torsion]("strategies")
+
+
+def _with_e0_basis(torsion: Torsion) -> tuple[str, ...]:
+    return ("e0",) if torsion.ell == 2 else ()
 
 
 @BASES.register
@@ -13,7 +18,9 @@ def _order(torsion: Torsion) -> Iterator[Table]:
     yield Table(
         name=f"ell{torsion.ell}_order",
         entry="integer",
-        description=f"The order {torsion.order_text}.",
+        groups=_with_e0_basis(torsion),
+        description=f"This is `{torsion.order_text}`, the largest power of {torsion.ell} that "
+        "divides `p + 1`.",
         compute=lambda: torsion.order,
     )
 
@@ -23,16 +30,33 @@ def _cofactor(torsion: Torsion) -> Iterator[Table]:
     yield Table(
         name=f"ell{torsion.ell}_cofactor",
         entry="integer",
-        description=f"The cofactor (p + 1)/{torsion.order_text}.",
+        groups=_with_e0_basis(torsion),
+        description=f"This is the cofactor `(p + 1)/{torsion.order_text}`.",
         compute=lambda: torsion.cofactor,
     )
 
 
-def _describe_triple(torsion: Torsion) -> str:
-    text = f"x(P), x(Q), x(P - Q) for a basis of the {torsion.order_text}-torsion of E6"
+def _describe_triple(torsion: Torsion, curve: str) -> str:
+    text = (
+        "These are `x(P)`, `x(Q)` and `x(P - Q)`, where `P` and `Q` are a basis of the "
+        f"{torsion.order_text}-torsion of the curve {curve}."
+    )
     if torsion.ell == 2:
-        return f"{text}, with Q above (0, 0)."
-    return f"{text}."
+        return f"{text} The multiple of `Q` that has order 2 is (0, 0)."
+    return text
+
+
+@BASES.register
+def _e0_basis_x(torsion: Torsion) -> Iterator[Table]:
+    if torsion.ell == 2 and not torsion.why_no_e0_basis:
+        yield Table(
+            name="ell2_e0_basis_x",
+            entry="fp2",
+            shape=(3,),
+            groups=("e0",),
+            description=f"{_describe_triple(torsion, 'E0')} The basis is chosen by SQIsign's rule.",
+            compute=lambda: torsion.e0_basis_x,
+        )
 
 
 @BASES.register
@@ -42,7 +66,8 @@ def _plain_basis_x(torsion: Torsion) -> Iterator[Table]:
             name=f"ell{torsion.ell}_plain_basis_x",
             entry="fp2",
             shape=(3,),
-            description=f"{_describe_triple(torsion)} Uncompressed keys are made with it.",
+            description=f"{_describe_triple(torsion, 'E6')} Uncompressed keys are made with this "
+            "basis.",
             compute=lambda: torsion.plain_basis_x,
         )
 
@@ -51,13 +76,13 @@ def _plain_basis_x(torsion: Torsion) -> Iterator[Table]:
 def _basis_x(torsion: Torsion) -> Iterator[Table]:
     if not torsion.has_pairing_basis:
         return
-    from_w, from_e0 = "(x, y) -> (x - 2, y)", "the 2-isogeny x -> i*x*(x + i)/(x - i)"
+    from_w, from_e0 = "the map `x -> x - 2`", "the 2-isogeny `x -> i*x*(x + i)/(x - i)`"
     yield Table(
         name=f"ell{torsion.ell}_basis_x",
         entry="fp2",
         shape=(3,),
-        description=f"{_describe_triple(torsion)} It is the image of the pairing basis under "
-        f"{from_w if torsion.ell == 2 else from_e0}.",
+        description=f"{_describe_triple(torsion, 'E6')} This basis is the image of the pairing "
+        f"basis under {from_w if torsion.ell == 2 else from_e0}.",
         compute=lambda: torsion.basis_x,
     )
 
@@ -67,33 +92,39 @@ def _pairing_basis(torsion: Torsion) -> Iterator[Table]:
     if not torsion.has_pairing_basis:
         return
     if torsion.ell == 2:
-        curve, form = "W", "[2]P has x in GF(p) and y in i*GF(p); [2]Q is defined over GF(p)"
+        curve = "W"
+        form = (
+            "The point `[2]Q` has both coordinates in GF(p), and `[2]P` has `x` and `y/i` in GF(p)."
+        )
     else:
-        curve, form = "E0", "P is defined over GF(p), and Q = (-x(P), i*y(P))"
+        curve, form = "E0", "Both coordinates of `P` are in GF(p), and `Q = (-x(P), i*y(P))`."
     yield Table(
         name=f"ell{torsion.ell}_pairing_basis",
         entry="fp2",
         shape=(2, 2),
-        description="The points P then Q, each as x then y: a basis of the "
-        f"{torsion.order_text}-torsion of {curve}. {form}.",
+        groups=("pairings", "logarithms") if torsion.has_tables else (),
+        description=f"This is the pairing basis of the {torsion.order_text}-torsion of the "
+        f"curve {curve}: `x` and `y` of `P`, then `x` and `y` of `Q`. {form}",
         compute=lambda: torsion.pairing_basis,
     )
 
 
-@BASES.register
+@STRATEGIES.register
 def _strategy(torsion: Torsion) -> Iterator[Table]:
     if not torsion.has_strategy:
         return
     steps = torsion.strategy.leaves
     degree = 4 if torsion.ell == 2 else torsion.ell
     description = (
-        f"An optimal strategy for {steps} isogenies of degree {degree}, if multiplying a point "
-        f"by {degree} costs {torsion.weights.multiplication} and evaluating an isogeny costs "
-        f"{torsion.weights.evaluation}. S(1) is empty, and S(n) is b, then S(n - b), then S(b): "
-        f"keep the point, multiply it b times by {degree}, and go on."
+        f"This is the cheapest strategy for a chain of {steps} isogenies of degree {degree}, if "
+        f"multiplying a point by {degree} costs {torsion.weights.multiplication} and taking it "
+        f"through an isogeny costs {torsion.weights.evaluation}. To do `n` isogenies, read the "
+        f"next entry `b`, keep the point, and multiply a copy `b` times by {degree}. Do the first "
+        "`n - b` isogenies from that copy, taking all kept points through them. Then do the other "
+        "`b` from the kept point. If `n = 1`, read no entry and just do the isogeny."
     )
     if torsion.ell == 2 and torsion.exponent % 2 == 1:
-        description += " One 2-isogeny comes first."
+        description += " As the power of 2 is odd, one isogeny of degree 2 comes before the chain."
     yield Table(
         name=f"ell{torsion.ell}_strategy",
         entry="unsigned",

@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from sage_sidh.params.tables.layout import Layout
 from sage_sidh.params.tables.table import Table, TableSection
 
-FIELD = TableSection[Layout]()
+FIELD = TableSection[Layout]("field")
 
 
 @FIELD.register
 def _modulus(layout: Layout) -> Iterator[Table]:
     yield Table(
-        name="modulus", entry="integer", description="The prime p.", compute=lambda: layout.p
+        name="modulus",
+        entry="integer",
+        description="This is the prime `p`.",
+        compute=lambda: layout.p,
     )
 
 
 @FIELD.register
 def _one(layout: Layout) -> Iterator[Table]:
-    yield Table(name="one", entry="fp", description="The element 1.", compute=lambda: 1)
+    yield Table(name="one", entry="fp", description="This is the number 1.", compute=lambda: 1)
 
 
 @FIELD.register
@@ -26,8 +29,8 @@ def _montgomery_r2(layout: Layout) -> Iterator[Table]:
         yield Table(
             name="montgomery_r2",
             entry="integer",
-            description="R^2 mod p. A Montgomery product with it takes an integer to its stored "
-            "form.",
+            description="This is `R^2 mod p`. To put an integer into Montgomery form, take its "
+            "Montgomery product with this.",
             compute=lambda: pow(layout.R, 2, layout.p),
         )
 
@@ -38,7 +41,7 @@ def _montgomery_inverse(layout: Layout) -> Iterator[Table]:
         yield Table(
             name="montgomery_inverse",
             entry="integer",
-            description="-1/p mod R. Limb 0 is the factor of a Montgomery reduction that goes limb "
-            "by limb.",
+            description="This is `-1/p mod R`. A Montgomery reduction that goes limb by limb needs "
+            "only its limb 0.",
             compute=lambda: pow(-layout.p, -1, layout.R),
         )

@@ -13,11 +13,21 @@ from functools import cached_property
 from sage_sidh.arithmetic.field import Element
 from sage_sidh.formulas.cyclotomic import to_torus
 from sage_sidh.params.tables.table import Table, TableSection
-from sage_sidh.params.torsion.logarithm_tables import TorusDigitSearch, log_rows
-from sage_sidh.params.torsion.prime_power import Torsion
+from sage_sidh.params.torsion.logarithm_tables import TorusDigitSearch, leaf_exponents, log_rows
+from sage_sidh.params.torsion.prime_power import Torsion, power_text
 
 LOG_FORMS = ("signed", "torus", "unsigned")
 DEFAULT_LOG_FORMS = ("signed", "torus")
+
+_TORUS_FORM = (
+    "The torus form of `z` is the element `alpha(z)` of GF(p) with "
+    "`z = (alpha(z) + i)/(alpha(z) - i)`."
+)
+_TREE = (
+    "The torus forms of roots of unity make a tree. Its node `a(1)` is 1, and the children of "
+    "`a(n)` are `a(2n) = a(n) + s(n)` and `a(2n + 1) = a(n) - s(n)`, where "
+    "`s(n) = (a(n)^2 + 1)^((p + 1)/4)`."
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +58,7 @@ class LogarithmsWanted:
         return TorusDigitSearch(self.torsion.field, self.torsion.pairing, self.torsion.window)
 
 
-LOGARITHMS = TableSection[LogarithmsWanted]()
+LOGARITHMS = TableSection[LogarithmsWanted]("logarithms")
 
 
 @LOGARITHMS.register
@@ -58,38 +68,47 @@ def _path(wanted: LogarithmsWanted) -> Iterator[Table]:
         name=f"ell{window.ell}_log_path",
         entry="unsigned",
         shape=(window.rows + 1,),
-        description="An optimal Pohlig-Hellman traversal for digits in base "
-        f"{window.ell}^{window.width}. Entry z >= 2 says how many of z unknown digits to solve "
-        "first, from the least significant.",
+        description="This is the cheapest order in which to find the digits of a discrete "
+        f"logarithm in base {window.ell**window.width}, by Pohlig and Hellman's method. When "
+        "`z >= 2` digits are unknown, entry `z` says how many of the lowest to find first. Entries "
+        "0 and 1 are never needed, and are 0.",
         compute=lambda: window.strategy.path(),
     )
+
+
+def _describe_digits(digits: range) -> str:
+    if len(digits) == 1:
+        return f"The only `d` is {digits[0]}."
+    return f"Here `d` runs from {digits[0]} to {digits[-1]}."
 
 
 def _powers(wanted: LogarithmsWanted, *, signed: bool) -> Iterator[Table]:
     """Yield the main table of one form, and the shifted one if the window needs it."""
     window = wanted.torsion.window
-    ell, w = window.ell, window.width
+    ell, base = window.ell, window.ell**window.width
     if signed:
-        name, digits, entry = f"ell{ell}_log_signed", window.signed_digits, "Entry [k][d - 1]"
-        span = f"for d = 1 .. {digits[-1]}. For the digit -d take the conjugate."
+        name, digits, entry = f"ell{ell}_log_signed", window.signed_digits, "Entry `[k][d - 1]`"
+        span = f"{_describe_digits(digits)} For the digit `-d`, take the conjugate of that entry."
     else:
-        name, digits, entry = f"ell{ell}_log_unsigned", window.unsigned_digits, "Entry [k][d]"
-        span = f"for d = 0 .. {digits[-1]}."
+        name, digits, entry = f"ell{ell}_log_unsigned", window.unsigned_digits, "Entry `[k][d]`"
+        span = _describe_digits(digits)
     yield Table(
         name=name,
         entry="fp2",
         shape=(window.rows, len(digits)),
-        description=f"{entry} is g^(-d * {ell}^({w}*k)), {span}",
+        description=f"These powers of the pairing `g` remove a known digit `d` from place `k` of a "
+        f"logarithm in base {base}. {entry} is `g^(-d * {base}^k)`. {span}",
         compute=lambda: wanted.signed_powers if signed else wanted.powers(digits),
     )
     if not window.divides:
+        top = ell ** (window.exponent % window.width)
         yield Table(
             name=f"{name}_shifted",
             entry="fp2",
             shape=(window.rows, len(digits)),
-            description=f"Needed because the window does not divide the exponent. {entry} is "
-            f"g^(-d) for k = 0 and g^(-d * {ell}^({window.exponent % w} + {w}*(k - 1))) for "
-            f"k >= 1, {span}",
+            description=f"The top digit of a logarithm takes only {top} values and not {base}, so "
+            f"this second table of powers is needed. {entry} is `g^(-d)` if `k = 0`, and otherwise "
+            f"`g^(-d * {top} * {base}^(k - 1))`. {span}",
             compute=lambda: wanted.powers(digits, shifted=True),
         )
 
@@ -121,8 +140,9 @@ def _torus(wanted: LogarithmsWanted) -> Iterator[Table]:
         name="ell2_log_torus",
         entry="fp",
         shape=(window.rows, digits),
-        description=f"Entry [k][d - 1] is alpha(g^(-d * 2^({window.width}*k))) for d = 1 .. "
-        f"{digits}, where z = (alpha(z) + i)/(alpha(z) - i). For the digit -d take the negative.",
+        description="These are powers of the pairing `g` in torus form, which takes half the "
+        f"space. {_TORUS_FORM} Entry `[k][d - 1]` is `alpha(g^(-d * {2**window.width}^k))`. "
+        f"{_describe_digits(window.signed_digits)} For the digit `-d`, negate that entry.",
         compute=compute,
     )
 
@@ -132,30 +152,37 @@ def _torus_digit_search(wanted: LogarithmsWanted) -> Iterator[Table]:
     if not wanted.in_torus_form:
         return
     w = wanted.torsion.window.width
-    rho = f"rho = g^(2^{wanted.torsion.exponent - w})"
+    power = power_text(2, wanted.torsion.exponent - w)
+    rho = "`rho = g`" if power == "1" else f"`rho = g^({power})`"
+    purpose = f"This helps to find one digit: a logarithm to the base {rho}, of order {2**w}."
     yield Table(
         name="ell2_log_torus_roots",
         entry="fp",
         shape=(2 ** (w - 3) - 1,),
-        description="Entry [n - 1] is s(n) = (a(n)^2 + 1)^((p + 1)/4), in the tree a(1) = 1, "
-        "a(2n) = a(n) + s(n), a(2n + 1) = a(n) - s(n).",
+        description=f"{purpose} {_TREE} Entry `[n - 1]` is `s(n)`.",
         compute=lambda: wanted.digit_search.roots,
     )
     yield Table(
         name="ell2_log_torus_digits",
         entry="signed",
         shape=(2 ** (w - 1) - 1,),
-        description=f"With {rho}, the d for which alpha(rho^(2d)) is: 0; then, for each level of "
-        "the tree that starts at a(1) = 1, its values a(n) followed by their negatives in reverse "
-        "order.",
+        description=f"{purpose} {_TREE} List 0, and then for each level of the tree its nodes, "
+        "followed by their negatives in reverse order. For each value in that list, this table has "
+        "the `d` for which `rho^(2d)` has that torus form.",
         compute=lambda: wanted.digit_search.digits,
     )
+    if w <= 6:
+        exponents = ", ".join(map(str, leaf_exponents(w)))
+    else:
+        exponents = (
+            f"{2 ** (w - 2)}, and then `2^({w - 3} - j)*(1 + 4t)` for each `j` from 0 to {w - 3}, "
+            "where `t` runs through the numbers of `j` bits in bit-reversed order"
+        )
     yield Table(
         name="ell2_log_torus_leaves",
         entry="fp",
         shape=(2 ** (w - 2),),
-        description=f"With {rho}, alpha(rho^x) for x = {2 ** (w - 2)}; then for "
-        f"x = 2^({w - 3} - j)*(1 + 4t), with j = 0 .. {w - 3} and t running through the j-bit "
-        "numbers in bit-reversed order.",
+        description=f"{purpose} The entries are the torus forms of `rho^x`, where `x` is in turn "
+        f"{exponents}.",
         compute=lambda: wanted.digit_search.leaves,
     )

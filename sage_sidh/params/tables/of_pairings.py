@@ -1,12 +1,14 @@
 """The tables of one torsion's pairing: its value, and the Miller lines ([NR2019]_, §5)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sage_sidh.formulas.precomputed import double_and_add
 from sage_sidh.params.tables.table import Table, TableSection
-from sage_sidh.params.torsion.prime_power import Torsion
+from sage_sidh.params.torsion.prime_power import Torsion, power_text
 
-PAIRINGS = TableSection[Torsion]()
+PAIRINGS = TableSection[Torsion]("pairings")
+
+_LINES_OF_Q = "To get the lines for `Q`, apply the map `(x, y) -> (-x, i*y)` to these."
 
 
 @PAIRINGS.register
@@ -14,8 +16,10 @@ def _pairing(torsion: Torsion) -> Iterator[Table]:
     yield Table(
         name=f"ell{torsion.ell}_pairing",
         entry="fp2",
-        description="The reduced Tate pairing g = f_(n,P)(Q)^((p^2 - 1)/n) of the pairing basis, "
-        f"for n = {torsion.order_text}. It has order n, and is the base of the logarithm tables.",
+        groups=("logarithms",),
+        description=f"This is `g`, the reduced Tate pairing of order `n = {torsion.order_text}` of "
+        "the pairing basis: the Miller function of `P`, at `Q`, to the power `(p^2 - 1)/n`. "
+        "Discrete logarithms are taken to the base `g`.",
         compute=lambda: torsion.pairing,
     )
 
@@ -27,17 +31,19 @@ def _tangents(torsion: Torsion, *, point: str, y: str, slope: str) -> Iterator[T
         name=f"ell2_first_line_{point.lower()}",
         entry="fp",
         shape=(4,),
-        description=f"The first doubling of the Miller loop of {point}: x and {y} of [2]{point}, "
-        f"then the real and imaginary parts of the slope of the tangent at {point}.",
+        description=f"This is the first step of the Miller loop for the point `{point}` of the "
+        f"pairing basis. It holds `x` and `{y}` of `[2]{point}`, then the real and the imaginary "
+        f"part of the slope of the tangent at `{point}`.",
         compute=lambda: torsion.doubling_lines.first[index],
     )
     yield Table(
         name=f"ell2_lines_{point.lower()}",
         entry="fp",
         shape=(torsion.exponent - 2, 3),
-        description=f"Row j doubles T = [2^(j+1)]{point}: x and {y} of [2]T, then {slope} for the "
-        "slope m of the tangent at T. The last row ends at a point of order 2, whose vertical line "
-        "ends the loop.",
+        description=f"These are the later steps of the Miller loop for `{point}`. Row `j` doubles "
+        f"`T = [2^(j + 1)]{point}`. It holds `x` and `{y}` of `[2]T`, then {slope} of the "
+        "tangent at `T`. The last row reaches a point of order 2, whose vertical line ends the "
+        "loop.",
         compute=lambda: torsion.doubling_lines.rows[index],
     )
 
@@ -45,8 +51,21 @@ def _tangents(torsion: Torsion, *, point: str, y: str, slope: str) -> Iterator[T
 @PAIRINGS.register
 def _doubling_lines(torsion: Torsion) -> Iterator[Table]:
     if torsion.ell == 2:
-        yield from _tangents(torsion, point="P", y="y/i", slope="i*m")
-        yield from _tangents(torsion, point="Q", y="y", slope="m")
+        yield from _tangents(torsion, point="P", y="y/i", slope="`i` times the slope")
+        yield from _tangents(torsion, point="Q", y="y", slope="the slope")
+
+
+def _describe_lines(doublings: Sequence[bool]) -> str:
+    """Say what one multiplication stores, where each step is a doubling or else an addition."""
+    multiples = [1]
+    for doubles in doublings:
+        multiples.append(2 * multiples[-1] if doubles else multiples[-1] + 1)
+    points = ", ".join(f"`[{multiple}]T`" for multiple in multiples[1:])
+    return (
+        f"It goes from `T` to {points} in turn, by doubling or by adding `T`. For each of these "
+        "points it holds `m` and `n`, where `y = m*x + n` is the tangent or chord that was used, "
+        "and then the abscissa of the point."
+    )
 
 
 @PAIRINGS.register
@@ -57,22 +76,20 @@ def _odd_lines(torsion: Torsion) -> Iterator[Table]:
     if ell == 3:
         row_shape: tuple[int, ...] = (6,)
         row = (
-            "m1, m2, n1, n2, x([2]T)*x([3]T), x([2]T) + x([3]T), where y = m1*x + n1 is the "
-            "tangent at T and y = m2*x + n2 the line through T and [2]T."
+            "It holds `m1`, `m2`, `n1`, `n2`, `x([2]T)*x([3]T)` and `x([2]T) + x([3]T)`, where "
+            "`y = m1*x + n1` is the tangent at `T`, and `y = m2*x + n2` is the line through `T` "
+            "and `[2]T`."
         )
     else:
-        steps = ["double" if doubles else "add T" for doubles in double_and_add(ell)]
-        row_shape = (len(steps), 3)
-        row = (
-            f"one line for each step of {', '.join(steps)}. A line is m, n, x3: the tangent or "
-            "chord y = m*x + n, and the abscissa of the result."
-        )
+        row_shape = (len(double_and_add(ell)), 3)
+        row = _describe_lines(double_and_add(ell))
     yield Table(
         name=f"ell{ell}_lines",
         entry="fp",
         shape=(torsion.exponent - 1, *row_shape),
-        description=f"Row j multiplies T = [{ell}^j]P by {ell}: {row} The lines of Q are their "
-        "images under (x, y) -> (-x, i*y).",
+        description="These are the steps of the Miller loop for the point `P` of the pairing "
+        f"basis, except the last. Row `j` multiplies `T = [{ell}^j]P` by {ell}. {row} "
+        f"{_LINES_OF_Q}",
         compute=lambda: torsion.odd_lines.rows,
     )
 
@@ -84,15 +101,22 @@ def _last_odd_lines(torsion: Torsion) -> Iterator[Table]:
         return
     if ell == 3:
         shape: tuple[int, ...] = (4,)
-        row = "x(T), y(T), the slope of the tangent at T, and x([2]T)."
+        row = "It holds `x(T)`, `y(T)`, the slope of the tangent at `T`, and `x([2]T)`."
     else:
-        shape = (len(double_and_add(ell)) - 1, 3)
-        row = "the same without the final addition, whose line is x = x3 for the last x3."
+        steps = double_and_add(ell)[:-1]
+        shape = (len(steps), 3)
+        row = f"{_describe_lines(steps)} The vertical line at the last abscissa ends the loop."
+    if torsion.exponent == 1:
+        step = "This is the whole Miller loop for the point `T = P` of the pairing basis"
+    else:
+        step = (
+            "This is the last step of the Miller loop for `P`. It starts from "
+            f"`T = [{power_text(ell, torsion.exponent - 1)}]P`"
+        )
     yield Table(
         name=f"ell{ell}_last_lines",
         entry="fp",
         shape=shape,
-        description=f"The last step of the Miller loop, for T = [{ell}^{torsion.exponent - 1}]P "
-        f"of order {ell}: {row}",
+        description=f"{step}, which has order {ell}. {row} {_LINES_OF_Q}",
         compute=lambda: torsion.odd_lines.last,
     )

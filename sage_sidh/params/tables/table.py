@@ -19,7 +19,7 @@ One element `1 + 2i`, in two layouts. In Montgomery form each part is multiplied
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 from typing import Generic, Literal, TypeAlias, TypeVar, cast
@@ -27,7 +27,8 @@ from typing import Generic, Literal, TypeAlias, TypeVar, cast
 from sage_sidh._support.errors import InputError
 from sage_sidh.params.tables.layout import Layout
 
-MAX_TABLE_BYTES = 2**27
+#: The most words in all tables of a file. ``check`` can read any file of this size.
+MAX_TABLE_WORDS = 2**22
 
 #: ``fp`` and ``fp2`` are field elements. An ``integer`` has as many limbs, but is never in
 #: Montgomery form. ``unsigned`` and ``signed`` are integers of 32 bits.
@@ -46,10 +47,18 @@ class Table:
     entry: Entry
     #: The lengths of the nested lists of entries. By default the table is one entry.
     shape: tuple[int, ...] = ()
-    #: What the entries are. This becomes the comment above the table.
+    #: What the entries are, in sentences, with each formula between backticks. This becomes the
+    #: comment above the table.
     description: str
+    #: The groups of ``--only`` that it is in. Its section adds its own.
+    groups: tuple[str, ...] = ()
     #: Returns the entries in order, with an element of GF(p^2) as the pair of its parts.
     compute: Callable[[], Nested]
+
+    @property
+    def plain_description(self) -> str:
+        """The description for a language whose comments are not Markdown."""
+        return self.description.replace("`", "")
 
     @property
     def has_limbs(self) -> bool:
@@ -100,13 +109,14 @@ Subject = TypeVar("Subject")
 class TableSection(Generic[Subject]):
     """
     The definitions of some neighbouring tables of a file, which are all about one kind of subject,
-    such as a torsion.
+    such as a torsion. They all belong to one ``group``.
 
     A *definition* is a function that takes the subject and yields its table, or nothing if this
     subject has none. It leaves all slow work to the table's ``compute``.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, group: str) -> None:
+        self.group = group
         self._definitions: list[Callable[[Subject], Iterator[Table]]] = []
 
     def register(
@@ -118,14 +128,25 @@ class TableSection(Generic[Subject]):
 
     def tables(self, subject: Subject) -> list[Table]:
         """Return the tables that a subject has, in the order of their definitions."""
-        return [table for definition in self._definitions for table in definition(subject)]
+        tables = [table for definition in self._definitions for table in definition(subject)]
+        return [replace(table, groups=(self.group, *table.groups)) for table in tables]
 
 
-def refuse_oversize(tables: Iterable[Table], layout: Layout) -> None:
-    """Refuse tables that together pass the limit, before any is computed."""
-    total = sum(table.size(layout) for table in tables)
-    if total > MAX_TABLE_BYTES:
+def counted(number: int, noun: str) -> str:
+    """Return a number and a noun for a description, such as "1 squaring" or "2 squarings"."""
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def word_count(tables: Iterable[Table], layout: Layout) -> int:
+    """Return the words that some tables take, without computing them."""
+    return sum(prod(table.dimensions(layout)) for table in tables)
+
+
+def refuse_oversize(tables: Iterable[Table], layout: Layout, advice: str) -> None:
+    """Refuse tables that together pass the limit."""
+    words = word_count(tables, layout)
+    if words > MAX_TABLE_WORDS:
         raise InputError(
-            f"the tables would take {total} bytes, above the limit of {MAX_TABLE_BYTES}; "
-            "choose smaller windows"
+            f"the tables would take {words:,} words, above the limit of {MAX_TABLE_WORDS:,}; "
+            f"{advice}"
         )

@@ -24,7 +24,7 @@ from typing import NamedTuple
 from sage_sidh._support.errors import InputError
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.tables.layout import Layout
-from sage_sidh.params.tables.table import MAX_TABLE_BYTES, Table
+from sage_sidh.params.tables.table import MAX_TABLE_WORDS, Table, word_count
 from sage_sidh.params.torsion.logarithm_tables import MAX_DIGIT_VALUES
 from sage_sidh.params.torsion.prime_power import Torsion
 
@@ -68,8 +68,9 @@ def trade_offs(
             if ell**width > MAX_DIGIT_VALUES:
                 break
             torsion = Torsion(parameters.prime, parameters.arithmetic, ell, width)
-            size = sum(table.size(layout) for table in stored(torsion))
-            if 0 < size <= MAX_TABLE_BYTES:
+            tables = stored(torsion)
+            if 0 < word_count(tables, layout) <= MAX_TABLE_WORDS:
+                size = sum(table.size(layout) for table in tables)
                 choices[ell].append(WindowChoice(width, size, time=torsion.window.strategy.cost))
     return choices
 

@@ -18,7 +18,7 @@ from sage_sidh.params.tables.layout import Layout
 from sage_sidh.params.tables.table import Table
 
 _INDENT = 4
-_LIMBS_PER_LINE = {8: 12, 32: 7, 64: 4}
+_LIMBS_PER_LINE = {8: 12, 16: 10, 32: 7, 64: 4}
 
 
 class NumberStyle(NamedTuple):

@@ -72,18 +72,18 @@ def _element(name: str, value: int, description: str) -> Table:
 
 def _multiples_of_p(parameters: Parameters, name: str) -> Iterator[Table]:
     p = parameters.prime.value
-    yield _integer(name, p, "The integer p.")
-    yield _integer(f"{name}x2", 2 * p, "The integer 2p.")
-    yield _integer(f"{name}x4", 4 * p, "The integer 4p.")
+    yield _integer(name, p, "This is the prime p.")
+    yield _integer(f"{name}x2", 2 * p, "This is the integer 2p.")
+    yield _integer(f"{name}x4", 4 * p, "This is the integer 4p.")
     if parameters.prime.preset.name != "p751":
-        yield _integer(f"{name}x8", 8 * p, "The integer 8p.")
-    yield _integer(f"{name}p1", p + 1, "The integer p + 1.")
+        yield _integer(f"{name}x8", 8 * p, "This is the integer 8p.")
+    yield _integer(f"{name}p1", p + 1, "This is the integer p + 1.")
 
 
 def _points_of_order_three(parameters: Parameters) -> Iterator[Table]:
     """Yield what the library stores of the 3-torsion of `E_0`."""
     field, three = parameters.arithmetic, parameters.torsion(3)
-    e0 = AffineCurve(field, 0, 1)
+    e0, low = AffineCurve(field, 0, 1), f"[3^{three.exponent - 1}]"
     S, T = (e0.multiply(point, three.order // 3) for point in three.basis)
     assert S is not None and T is not None
     difference, total = e0.add(S, (T[0], field.neg(T[1]))), e0.add(S, T)
@@ -91,15 +91,15 @@ def _points_of_order_three(parameters: Parameters) -> Iterator[Table]:
     yield Table(
         name="XQB3",
         entry="fp2",
-        description="x([3^(e3 - 1)]Q) for the Q of B_gen.",
+        description=f"This is the abscissa of {low}Q, which has order 3, for the Q of B_gen.",
         compute=lambda: from_e0(field, T[0]),
     )
     yield Table(
         name="B_gen_3_tors",
         entry="fp2",
         shape=(4, 2),
-        description="S, T, S - T, S + T, where S and T are the points of B_basis_zero times "
-        "3^(e3 - 1).",
+        description="These are the points S, T, S - T and S + T of order 3, each as x then y. "
+        f"Here S = {low}P and T = {low}Q, for the points P and Q of B_basis_zero.",
         compute=lambda: (S, T, difference, total),
     )
 
@@ -112,17 +112,21 @@ def _compression_constants(parameters: Parameters) -> Iterator[Table]:
     yield _element(
         "g_R_S_im",
         imaginary,
-        "The imaginary part of g^(3^(e3 - 1)), for the pairing g of B_basis_zero.",
+        f"This is the imaginary part of g^(3^{three.exponent - 1}), where g is the reduced Tate "
+        "pairing of the two points of B_basis_zero.",
     )
     # Scalars are multiplied in Montgomery form too, modulo Bob's order.
     R = 2 ** (64 * order_words(parameters))
-    yield _integer("Montgomery_RB1", R**2 % three.order, "(2^NBITS_ORDER)^2 mod Bob_order.")
-    yield _integer("Montgomery_RB2", pow(-three.order, -1, R), "-1/Bob_order mod 2^NBITS_ORDER.")
-    yield _element("threeinv", pow(3, -1, parameters.prime.value), "The element 1/3.")
+    use = "for Montgomery products of Bob's scalars"
+    square, inverse = R**2 % three.order, pow(-three.order, -1, R)
+    yield _integer("Montgomery_RB1", square, f"This is (2^NBITS_ORDER)^2 mod Bob_order, {use}.")
+    yield _integer("Montgomery_RB2", inverse, f"This is -1/Bob_order mod 2^NBITS_ORDER, {use}.")
+    yield _element("threeinv", pow(3, -1, parameters.prime.value), "This is 1/3 in GF(p).")
     if parameters.prime.preset.name == "p434":
         real, imaginary = field.unitary_power(three.pairing, 2 * three.cofactor)
-        yield _element("g_phiR_phiS_re", real, "re of g^(2^(e2 + 1)).")
-        yield _element("g_phiR_phiS_im", imaginary, "im of g^(2^(e2 + 1)).")
+        power = "g^(2^(OALICE_BITS + 1)), for the same g"
+        yield _element("g_phiR_phiS_re", real, f"This is the real part of {power}.")
+        yield _element("g_phiR_phiS_im", imaginary, f"This is the imaginary part of {power}.")
 
 
 def _with_last_row_zero(table: Table) -> Table:
@@ -139,7 +143,7 @@ def _joined(name: str, first: Table, second: Table) -> Table:
         name=name,
         entry=first.entry,
         shape=(prod(first.shape) + prod(second.shape),),
-        description=f"{first.description} {second.description}",
+        description=f"{first.description} Four more elements end the array. {second.description}",
         compute=lambda: first.values + second.values,
     )
 
@@ -152,21 +156,30 @@ def unused_arrays(parameters: Parameters) -> tuple[str, ...]:
 
 
 def arrays_by_file(
-    parameters: Parameters, generic: Mapping[str, Table], name: str
+    parameters: Parameters, generic: Mapping[str, Table], name: str, compressed: bool
 ) -> dict[str, list[Table]]:
-    """Return the arrays of each file, given our ``generic`` tables and the name of the prime."""
+    """
+    Return the arrays of each file, given our ``generic`` tables and the name of the prime. The
+    files for ``compressed`` keys may be left out.
+    """
     ours = dict(generic)
-    if parameters.prime.preset.name != "p434":
+    if compressed and parameters.prime.preset.name != "p434":
         ours["ell2_log_torus"] = _with_last_row_zero(ours["ell2_log_torus"])
-    files: dict[str, list[Table]] = {ending: [] for ending in RENAMED}
-    files["constants.h"] += _multiples_of_p(parameters, name)
-    files["compressed_constants.h"] += _multiples_of_p(parameters, name)
-    for ending, names in RENAMED.items():
-        for their_name, our_name in names.items():
-            if their_name not in unused_arrays(parameters):
-                files[ending].append(replace(ours[our_name], name=their_name))
-    files["compressed_constants.h"] += _compression_constants(parameters)
-    files["compressed_pair_tables.c"].append(
-        _joined("T_tate3", ours["ell3_lines"], ours["ell3_last_lines"])
-    )
+    unused = unused_arrays(parameters)
+
+    def renamed(ending: str) -> list[Table]:
+        names = RENAMED[ending].items()
+        return [replace(ours[our], name=their) for their, our in names if their not in unused]
+
+    multiples = list(_multiples_of_p(parameters, name))
+    files = {"constants.h": multiples + renamed("constants.h")}
+    if compressed:
+        triplings = _joined("T_tate3", ours["ell3_lines"], ours["ell3_last_lines"])
+        files["compressed_constants.h"] = [
+            *multiples,
+            *renamed("compressed_constants.h"),
+            *_compression_constants(parameters),
+        ]
+        files["compressed_pair_tables.c"] = [*renamed("compressed_pair_tables.c"), triplings]
+        files["compressed_dlog_tables.c"] = renamed("compressed_dlog_tables.c")
     return files

@@ -4,11 +4,13 @@ The macros of Microsoft's PQCrypto-SIDH v3.5.1, and the primes and windows that 
 EXAMPLES::
 
     sage: from sage_sidh import Parameters
-    sage: from sage_sidh.params.targets.pqcrypto_macros import obstacle
+    sage: from sage_sidh.params.targets.pqcrypto_macros import compression_obstacle, obstacle
     sage: obstacle(Parameters("p434")) is None
     True
     sage: obstacle(Parameters("2^4*3^3-1"))
     'its reduction needs p = -1 mod 2^64, so a power of 2 of at least 2^64'
+    sage: obstacle(Parameters("p377")), compression_obstacle(Parameters("p377"))
+    (None, 'its window for 2 must be at least 3 and divide 191 (there is none up to 13)')
 """
 
 from typing import NamedTuple
@@ -55,24 +57,23 @@ def order_words(parameters: Parameters) -> int:
 
 
 def obstacle(parameters: Parameters) -> str | None:
-    """Return why the library cannot run these parameters, if it cannot."""
-    if not parameters.prime.is_sike_shaped:
-        return "it needs a prime 2^a*3^b-1 with a >= 3 and b >= 1"
-    two, three, sizes = parameters.torsion(2), parameters.torsion(3), _sizes(parameters)
-    spare = -parameters.prime.bits % 64
-    if two.exponent < 64:
+    """Return why the library cannot run this prime even with plain keys, if it cannot."""
+    prime = parameters.prime
+    if not prime.is_sike_shaped or prime.factors[3] < 2:
+        return "it needs a prime 2^a*3^b-1 with a >= 64 and b >= 2"
+    if prime.factors[2] < 64:
         return "its reduction needs p = -1 mod 2^64, so a power of 2 of at least 2^64"
+    spare = -prime.bits % 64
     if spare < _SPARE_BITS:
         return (
             f"its lazy reduction needs {_SPARE_BITS} spare bits in the top word, and p has {spare}"
         )
-    if not two.window.has_torus_form:
-        usable = [str(w) for w in _SUGGESTED_WINDOWS if two.exponent % w == 0]
-        widest = _SUGGESTED_WINDOWS[-1]
-        advice = f"try {' or '.join(usable)}" if usable else f"there is none up to {widest}"
-        return f"its window for 2 must be at least 3 and divide {two.exponent} ({advice})"
-    if three.window.rows < 2:
-        return f"its logarithms need two digits, so a window for 3 below {three.exponent}"
+    return None
+
+
+def compression_obstacle(parameters: Parameters) -> str | None:
+    """Return why the library cannot compress keys, for a prime that it can otherwise run."""
+    two, three, sizes = parameters.torsion(2), parameters.torsion(3), _sizes(parameters)
     # The library cuts a scalar to 2^a by shifting a 64-bit mask right by MAXBITS_ORDER - a. That is
     # 64 or more if 3^b takes more words than 2^a fills, and C leaves such a shift undefined.
     mask_shift = 64 * order_words(parameters) - two.exponent
@@ -80,10 +81,18 @@ def obstacle(parameters: Parameters) -> str | None:
         return (
             "it masks 2-power scalars by a shift that is undefined unless they reach the top word"
         )
+    # A larger CRYPTO_CIPHERTEXTBYTES would be no cure: bytes that nothing writes would be sent.
     if sizes.compressed_public_key > sizes.compressed_ciphertext:
         return "its compressed public key would overflow a buffer that is sized for the ciphertext"
-    if sizes.scalar_a > sizes.scalar_b:
-        return "Bob's compressed key would overflow a buffer that is sized for Alice's"
+    if three.order.bit_length() <= 9:
+        return "it masks two bytes of Bob's secret, which has only one"
+    if not two.window.has_torus_form:
+        usable = [f"--window 2={w}" for w in _SUGGESTED_WINDOWS if two.exponent % w == 0]
+        widest = _SUGGESTED_WINDOWS[-1]
+        advice = f"try {' or '.join(usable)}" if usable else f"there is none up to {widest}"
+        return f"its window for 2 must be at least 3 and divide {two.exponent} ({advice})"
+    if three.window.rows < 2:
+        return f"its logarithms need two digits, so a window for 3 below {three.exponent}"
     return None
 
 
@@ -167,13 +176,16 @@ def _counts_of_words(parameters: Parameters, name: str, word: int) -> dict[str, 
     }
 
 
-def _api(*, message: int, public_key: int, secret: int, ciphertext: int) -> dict[str, int]:
+def _api(
+    *, message: int, public_key: int, bob_key: int, secret: int, ciphertext: int
+) -> dict[str, int]:
     """Return the sizes of the library's interface, from those of their parts."""
     return {
         "CRYPTO_SECRETKEYBYTES": message + secret + public_key,
         "CRYPTO_PUBLICKEYBYTES": public_key,
         "CRYPTO_CIPHERTEXTBYTES": ciphertext,
-        "SIDH_PUBLICKEYBYTES": public_key,
+        # In a key exchange, this one macro sizes the buffers for the keys of both parties.
+        "SIDH_PUBLICKEYBYTES": max(public_key, bob_key),
     }
 
 
@@ -188,12 +200,14 @@ def macros(parameters: Parameters, name: str) -> MacroGroups:
         plain=_api(
             message=sizes.message,
             public_key=sizes.public_key,
+            bob_key=sizes.public_key,
             secret=sizes.secret_b,
             ciphertext=sizes.public_key + sizes.message,
         ),
         compressed=_api(
             message=sizes.message,
             public_key=sizes.compressed_public_key,
+            bob_key=3 * sizes.scalar_a + sizes.element + 3,
             secret=sizes.scalar_a + sizes.element,
             ciphertext=sizes.compressed_ciphertext,
         ),

@@ -24,6 +24,8 @@ class Language(NamedTuple):
     brackets: str
     #: Whether a limb is a string, as in a language whose numbers have fewer than 64 bits.
     quotes_limbs: bool = False
+    #: Whether its comments are Markdown, in which a formula stands between backticks.
+    has_markdown: bool = False
     #: Whether it is written when ``--format`` is not given. ``check`` must read such a language.
     by_default: bool = False
 
@@ -39,14 +41,14 @@ class Target(NamedTuple):
     writer: str
     #: The names of the languages that it writes, or ``None`` for all.
     languages: tuple[str, ...] | None = None
-    #: Whether it obeys ``--word``, ``--radix``, ``--form`` and ``--logs``. If not, they are
-    #: refused, and its limbs have 64 bits and are in Montgomery form.
+    #: Whether it obeys ``--word``, ``--radix``, ``--form``, ``--logs`` and ``--only``. If not,
+    #: they are refused, and its limbs have 64 bits and are in Montgomery form.
     any_layout: bool = False
 
 
 LANGUAGES = [
     Language(name="c", suffix="h", brackets="{}", by_default=True),
-    Language(name="rust", suffix="rs", brackets="[]", by_default=True),
+    Language(name="rust", suffix="rs", brackets="[]", has_markdown=True, by_default=True),
     Language(name="json", suffix="json", brackets="[]", quotes_limbs=True, by_default=True),
 ]
 

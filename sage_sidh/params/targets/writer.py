@@ -13,6 +13,7 @@ from sage_sidh.params.output import Output
 from sage_sidh.params.parameters import Parameters
 from sage_sidh.params.primes.reading import Prime
 from sage_sidh.params.tables.definitions import all_tables, log_tables
+from sage_sidh.params.tables.groups import ALL_GROUPS, FIELD_GROUPS
 from sage_sidh.params.tables.layout import Layout
 from sage_sidh.params.tables.of_logarithms import DEFAULT_LOG_FORMS
 from sage_sidh.params.tables.table import Table
@@ -49,6 +50,10 @@ class Writer(ABC):
     languages: tuple[Language, ...]
     #: The forms of the logarithm tables.
     log_forms: tuple[str, ...]
+    #: The groups of tables to write.
+    groups: tuple[str, ...] = ALL_GROUPS
+    #: What :meth:`fitted` left out, and why. The user is told, but the files do not say it.
+    given_up: tuple[str, ...] = ()
 
     @abstractmethod
     def file_names(self) -> list[str]:
@@ -60,6 +65,10 @@ class Writer(ABC):
 
     def require_support(self) -> None:  # noqa: B027 (most targets suit every prime)
         """Raise :class:`UnsupportedParameters` if the consumer cannot run the parameters."""
+
+    def fitted(self) -> "Writer":
+        """Return a writer that leaves out what is too large, for a user who chose no sizes."""
+        return self
 
     def stored_log_tables(self, torsion: Torsion) -> list[Table]:
         """Return what a budget counts for a torsion, or nothing if its window is of no use."""
@@ -78,7 +87,7 @@ class Writer(ABC):
 
     def tables(self) -> dict[str, Table]:
         """Return all tables by their generic names. None is computed until it is read."""
-        return all_tables(self.parameters, self.layout, self.log_forms)
+        return all_tables(self.parameters, self.layout, self.log_forms, self.groups)
 
     @cached_property
     def command(self) -> str:
@@ -87,6 +96,8 @@ class Writer(ABC):
         words = ["sage-sidh", "params", prime.preset.name or prime.expression]
         if self.target.name != DEFAULT_TARGET:
             words += ["--target", self.target.name]
+        if self.groups != ALL_GROUPS:
+            words += ["--only", ",".join(self.groups)]
         words += self._layout_options()
         if self.log_forms != DEFAULT_LOG_FORMS:
             words += ["--logs", ",".join(self.log_forms)]
@@ -119,6 +130,7 @@ class Writer(ABC):
             "hexadecimal": wrap(hex(prime.value), 82),
             "name": self.name,
             "layout": self.layout,
+            "has_curves": not set(self.groups) <= {*FIELD_GROUPS, "factors"},
             "notes": [],
             "no_conditions": NO_CONDITIONS,
         }
@@ -131,7 +143,7 @@ class Writer(ABC):
         return Output(
             parameters=self.parameters,
             files=files,
-            notes=notes or [],
+            notes=[*self.given_up, *(notes or [])],
             table_bytes=sum(table.size(self.layout) for table in stored),
             command=self.command,
             family=[*self.family(), self.plot_name],

@@ -143,13 +143,16 @@ class TorusDigitSearch:
             self.digits += [log[value] for value in level]
             self.digits += [log[-value % p] for value in reversed(level)]
 
-        #: The `\alpha(\rho^x)` for `x = 2^{w-2}`, then for `x = 2^{w-3-j}(1 + 4t)` with `j < w - 2`
-        #: and `t < 2^j` in bit-reversed order.
-        self.leaves: list[int] = [alpha(powers[quarter])]
-        for j in range(w - 2):
-            for k in range(2**j):
-                t = _reverse_bits(k, length=j)
-                self.leaves.append(alpha(powers[2 ** (w - 3 - j) * (1 + 4 * t)]))
+        #: The `\alpha(\rho^x)` for the `x` of :func:`leaf_exponents`.
+        self.leaves: list[int] = [alpha(powers[x]) for x in leaf_exponents(w)]
+
+
+def leaf_exponents(w: int) -> list[int]:
+    """Return `2^{w-2}`, then `2^{w-3-j}(1 + 4t)` for `j < w - 2` and `t < 2^j`, bit-reversed."""
+    exponents = [2 ** (w - 2)]
+    for j in range(w - 2):
+        exponents += [2 ** (w - 3 - j) * (1 + 4 * _reverse_bits(t, j)) for t in range(2**j)]
+    return exponents
 
 
 def _reverse_bits(number: int, length: int) -> int:

@@ -38,7 +38,7 @@ from sage_sidh.arithmetic.weierstrass import Point
 from sage_sidh.formulas.affine import e6_to_weierstrass
 from sage_sidh.formulas.odd import odd_point
 from sage_sidh.params.primes.reading import Prime
-from sage_sidh.params.torsion import bases, odd_bases
+from sage_sidh.params.torsion import bases, e0_basis, odd_bases
 from sage_sidh.params.torsion.logarithm_tables import MAX_DIGIT_VALUES, Window, default_window
 from sage_sidh.params.torsion.miller_lines import (
     DoubleAndAddLines,
@@ -85,6 +85,11 @@ def step_weights(ell: int) -> StepWeights:
     )
 
 
+def power_text(base: int, exponent: int) -> str:
+    """Return a power as one would write it: ``3^137``, but ``3`` and ``1`` for the least two."""
+    return f"{base}^{exponent}" if exponent > 1 else str(base**exponent)
+
+
 class Torsion:
     r"""
     The `\ell^e`-torsion of the starting curves, with `e` as large as `p + 1` allows.
@@ -111,12 +116,12 @@ class Torsion:
         self.window = Window(ell, self.exponent, width)
 
     def __repr__(self) -> str:
-        return f"The {self.order_text}-torsion for {self.prime!r}"
+        return f"The {self.ell}^{self.exponent}-torsion for {self.prime!r}"
 
     @property
     def order_text(self) -> str:
         """The order as a power, such as ``3^137``."""
-        return f"{self.ell}^{self.exponent}"
+        return power_text(self.ell, self.exponent)
 
     @property
     def has_strategy(self) -> bool:
@@ -192,6 +197,20 @@ class Torsion:
         if self.ell == 2:
             return bases.plain_basis_two(self.field, self.exponent)
         return bases.plain_basis_three(self.field, self.exponent)
+
+    @property
+    def why_no_e0_basis(self) -> str:
+        """Why there is no :attr:`e0_basis_x`, or nothing if there is."""
+        if len(self.prime.factors) > e0_basis.MAX_PRIME_FACTORS:
+            return f"p + 1 has more than {e0_basis.MAX_PRIME_FACTORS} small prime factors"
+        if e0_basis.candidates(self.field) is None:
+            return "the field is so small that SQIsign's rule finds none"
+        return ""
+
+    @cached_property
+    def e0_basis_x(self) -> bases.Triple:
+        r"""The abscissas of SQIsign's basis on `E_0`, for `\ell = 2`."""
+        return e0_basis.e0_basis_x(self.field, self.prime.factors)
 
     @cached_property
     def doubling_lines(self) -> DoublingLines:

@@ -23,6 +23,8 @@ from typing import Any
 
 from sage.all import GF, ZZ, EllipticCurve, proof
 
+from sage_sidh._support.errors import InputError
+
 #: A file has a torsion for each prime factor of `p + 1` below this bound.
 _TORSION_BOUND = 2**20
 
@@ -38,22 +40,36 @@ def ceiling(numerator: int, denominator: int) -> int:
 
 
 class BaseField:
-    r"""Sage's `\mathbb{F}_p(i)`, for a `p \equiv 3 \pmod 4` that is known to be prime."""
+    r"""
+    Sage's `\mathbb{F}_p(i)`, for an odd `p` that is known to be prime.
+
+    If `p \equiv 1 \pmod 4` that is `\mathbb{F}_p` itself. The curves are then not supersingular, so
+    there are no torsions, and no element has an imaginary part.
+    """
 
     def __init__(self, p: int) -> None:
         self.p = int(p)
         self.bits = self.p.bit_length()
         with already_proved():
-            self.sage = GF((ZZ(p), 2), "i", modulus=[1, 0, 1])
-            factors = ZZ(p + 1).factor(limit=_TORSION_BOUND)
-        self.i = self.sage.gen()
+            if p % 4 == 3:
+                self.sage = GF((ZZ(p), 2), "i", modulus=[1, 0, 1])
+                factors = ZZ(p + 1).factor(limit=_TORSION_BOUND)
+            else:
+                self.sage, factors = GF(ZZ(p)), []
         #: The exponent of each small prime in `p + 1`.
         self.exponents = {int(ell): int(e) for ell, e in factors if ell < _TORSION_BOUND}
+
+    @cached_property
+    def i(self) -> Any:
+        """The square root of -1 that generates the field."""
+        if self.p % 4 != 3:
+            raise InputError("the prime is 1 mod 4, so GF(p^2) is not GF(p)(i) with i^2 = -1")
+        return self.sage.gen()
 
     @property
     def is_sike_shaped(self) -> bool:
         r"""Whether `p = 2^a 3^b - 1` with `a \ge 3` and `b \ge 1`."""
-        a, b = self.exponents[2], self.exponents.get(3, 0)
+        a, b = self.exponents.get(2, 0), self.exponents.get(3, 0)
         return a >= 3 and b >= 1 and 2**a * 3**b == self.p + 1
 
     def order(self, ell: int) -> int:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sage_sidh.verify.check.base_field import BaseField, ceiling
+from sage_sidh.verify.check.chains import registers_needed
 from sage_sidh.verify.check.meanings import chain_length, has_strategy, is_tabulated, walk_strategy
 from sage_sidh.verify.check.registry import FIRST_RELEASE, Condition, Scope, always
 from sage_sidh.verify.check.stored import Release
@@ -62,6 +63,12 @@ CONSTANTS = (
     ConstantMeaning("RADIX", "the bits used of each word"),
     ConstantMeaning("LIMBS", "the words of an integer"),
     ConstantMeaning("MONTGOMERY", "whether elements are in Montgomery form", least=0),
+    ConstantMeaning(
+        "CHAIN_REGISTERS",
+        "the elements that the addition chains store",
+        registers_needed,
+        since=(0, 3, 0),
+    ),
     ConstantMeaning(
         "ELLL_EXPONENT", "the power of its prime in p + 1", lambda scope: scope.exponent
     ),

@@ -16,10 +16,15 @@ from sage.all import ZZ
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.decoded import DecodedArray
 from sage_sidh.verify.check.registry import FIRST_RELEASE, Scope, Shape, table
-from sage_sidh.verify.check.remarks import Misshapen
+from sage_sidh.verify.check.remarks import Misshapen, Unjudged
+from sage_sidh.verify.check.sqisign_basis import sqisign_basis
 
 #: Files have only orders and bases for the torsions of larger primes.
 _LARGEST_TABULATED_PRIME = 127
+#: Files have no basis on E0 if p + 1 has more small primes than this.
+_MOST_PRIMES_FOR_E0 = 128
+#: A field as large as this has points to spare for SQIsign's rule.
+_LARGE_FIELD = 2**20
 
 POWER_OF_THE_PAIRING = "the right power of the pairing"
 
@@ -72,6 +77,34 @@ def _montgomery_inverse(array: DecodedArray, scope: Scope) -> None:
     array.expect([pow(-scope.field.p, -1, array.layout.R)], "-1/p mod R")
 
 
+# The factors of p + 1.
+
+
+def _has_curves(scope: Scope) -> bool:
+    return 2 in scope.field.exponents
+
+
+@table(
+    "odd_primes",
+    entry="unsigned",
+    shape=lambda scope: (len(scope.field.exponents) - 1,),
+    when=_has_curves,
+    since=(0, 3, 0),
+)
+def _odd_primes(array: DecodedArray, scope: Scope) -> None:
+    array.expect(sorted(scope.field.exponents.keys() - {2}), "the next odd prime in p + 1")
+
+
+@table(
+    "four_sqrt_p",
+    entry="integer",
+    when=lambda scope: _has_curves(scope) and scope.field.p > 16,
+    since=(0, 3, 0),
+)
+def _four_sqrt_p(array: DecodedArray, scope: Scope) -> None:
+    array.expect([int(ZZ(16 * scope.field.p).isqrt())], "4*sqrt(p), rounded down")
+
+
 # Bases and strategies.
 
 
@@ -84,6 +117,24 @@ def _order(array: DecodedArray, scope: Scope) -> None:
 def _cofactor(array: DecodedArray, scope: Scope) -> None:
     cofactor = (scope.field.p + 1) // scope.field.order(scope.ell)
     array.expect([cofactor], "the cofactor of this torsion")
+
+
+def _has_e0_basis(scope: Scope) -> bool:
+    if scope.ell != 2 or len(scope.field.exponents) > _MOST_PRIMES_FOR_E0:
+        return False
+    if scope.field.p < _LARGE_FIELD:
+        try:
+            sqisign_basis(scope.field)
+        except Unjudged:
+            return False
+    return True
+
+
+@table("ellL_e0_basis_x", entry="fp2", shape=(3,), when=_has_e0_basis, since=(0, 3, 0))
+def _e0_basis(array: DecodedArray, scope: Scope) -> None:
+    """Signatures depend on this very basis, so no other passes."""
+    P, Q = sqisign_basis(scope.field)
+    array.expect([P.x(), Q.x(), (P - Q).x()], "the abscissa that SQIsign's rule gives")
 
 
 @table(
@@ -313,7 +364,7 @@ def _first_suitable_r(array: DecodedArray, square: bool) -> list[int]:
 
 
 def _has_entangled_basis(scope: Scope) -> bool:
-    return is_tabulated(Scope(scope.file, 2))
+    return _has_curves(scope) and is_tabulated(Scope(scope.file, 2))
 
 
 def _has_suitable_r(scope: Scope, square: bool) -> bool:

@@ -13,6 +13,7 @@ from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.constants import CONSTANTS, LAYOUT_CONSTANTS, ConstantMeaning
 from sage_sidh.verify.check.decoded import DecodedArray, LimbLayout
 from sage_sidh.verify.check.file_checker import FileChecker
+from sage_sidh.verify.check.groups import is_asked_for
 from sage_sidh.verify.check.logarithms import is_window
 from sage_sidh.verify.check.registry import FIRST_RELEASE, MEANINGS, Scope, TableMeaning, instances
 from sage_sidh.verify.check.remarks import Location, Tally, Unjudged
@@ -144,7 +145,8 @@ class OwnFile(FileChecker):
                 if not constant.when(scope):
                     continue
                 definition = unknown.pop(name, None)
-                if definition is None and constant.since and constant.since <= release:
+                is_due = constant.since is not None and constant.since <= release
+                if definition is None and is_due and is_asked_for(name, self.source.command):
                     place = self.at(1, self.symbol(name))
                     tally.add("missing", "it is not defined as a number", place)
                 if definition is not None and name not in reported:
@@ -198,6 +200,8 @@ class OwnFile(FileChecker):
             if meaning.form and meaning.form not in forms:
                 continue
             for role, scope in instances(meaning.name, self):
+                if not is_asked_for(role, self.source.command):
+                    continue
                 # A window that is absent or unusable has its own remark.
                 with suppress(Unjudged):
                     if role not in stored and meaning.when(scope):

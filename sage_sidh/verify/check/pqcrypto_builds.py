@@ -32,7 +32,7 @@ _TARGETS = {f"TARGET_{name}": k for k, name in enumerate(_PROCESSORS, 1)}
 #: Other projects have a ``PRIME`` or an ``NWORDS_FIELD`` too, but none of these.
 _OWN_NAMES = re.compile(
     r"OALICE_BITS|MAX_Alice|strat_(Alice|Bob)|(Alice|Bob)_order|SIDH_SECRETKEYBYTES_[AB]"
-    r"|T_tate[23]\w*|ph[23]_(T[12]?|CT|path)|INV_CHAIN_LAST_SQUARINGS|FPINV_CHAIN_MONT"
+    r"|T_tate[23]\w*|ph[23]_(T[12]?|CT|path)|INV_CHAIN_\w*SQUARINGS|FPINV_CHAIN_MONT"
 )
 _TABLES = {
     *tables.COMPRESSED_CONSTANTS,

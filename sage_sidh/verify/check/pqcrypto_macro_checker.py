@@ -26,7 +26,7 @@ from sage_sidh.verify.check.pqcrypto_macros import (
     is_published_slip,
     macro_named,
 )
-from sage_sidh.verify.check.pqcrypto_tables import CHAIN_MACROS
+from sage_sidh.verify.check.pqcrypto_tables import CHAIN_MACROS, chain_macros
 from sage_sidh.verify.check.remarks import Location, Tally, Unjudged
 
 #: The flags with which other releases choose a form of logarithm table.
@@ -89,6 +89,9 @@ class MacroChecker:
         if (constant := self.source.constants.get(name)) and constant.trouble:
             self.tally.add("unreadable", constant.trouble, location)
             return
+        if name not in chain_macros(self.file):
+            self.tally.add("unjudged", "it belongs to another kind of chain", location)
+            return
         try:
             self.file.find("inv_chain")
             constants = [build.unit.constants.get(name) for build in self.source.builds]
@@ -115,14 +118,14 @@ class MacroChecker:
             self.tally.add("unjudged", str(reason), location)
 
     def _exponent(self, code: Definition) -> int:
-        body = code.body or ""
-        for name in sorted(names_in(body).difference(CHAIN_MACROS)):
+        body, macros = code.body or "", chain_macros(self.file)
+        for name in sorted(names_in(body).difference(macros)):
             if self._is_redefined(name):
                 raise BadChain(f"it uses {name}, which a macro changes")
         return exponent_of(
             argument=code.parameters.strip("() "),
             code=body,
-            constants={name: self.file.constant(name)[0] for name in CHAIN_MACROS},
+            constants={name: self.file.constant(name)[0] for name in macros},
             table=self.file.find("inv_chain").values,
             max_steps=_STEPS_PER_BIT * self.file.field.bits,
         )

@@ -82,6 +82,13 @@ class Facts:
         return 3 * self.element
 
     @property
+    def either_public_key(self) -> int:
+        """Room for the key of Alice or of Bob, whose compressed one has three 2-power scalars."""
+        if self.compressed:
+            return max(self.public_key, 3 * self.alice_secret + self.element + 3)
+        return self.public_key
+
+    @property
     def secret_key(self) -> int:
         """A message, a secret and the public key. A compressed one also has a kernel's abscissa."""
         secret = self.alice_secret + self.element if self.compressed else self.bob_secret
@@ -163,7 +170,6 @@ _SCALAR_BITS = Macro("the bits of a scalar in whole limbs", lambda f: f.scalar_b
 _ALICE_SECRET = Macro("the bytes of a 2-power scalar", lambda f: f.alice_secret)
 _BOB_SECRET = Macro("the bytes of Bob's secret", lambda f: f.bob_secret)
 _ELEMENT = Macro("the bytes of an element of GF(p^2)", lambda f: f.element)
-_PUBLIC_KEY = Macro("the bytes of a public key", lambda f: f.public_key, varies="keys")
 
 #: The library puts the name of the prime before this.
 ZERO_WORDS = "_ZERO_WORDS"
@@ -233,8 +239,12 @@ MACROS = {
     ),
     "MSG_BYTES": Macro("as it is first defined", lambda f: f.message),
     "CRYPTO_BYTES": Macro("the same as MSG_BYTES", lambda f: f.message),
-    "CRYPTO_PUBLICKEYBYTES": _PUBLIC_KEY,
-    "SIDH_PUBLICKEYBYTES": _PUBLIC_KEY,
+    "CRYPTO_PUBLICKEYBYTES": Macro(
+        "the bytes of a public key", lambda f: f.public_key, varies="keys"
+    ),
+    "SIDH_PUBLICKEYBYTES": Macro(
+        "the bytes of the longer public key", lambda f: f.either_public_key, varies="keys"
+    ),
     "CRYPTO_SECRETKEYBYTES": Macro(
         "the bytes of a secret key for this MSG_BYTES", lambda f: f.secret_key, varies="keys"
     ),

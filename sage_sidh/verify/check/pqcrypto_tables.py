@@ -9,6 +9,7 @@ here, with ``since=None`` because the generic target does not write them.
 from functools import partial
 
 from sage_sidh.verify.check.base_field import BaseField, ceiling
+from sage_sidh.verify.check.chains import judge_chain, registers_of, steps_of
 from sage_sidh.verify.check.decoded import DecodedArray
 from sage_sidh.verify.check.meanings import (
     ON_THE_LINE,
@@ -17,7 +18,8 @@ from sage_sidh.verify.check.meanings import (
     has_torus_form,
     powers_shape,
 )
-from sage_sidh.verify.check.registry import Scope, table
+from sage_sidh.verify.check.registry import Scope, Surroundings, table
+from sage_sidh.verify.check.remarks import Unjudged
 
 _BOTH_VARIANTS = {
     "Alice_order": "ell2_order",
@@ -202,21 +204,66 @@ def _padded_torus(array: DecodedArray, scope: Scope) -> None:
     expect_from_basis(array, scope, wanted, POWER_OF_THE_PAIRING)
 
 
-CHAIN_MACROS = (
+#: The macros that go with the chain of our target, and those that 0.1.0 and 0.2.0 wrote for theirs.
+_REGISTER_MACROS = (
+    "INV_CHAIN_STEPS",
+    "INV_CHAIN_REGISTERS",
+    "INV_CHAIN_SQUARINGS",
+    "INV_CHAIN_PRODUCTS",
+)
+_WINDOW_MACROS = (
     "INV_CHAIN_POWERS",
     "INV_CHAIN_FIRST",
     "INV_CHAIN_LAST_SQUARINGS",
     "INV_CHAIN_STEPS",
 )
+CHAIN_MACROS = tuple(dict.fromkeys(_REGISTER_MACROS + _WINDOW_MACROS))
+
+
+def chain_macros(file: Surroundings) -> tuple[str, ...]:
+    """Return the macros of the kind of chain that a file has."""
+    try:
+        file.constant("INV_CHAIN_REGISTERS")
+    except Unjudged:
+        return _WINDOW_MACROS
+    return _REGISTER_MACROS
 
 
 @table("inv_chain", entry="unsigned", shape=None, since=None)
 def _inversion_chain(array: DecodedArray, scope: Scope) -> None:
+    """The addition chain that our target adds."""
+    if chain_macros(scope.file) == _REGISTER_MACROS:
+        _chain_on_registers(array, scope)
+    else:
+        _chain_of_windows(array, scope)
+
+
+def _chain_on_registers(array: DecodedArray, scope: Scope) -> None:
+    """A chain as in the generic target, whose macros must describe it."""
+    if len(array.values) % 4:
+        array.remark("wrong", "a step has four numbers, and its length is no multiple of four")
+        return
+    judge_chain(array, (scope.field.p - 3) // 4, "(p - 3)/4")
+    if not array.is_sound:
+        return
+    steps = steps_of(array)
+    products = sum(left != right for _, left, right, _ in steps)
+    squarings = sum(n for *_, n in steps) + len(steps) - products
+    for name, right in zip(
+        _REGISTER_MACROS, (len(steps), registers_of(array), squarings, products)
+    ):
+        value, place = scope.file.constant(name)
+        if value != right:
+            message = f"{name} is {value}, and the chain has {right}"
+            array.remark("wrong", message, array.location(), place)
+
+
+def _chain_of_windows(array: DecodedArray, scope: Scope) -> None:
     """
-    The addition chain that our target adds. It starts from one of a table of odd powers. A step
-    squares several times, then multiplies by another of them. Some squarings end it.
+    The chain starts from one of a table of odd powers. A step squares several times, then
+    multiplies by another of them. Some squarings end it.
     """
-    values, places = zip(*map(scope.file.constant, CHAIN_MACROS))
+    values, places = zip(*map(scope.file.constant, _WINDOW_MACROS))
     powers, first, last_squarings, steps = values
     squarings, indices = array.values[::2], array.values[1::2]
     if len(array.values) != 2 * steps:

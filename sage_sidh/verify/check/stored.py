@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from sage_sidh._support.errors import InputError
 
-WORD_SIZES = (8, 32, 64)
+WORD_SIZES = (8, 16, 32, 64)
 
 #: The most words of one array. A short declaration can ask for any number of zeros.
 MAX_WORDS = 2**24

@@ -14,7 +14,7 @@ from support import cli
 from sage_sidh import InputError, Parameters, check, generate
 from sage_sidh.arithmetic.strategies import Strategy
 from sage_sidh.params.primes.presets import PRESETS
-from sage_sidh.params.tables.layout import derived_radix
+from sage_sidh.params.tables.layout import modarith_layout
 
 SMALL_SIKE = [
     n - 1 for a, b in product(range(3, 22), range(1, 12)) if is_prime((n := 2**a * 3**b) - 1)
@@ -91,7 +91,7 @@ plain_values = cache(lambda prime: values(tables(prime, montgomery=False)))
 
 @given(
     st.sampled_from(["2^91*3^57-1", "4*3^2*5-1", "2^127-1"]),
-    st.sampled_from([8, 32, 64]),
+    st.sampled_from([8, 16, 32, 64]),
     st.none() | st.integers(5, 64),
     st.booleans(),
 )
@@ -101,18 +101,20 @@ def test_every_layout_decodes_to_the_same_values(prime, word, radix, montgomery)
 
 
 @pytest.mark.parametrize(
-    ("bits", "word", "layout"),
+    ("p", "layouts"),
     [
-        (251, 64, (51, 5)),
-        (383, 64, (55, 7)),
-        (505, 64, (57, 9)),
-        (251, 32, (29, 9)),
-        (383, 32, (28, 14)),
-        (505, 32, (29, 18)),
+        # These three are in SQIsign's sources. The others are from running modarith's getbase.
+        (5 * 2**248 - 1, {16: (13, 20), 32: (29, 9), 64: (51, 5)}),
+        (65 * 2**376 - 1, {16: (13, 30), 32: (28, 14), 64: (55, 7)}),
+        (27 * 2**500 - 1, {16: (13, 39), 32: (29, 18), 64: (57, 9)}),
+        (615 * 2**801 - 1, {32: (27, 31)}),
+        # Eight limbs, and a virtual one.
+        (2**448 - 2**224 - 1, {64: (56, 9)}),
     ],
+    ids=["p251", "p383", "p505", "p811", "p448"],
 )
-def test_the_derived_radix_is_that_of_sqisign(bits, word, layout):
-    assert derived_radix(bits, word) == layout
+def test_the_automatic_radix_is_that_of_modarith(p, layouts):
+    assert {word: modarith_layout(p, word) for word in layouts} == layouts
 
 
 def test_longer_elligator_tables_extend_shorter_ones():

@@ -11,6 +11,7 @@ from support import ROOT, run
 
 from sage_sidh import Parameters, check, generate
 from sage_sidh.params.tables.definitions import all_tables
+from sage_sidh.params.tables.groups import ALL_GROUPS
 from sage_sidh.params.tables.layout import Layout
 from sage_sidh.params.tables.table import Table
 from sage_sidh.params.targets.generic import constants_of
@@ -93,7 +94,8 @@ def test_all_that_is_generated_has_a_meaning(prime, language, tmp_path):
 
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_fault_in_any_constant_is_named(step, tmp_path, monkeypatch):
-    constants = constants_of(parameters(SIKE_SHAPED), Layout.choose(431))
+    tables = all_tables(parameters(SIKE_SHAPED), Layout.choose(431), forms=[]).values()
+    constants = constants_of(parameters(SIKE_SHAPED), Layout.choose(431), ALL_GROUPS, tables)
     for name, right, _ in constants:
         # Any positive length of message is a valid choice.
         wrong = 0 if name == "MESSAGE_BYTES" else right + step
@@ -200,9 +202,9 @@ def test_a_fault_in_any_macro_is_named(step, tmp_path, monkeypatch):
         ("macros", "RADIX = 32", "RADIX = 64", "NWORDS_FIELD"),
         ("macros", "COMPRESS = 0", "COMPRESS = 1", "CRYPTO_SECRETKEYBYTES"),
         ("macros", r"!= -1\) \* \(", "!= -1) * (1 + ", "CRYPTO_SECRETKEYBYTES"),
-        ("inv_chain", r"POWERS \d+", "POWERS 1", "INV_CHAIN_POWERS"),
-        ("inv_chain", "FIRST ", "FIRST 1 + ", "INV_CHAIN_FIRST"),
-        ("inv_chain", "SQUARINGS ", "SQUARINGS 1 + ", "INV_CHAIN_LAST_SQUARINGS"),
+        ("inv_chain", r"REGISTERS \d+", "REGISTERS 1", "INV_CHAIN_REGISTERS"),
+        ("inv_chain", "PRODUCTS ", "PRODUCTS 1 + ", "INV_CHAIN_PRODUCTS"),
+        ("inv_chain", "SQUARINGS ", "SQUARINGS 1 + ", "INV_CHAIN_SQUARINGS"),
         ("inv_chain", "STEPS ", "STEPS 1 + ", "INV_CHAIN_STEPS"),
         ("constants", r"const uint64_t tx8[^;]*;", "", "tx8"),
     ],
