@@ -106,7 +106,8 @@ def _parts(total: int, members: set[int]) -> tuple[int, int]:
 
 def _reaching_all(values: set[int]) -> _Sums:
     """Return one chain that passes through all the ``values``, working down from the largest."""
-    members, sums = values | {1, 2}, {}
+    members = values | {1, 2}
+    sums: _Sums = {}
     while (total := max(members.difference(sums))) > 1:
         sums[total] = _parts(total, members)
         members.update(sums[total])
