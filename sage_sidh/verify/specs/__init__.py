@@ -130,10 +130,13 @@ FAMILIES = {
     **shipped(),
 }
 FAMILIES |= {
-    "edwards.double": in_edwards_form(FAMILIES["xdbl"], "y([2]P) on an Edwards curve"),
-    "edwards.add": in_edwards_form(FAMILIES["xadd"], "y(P + Q), given D = P - Q"),
-    "edwards.step": in_edwards_form(FAMILIES["xdbladd"], "y([2]P) and y(P + Q), given D = P - Q"),
-    "edwards.iso": in_edwards_form(FAMILIES["iso"], "an Edwards isogeny of odd degree N"),
+    name: in_edwards_form(FAMILIES[montgomery], montgomery, title)
+    for name, montgomery, title in (
+        ("edwards.double", "xdbl", "y([2]P) on an Edwards curve"),
+        ("edwards.add", "xadd", "y(P + Q), given D = P - Q"),
+        ("edwards.step", "xdbladd", "y([2]P) and y(P + Q), given D = P - Q"),
+        ("edwards.iso", "iso", "an Edwards isogeny of odd degree N"),
+    )
 }
 
 

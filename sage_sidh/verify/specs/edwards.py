@@ -12,7 +12,6 @@ EXAMPLES::
     [('ea', 'ed'), ('Y', 'T')]
 """
 
-import inspect
 import re
 from dataclasses import replace
 from functools import partial
@@ -56,16 +55,12 @@ def _in_edwards_form(build: Build, s: Specification, *arguments: int) -> None:
         s.group(list(pair), (1, 1), unit=list(pair)[1])
 
 
-def in_edwards_form(family: Family, title: str) -> Family:
-    """Return a family of `x`-only specifications as one of `y`-only specifications."""
-    function = family.build.func if isinstance(family.build, partial) else family.build
-    task = inspect.getdoc(function) or ""
-    if isinstance(family.build, partial):
-        task = task.partition("\n\n")[0].replace("[n]", f"[{family.build.keywords['n']}]")
+def in_edwards_form(family: Family, name: str, title: str) -> Family:
+    """Return the `x`-only family that is called ``name`` as one of `y`-only specifications."""
     return replace(
         family,
         build=partial(_in_edwards_form, family.build),
         title=title,
         cases={label: partial(_in_edwards_form, build) for label, build in family.cases.items()},
-        statement=f"{task}\n\n{_CHANGE}".replace("`", "$"),
+        statement=f"This is the specification {name}, in other coordinates.\n\n{_CHANGE}",
     )

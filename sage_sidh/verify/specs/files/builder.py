@@ -27,7 +27,7 @@ from contextlib import contextmanager, suppress
 
 from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh.program.recorder import Wire
-from sage_sidh.verify.specs.files.document import GENERIC, NameEntry, Document, Wanted
+from sage_sidh.verify.specs.files.document import GENERIC, Document, NameEntry, Wanted
 from sage_sidh.verify.specs.files.expressions import Evaluator, Value, is_vector
 from sage_sidh.verify.specs.model import Specification
 
