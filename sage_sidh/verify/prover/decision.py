@@ -31,30 +31,54 @@ from itertools import islice
 
 from sage_sidh.verify.prover.evidence import counterexample, describe, smallest_like
 from sage_sidh.verify.prover.finding import Finding, LimitReached
+from sage_sidh.verify.prover.goals import Goals
 from sage_sidh.verify.prover.limits import Deadline, isolated
+from sage_sidh.verify.prover.locus import Combination, Locus
 from sage_sidh.verify.prover.obligation import Obligation
-from sage_sidh.verify.prover.sampling import LARGE_PRIMES, Trial, trials, unforeseeable_trials
+from sage_sidh.verify.prover.sampling import (
+    LARGE_PRIMES,
+    Trial,
+    component_count,
+    only_drops_quotient,
+    trials,
+    unforeseeable_trials,
+)
 from sage_sidh.verify.prover.side_conditions import SideConditions
 from sage_sidh.verify.prover.symbolic import SymbolicRun
 
-#: A formula may be right for one sign of a root only, so a failed proof is worth several trials.
+#: A formula may be wrong for one choice of signs only, so a failed proof is worth several trials.
 _TRIALS_AFTER_A_FAILED_PROOF = 20
+#: With many roots we try this many for each choice of signs, up to a limit.
+_TRIALS_FOR_EACH_CHOICE, _MOST_TRIALS = 8, 512
+
+NO_POINT = "no point satisfies the assumptions, so they prove nothing"
+
+
+def _first_trial_on(obligation: Obligation, component: int) -> Trial | None:
+    trial = None
+    for q in LARGE_PRIMES:
+        trial = next(trials(obligation, q, component), trial)
+        if trial and trial.outcome == "right":
+            return trial
+    # A constant factor may vanish in both of those fields, and a path's equation have no root.
+    if (trial and trial.outcome == "degenerate") or obligation.zeros or obligation.nonzeros:
+        return next(unforeseeable_trials(obligation, component), trial)
+    return trial
 
 
 def first_trial(obligation: Obligation) -> Trial | None:
     """
     Return a trial in a large field. A failure counts only if it recurs in a second characteristic,
-    since a formula may exclude one. ``None`` means that no point satisfies the assumptions.
+    since a formula may exclude one. ``None`` means that no point satisfies the assumptions. Each
+    component of a path is tried, and the trial is one that fails if any does.
     """
-    trial = None
-    for q in LARGE_PRIMES:
-        trial = next(trials(obligation, q), trial)
-        if trial and trial.outcome == "right":
+    found = None
+    for component in range(component_count(obligation)):
+        trial = _first_trial_on(obligation, component)
+        if trial and trial.outcome != "right":
             return trial
-    if trial and trial.outcome == "degenerate":
-        # A constant factor may vanish in both of those fields.
-        return next(unforeseeable_trials(obligation), trial)
-    return trial
+        found = found or trial
+    return found
 
 
 def _lemmas_hold(obligation: Obligation, trial: Trial) -> bool:
@@ -64,22 +88,34 @@ def _lemmas_hold(obligation: Obligation, trial: Trial) -> bool:
 
 def _refutation(obligation: Obligation, trial: Trial) -> Finding:
     """Return the verdict on a formula that has failed ``trial``."""
+    if (obligation.zeros or obligation.nonzeros) and only_drops_quotient(obligation, trial):
+        note = "it divides by zero and drops the quotient, and the library file does not allow that"
+        return Finding("undecided", note)
     finding = Finding("refuted", assumptions=obligation.assumptions())
     finding.counterexample = counterexample(obligation, smallest_like(obligation, trial))
     if trial.outcome == "degenerate":
         finding.note = "the formula divides by zero or returns (0 : 0) at a random point"
+    elif obligation.roots:
+        finding.note = "a square root may have either sign, and the counterexample chooses one"
     return finding
 
 
 def _symbolic_proof(obligation: Obligation, witness: Trial, deadline: Deadline) -> Finding | None:
     """Return the side conditions of a proof, or ``None`` if some remainder is not zero."""
     run = SymbolicRun(obligation, deadline)
-    if not run.is_identity():
+    goals = Goals(run)
+    if not goals.all_vanish():
         return None
-    conditions = SideConditions(run, witness.values)
+    conditions = SideConditions(run, witness.values, goals.locus)
+    squares = {root.label for root in obligation.roots}
+    for root in obligation.roots:
+        steps = obligation.program.steps
+        is_real = steps[obligation.symbols[root.symbol]].kind == "Fp"
+        if is_real or not run.is_square(run.values[steps[root.wire.index].args[1]]):
+            squares.discard(root.label)
     return Finding(
         "proved",
-        assumptions=obligation.assumptions(),
+        assumptions=[label for label in obligation.assumptions() if label not in squares],
         degenerate=conditions.degenerate,
         excluded_characteristics=conditions.excluded_characteristics,
     )
@@ -87,18 +123,37 @@ def _symbolic_proof(obligation: Obligation, witness: Trial, deadline: Deadline) 
 
 def _without_proof(obligation: Obligation) -> Finding:
     """Return the verdict on a formula that passed its first trial but could not be proved."""
-    for trial in islice(unforeseeable_trials(obligation), _TRIALS_AFTER_A_FAILED_PROOF):
-        if trial.outcome == "wrong":
-            return _refutation(obligation, trial)
+    by_signs = min(_MOST_TRIALS, _TRIALS_FOR_EACH_CHOICE * 2 ** len(obligation.relations))
+    for component in range(component_count(obligation)):
+        further = unforeseeable_trials(obligation, component)
+        for trial in islice(further, max(_TRIALS_AFTER_A_FAILED_PROOF, by_signs)):
+            if trial.outcome == "wrong":
+                return _refutation(obligation, trial)
     return Finding("undecided", "the identity holds at random points but does not reduce to zero")
 
 
 def _confirmed(obligation: Obligation, proof: Finding) -> Finding:
     """Return ``proof`` if direct evaluation bears it out, and otherwise what that shows."""
-    trial = next(unforeseeable_trials(obligation), None)
-    if trial is None or not _lemmas_hold(obligation, trial):
-        return Finding("undecided", "the assumptions hold only in special characteristics")
-    return proof if trial.outcome == "right" else _refutation(obligation, trial)
+    for component in range(component_count(obligation)):
+        trial = next(unforeseeable_trials(obligation, component), None)
+        if trial is None or not _lemmas_hold(obligation, trial):
+            return Finding("undecided", "the assumptions hold only in special characteristics")
+        if trial.outcome != "right":
+            return _refutation(obligation, trial)
+    return proof
+
+
+def why_no_input(path: Obligation, deadline: Deadline) -> tuple[Locus, Combination] | None:
+    """Return the locus of a path, and the identity that shows it to be empty, if it is."""
+    try:
+        locus = Locus(SymbolicRun(path, deadline, path.conditions))
+    except ZeroDivisionError:
+        return None
+    reason = locus.plain_contradiction()
+    # Without equations a point is soon found, and then there is no need for a Gröbner basis.
+    if not reason and (locus.equations or not next(trials(path, LARGE_PRIMES[0]), None)):
+        reason = locus.contradiction()
+    return (locus, reason) if reason else None
 
 
 def decide(obligation: Obligation, deadline: Deadline, isolate: bool = False) -> Finding:
@@ -108,7 +163,7 @@ def decide(obligation: Obligation, deadline: Deadline, isolate: bool = False) ->
     """
     trial = first_trial(obligation)
     if trial is None:
-        return Finding("undecided", "no point satisfies the assumptions, so they prove nothing")
+        return Finding("undecided", NO_POINT)
     if not _lemmas_hold(obligation, trial):
         return Finding("undecided", "the specification does not hold under these assumptions")
     if trial.outcome != "right":

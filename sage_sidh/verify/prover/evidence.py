@@ -8,11 +8,12 @@ the outcome is known, a point with the same outcome is sought in `\mathbb{F}_{11
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import product
 
 from sage_sidh.program.model import Program
 from sage_sidh.verify.prover.finding import Example, Value
 from sage_sidh.verify.prover.obligation import Comparison, Obligation
-from sage_sidh.verify.prover.sampling import SMALL_PRIMES, Trial, trials
+from sage_sidh.verify.prover.sampling import SMALL_PRIMES, Trial, component_count, trials
 from sage_sidh.verify.prover.script import Script, identifier, unused_name
 
 _COMPLEX_FIELD = """\
@@ -23,10 +24,10 @@ re = lambda z: (z + conjugate(z))/2; im = lambda z: (z - conjugate(z))/(2*i)"""
 
 def smallest_like(obligation: Obligation, large: Trial, avoided: Collection[int] = ()) -> Trial:
     """Return a trial with the same outcome in a small field, or else the one given."""
-    for q in SMALL_PRIMES:
+    for q, component in product(SMALL_PRIMES, range(component_count(obligation))):
         if q not in avoided:
-            for trial in trials(obligation, q):
-                if trial.outcome == large.outcome:
+            for trial in trials(obligation, q, component):
+                if trial.outcome == large.outcome and trial.is_complex <= large.is_complex:
                     return trial
     return large
 
@@ -43,8 +44,8 @@ def describe(obligation: Obligation, trial: Trial) -> Example:
             else:
                 shown[comparison.names[0]] = values[0]
     return Example(
-        field=f"GF({trial.q}^2)" if obligation.is_complex else f"GF({trial.q})",
-        symbols={name: trial.values[index] for name, index in obligation.symbols.items()},
+        field=f"GF({trial.q}^2)" if trial.is_complex else f"GF({trial.q})",
+        symbols={name: trial.values.get(index) for name, index in obligation.symbols.items()},
         inputs={str(name): trial.values[index] for name, index in obligation.inputs.items()},
         got=got,
         expected=expected,
@@ -63,15 +64,16 @@ def _check_in_sage(comparison: Comparison, script: Script, trial: Trial) -> str:
 def counterexample(obligation: Obligation, trial: Trial) -> Example:
     """Return a failed trial, with Sage code that runs the formula there and ends in ``False``."""
     example = describe(obligation, trial)
-    lines = [_COMPLEX_FIELD.format(q=trial.q) if obligation.is_complex else f"F = GF({trial.q})"]
+    lines = [_COMPLEX_FIELD.format(q=trial.q) if trial.is_complex else f"F = GF({trial.q})"]
     lines.append("# " + ", ".join(f"{identifier(k)} = {v}" for k, v in example.symbols.items()))
 
     # The inputs become numbers, so that none of the specification's steps is needed.
     steps, taken = list(obligation.program.steps), set[str]()
-    for register, index in obligation.inputs.items():
+    roots = {root.symbol: obligation.symbols[root.symbol] for root in obligation.roots}
+    for register, index in (*obligation.inputs.items(), *roots.items()):
         name = unused_name(f"in_{identifier(str(register))}", taken)
         steps[index] = steps[index]._replace(op="input", args=(), value=name)
-        lines.append(f"{name} = F({trial.values[index]})")
+        lines.append(f"{name} = F({trial.values.get(index, 0)})")
     program = Program(tuple(steps), ())
 
     outputs = [index for comparison in obligation.comparisons for index in comparison.got]

@@ -58,6 +58,8 @@ class Example:
 
     def __str__(self) -> str:
         place = f"over {self.field}, at {listed(self.inputs or self.symbols)}"
+        if not self.expected:
+            return place
         return f"{place}: got {listed(self.got)}; expected {listed(self.expected)}"
 
     def record(self) -> dict[str, object]:

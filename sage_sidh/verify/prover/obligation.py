@@ -9,7 +9,9 @@ specification. An obligation is one straight-line program in three stretches:
 2. the formula's own steps;
 3. the values bound to its outputs.
 
-It ends with *comparisons* between the second stretch and the others. Nothing is decided here:
+It ends with *comparisons* between the second stretch and the others. If the formula is one path of
+a function that branches, only the inputs that take the path count. Each square root that it takes
+is one more symbol, with the relation `r^2 = t`. Nothing is decided here:
 :mod:`~sage_sidh.verify.prover.sampling` runs the program on numbers, and
 :mod:`~sage_sidh.verify.prover.symbolic` on variables.
 
@@ -29,10 +31,11 @@ The outputs of a doubling are compared as a pair, up to a factor::
     4M+5S+5a
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 from sage_sidh._support.assignments import assignment_table
 from sage_sidh._support.errors import InputError, quote
@@ -42,12 +45,15 @@ from sage_sidh.program.listing import Listing, Memory, Register
 from sage_sidh.program.model import Program
 from sage_sidh.program.operations import COMPLEX, CONJUGATING
 from sage_sidh.program.recorder import Recorder, Wire
-from sage_sidh.verify.specs.model import Specification, evaluate
+from sage_sidh.readers.user_formula import Route
+from sage_sidh.verify.specs.model import Condition, Relation, Specification, evaluate
 
 Bindings = Mapping[Register, Expression]
 
 #: A returned value is called by its meaning, unless that takes more characters than this.
 _LONGEST_LABEL = 12
+#: Each choice of signs for this many of a specification's roots is an alternative.
+_MAX_OPEN_SIGNS = 4
 
 
 def bindings(text: str) -> dict[Register, Expression]:
@@ -64,6 +70,16 @@ class Comparison(NamedTuple):
     projective: bool = False
     #: The input, if the comparison is between its last value and its first.
     preserves: Register | None = None
+
+
+class Alternative(NamedTuple):
+    """
+    What is wanted if some roots of the specification, such as ordinates, have the other sign. It
+    counts where the ``conditions`` hold: the relations still do, and no input has changed.
+    """
+
+    conditions: tuple[Comparison, ...]
+    comparisons: tuple[Comparison, ...]
 
 
 class OutputGroup(NamedTuple):
@@ -233,6 +249,81 @@ def _final_step(memory: Memory, register: Register, role: str) -> int:
         ) from None
 
 
+def _run_path(
+    listing: Listing, route: Route, given: Mapping[Register, Wire], recorder: Recorder
+) -> tuple[Memory, dict[str, Any]]:
+    """Run a listing, and return the memory that it leaves and the conditions of its ``route``."""
+    names = [f"root {number}" for number in range(1, len(route.roots) + 1)]
+    roots = {
+        root.register: recorder.input(name, "Fp" if root.is_real else "Fp2")
+        for name, root in zip(names, route.roots)
+    }
+    memory = listing.run({**given, **roots}, recorder.wire)
+    own_end, relations = len(recorder.steps), []
+    for name, root in zip(names, route.roots):
+        wire, square = roots[root.register], memory[root.square]
+        if root.is_real and recorder.steps[square.index].kind == "Fp2":
+            # The library has one field, which its symbols stand for whatever we call it.
+            recorder.steps[wire.index] = recorder.steps[wire.index]._replace(kind="Fp2")
+            if any(step.op in COMPLEX for step in recorder.steps[wire.index :]):
+                raise InputError(f"{root.origin}: the operand of the root must lie in GF(p)")
+        label = f"the operand of the square root on {root.origin} is a square"
+        relations.append(Relation(name, wire**2 - square, label))
+    guards = [(Condition(memory[k.register], str(k)), k.is_zero) for k in route.guards]
+    return memory, {
+        "zeros": tuple(condition for condition, is_zero in guards if is_zero),
+        "nonzeros": tuple(condition for condition, is_zero in guards if not is_zero),
+        "roots": tuple(relations),
+        "padding": len(recorder.steps) - own_end,
+    }
+
+
+def _with_other_signs(
+    recorder: Recorder, steps: Sequence[int], negated: set[int]
+) -> dict[int, int]:
+    """Record ``steps`` again with some symbols negated, and return the new position of each."""
+    moved: dict[int, int] = {}
+    for index in Program(tuple(recorder.steps), ()).needed(steps):
+        step = recorder.steps[index]
+        operands = [moved[arg] for arg in step.args]
+        if index in negated:
+            moved[index] = (-Wire(recorder, index)).index
+        elif operands == list(step.args):
+            moved[index] = index
+        else:
+            moved[index] = recorder.apply(step.op, *(Wire(recorder, k) for k in operands)).index
+    return moved
+
+
+def _alternatives(
+    spec: Specification, recorder: Recorder, inputs: Sequence[int], wanted: Sequence[Comparison]
+) -> Iterator[Alternative]:
+    """
+    Yield what is wanted under each other choice of signs. A function that is given only `x`, and
+    takes a root to find `y`, cannot know which ordinate the specification means.
+    """
+    kept = [*inputs, *(relation.wire.index for relation in spec.relations)]
+    steps = [*kept, *(step for comparison in wanted for step in comparison.wanted)]
+    bound = {relation.symbol for relation in spec.relations}
+    symbols = [
+        index
+        for index in Program(tuple(recorder.steps), ()).needed(steps[len(kept) :])
+        if recorder.steps[index].op == "input" and recorder.steps[index].value in bound
+        if index not in inputs
+    ]
+    if len(symbols) > _MAX_OPEN_SIGNS:
+        raise InputError(
+            f"code that takes a square root is judged only if its result depends on at most "
+            f"{_MAX_OPEN_SIGNS} roots of the specification"
+        )
+    for signs in list(product((False, True), repeat=len(symbols)))[1:]:
+        moved = _with_other_signs(recorder, steps, {k for k, sign in zip(symbols, signs) if sign})
+        yield Alternative(
+            tuple(Comparison(("",), (moved[k],), (k,)) for k in kept if moved[k] != k),
+            tuple(c._replace(wanted=tuple(moved[k] for k in c.wanted)) for c in wanted),
+        )
+
+
 @dataclass(frozen=True)
 class Obligation:
     """One program: the specification's steps, then the formula's, then the wanted values."""
@@ -244,8 +335,34 @@ class Obligation:
     #: The positions of the formula's own steps.
     formula: range
     comparisons: tuple[Comparison, ...]
-    #: How many of the last steps in ``formula`` only pad weighted outputs, and cost nothing.
+    #: How many of the last steps in ``formula`` are ours, as those that pad weighted outputs are.
     padding: int = 0
+    #: What the tests on the path have found to be zero, and not to be.
+    zeros: tuple[Condition, ...] = ()
+    nonzeros: tuple[Condition, ...] = ()
+    #: The relation of each square root that the formula takes.
+    roots: tuple[Relation, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    #: What the sampler has worked out about the path.
+    memory: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def of_path(
+        cls, listing: Listing, spec: Specification, inputs: Bindings, route: Route
+    ) -> "Obligation":
+        """Return the start of a path, with nothing to compare. It says which inputs get there."""
+        recorder = Recorder(spec.recorder.steps)
+        given = {name: evaluate(value, spec.given, recorder) for name, value in inputs.items()}
+        start = len(recorder.steps)
+        _, conditions = _run_path(listing, route, given, recorder)
+        return cls(
+            spec=spec,
+            program=Program(tuple(recorder.steps), ()),
+            inputs={register: wire.index for register, wire in given.items()},
+            formula=range(start, len(recorder.steps)),
+            comparisons=(),
+            **conditions,
+        )
 
     @classmethod
     def of(
@@ -255,6 +372,7 @@ class Obligation:
         inputs: Bindings,
         outputs: Bindings,
         preserved: Iterable[Register] = (),
+        route: Route = Route(),  # noqa: B008, as it cannot change
     ) -> "Obligation":
         """
         Run ``listing`` on the values of ``inputs``, and compare it with ``outputs``. The
@@ -267,7 +385,7 @@ class Obligation:
         before = {register: Memory(given)[register].index for register in preserved}
 
         start = len(recorder.steps)
-        memory = listing.run(given, recorder.wire)
+        memory, conditions = _run_path(listing, route, given, recorder)
         got = {register: _final_step(memory, register, "output") for register in outputs}
         after = {register: _final_step(memory, register, "input") for register in before}
         own_end = len(recorder.steps)
@@ -298,23 +416,47 @@ class Obligation:
             for register, step in before.items()
             if after[register] != step
         ]
+        steps = {register: wire.index for register, wire in given.items()}
+        if route.roots:
+            others = _alternatives(spec, recorder, list(steps.values()), comparisons)
+            conditions["alternatives"] = tuple(others)
+        conditions["padding"] += formula.stop - own_end
         return cls(
             spec=spec,
             program=Program(tuple(recorder.steps), ()),
-            inputs={register: wire.index for register, wire in given.items()},
+            inputs=steps,
             formula=formula,
             comparisons=tuple(comparisons),
-            padding=formula.stop - own_end,
+            **conditions,
         )
+
+    @property
+    def relations(self) -> list[Relation]:
+        """The equations that bind symbols: the specification's, and then those of the roots."""
+        return [*self.spec.relations, *self.roots]
+
+    @property
+    def nonzero(self) -> list[Condition]:
+        """All that is known not to vanish."""
+        return [*self.spec.nonzero, *self.nonzeros]
+
+    def on_any_path(self) -> "Obligation":
+        """Return the same formula, for all inputs, whatever its tests would find."""
+        return replace(self, zeros=(), nonzeros=(), memory={})
+
+    @cached_property
+    def conditions(self) -> list[int]:
+        """The positions of the steps that say which inputs count."""
+        said = (*self.relations, *self.nonzero, *self.zeros)
+        return self.program.needed([condition.wire.index for condition in said])
 
     @cached_property
     def steps(self) -> list[int]:
         """The positions of the steps that the proof depends on."""
-        spec = self.spec
-        roots = list(self.inputs.values())
-        roots += [relation.wire.index for relation in spec.relations]
-        roots += [condition.wire.index for condition in (*spec.nonzero, *spec.lemmas)]
-        for comparison in self.comparisons:
+        roots = [*self.inputs.values(), *self.conditions]
+        roots += [lemma.wire.index for lemma in self.spec.lemmas]
+        others = [comparison for pair in self.alternatives for side in pair for comparison in side]
+        for comparison in (*self.comparisons, *others):
             roots += [*comparison.got, *comparison.wanted]
         # A formula that divides by zero on the way has failed, even if it drops the quotient.
         roots += [index for index in self.formula if self.program.steps[index].op == "div"]
@@ -342,7 +484,7 @@ class Obligation:
 
     def assumptions(self) -> list[str]:
         """Return in words what a proof of the obligation takes for granted."""
-        assumed = self.spec.assumptions()
+        assumed = self.spec.assumptions() + list(dict.fromkeys(k.label for k in self.roots))
         real = [
             name for name, index in self.symbols.items() if self.program.steps[index].kind == "Fp"
         ]

@@ -4,6 +4,9 @@ Trying an obligation at concrete points of finite fields.
 A *point* gives each symbol of the specification a value, so that its relations hold and nothing
 vanishes that is assumed not to. Free symbols are drawn at random. A bound symbol is a root of its
 relation, and if there is none the draw is thrown away. A *trial* runs the whole obligation there.
+With many roots nearly every draw is thrown away. Then we draw the free symbols from `\mathbb{F}_q`,
+whose elements are all squares in `\mathbb{F}_{q^2}`, and take the roots there. The points of a path
+with equations of its own come from :mod:`~sage_sidh.verify.prover.components`.
 
 A trial that fails is a counterexample. One that succeeds proves nothing, but it is the *witness*
 that the assumptions are consistent and that the outputs are not always `(0 : 0)`.
@@ -30,17 +33,21 @@ This copy of a point is right only in characteristic `2^{61} - 1`::
     'wrong'
 """
 
-import random
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations
+from random import Random
 from typing import Any, Literal, NamedTuple
 
-from sage.all import PolynomialRing, pari
+from sage.all import PolynomialRing
 
 from sage_sidh.program.model import Algebra, Program, apply
 from sage_sidh.program.sample_fields import field_algebra, unforeseeable_primes
-from sage_sidh.verify.prover.obligation import Obligation
+from sage_sidh.verify.prover.components import Components, field_roots
+from sage_sidh.verify.prover.locus import Locus
+from sage_sidh.verify.prover.obligation import Comparison, Obligation
+from sage_sidh.verify.prover.symbolic import SymbolicRun
 from sage_sidh.verify.specs.model import Relation, Specification
 
 #: All are 3 mod 4, so that i generates the quadratic extension.
@@ -66,6 +73,19 @@ class Trial(NamedTuple):
     values: Values
     outcome: Outcome
 
+    @property
+    def is_complex(self) -> bool:
+        """Whether the field is GF(q^2)."""
+        return self.algebra.i is not None
+
+
+class _Field(NamedTuple):
+    """Where a point lies, and whether its free symbols are drawn from GF(q^2) too."""
+
+    q: int
+    is_complex: bool
+    draws_complex: bool
+
 
 def fill(program: Program, indices: Iterable[int], values: Values, algebra: Algebra) -> None:
     """Add to ``values`` the steps at ``indices`` that it lacks."""
@@ -90,23 +110,20 @@ def _roots(
     polynomial = ring(in_unknown[relation.wire.index].numerator())
     if not polynomial:
         return [values[index]]
-    # Sage's own method spends longer on choosing an algorithm than PARI does on the roots.
-    roots = list(map(algebra.constant, pari(polynomial).polrootsmod()))
-    if program.steps[index].kind == "Fp" and algebra.conjugate:
-        roots = [root for root in roots if algebra.conjugate(root) == root]
-    return sorted(roots, key=str)
+    return field_roots(polynomial, algebra, is_real=program.steps[index].kind == "Fp")
 
 
-def _point(spec: Specification, q: int, is_complex: bool, number: int) -> Values | None:
+def _point(spec: Specification, where: _Field, number: int) -> Values | None:
     """Return the point of one draw, or ``None`` if the draw does not meet the assumptions."""
-    algebra, dice = field_algebra(q, is_complex), random.Random(f"{q} {number}")
+    q = where.q
+    algebra, dice = field_algebra(q, where.is_complex), Random(f"{q} {number}")
     field, program = algebra.constant, Program(tuple(spec.recorder.steps), ())
     symbols, values = {}, {}
     for index, step in enumerate(program.steps):
         if step.op == "input":
             symbols[step.value] = index
             values[index] = field(dice.randrange(q))
-            if is_complex and step.kind == "Fp2":
+            if where.draws_complex and step.kind == "Fp2":
                 values[index] += field(dice.randrange(q)) * algebra.i
     nonzero = [condition.wire.index for condition in spec.nonzero]
     try:
@@ -141,62 +158,145 @@ def compare(got: Sequence[Any], wanted: Sequence[Any], projective: bool) -> Outc
     return "right" if all(a * d == b * c for (a, b), (c, d) in pairs) else "wrong"
 
 
-def _outcome(obligation: Obligation, values: Values, algebra: Algebra) -> Outcome | None:
-    """Return how the formula fares, or ``None`` where the specification itself is undefined."""
-    program, comparisons = obligation.program, obligation.comparisons
+def _computes(program: Program, steps: Sequence[int], values: Values, algebra: Algebra) -> bool:
+    """Add some steps to ``values``, and return whether no division by zero stood in the way."""
+    needed = program.needed(steps)
+    if any(program.steps[k].op == "input" and k not in values for k in needed):
+        return False  # It is the root of a quotient that failed.
     try:
-        fill(program, (k for k in obligation.steps if k not in obligation.formula), values, algebra)
+        fill(program, needed, values, algebra)
     except ZeroDivisionError:
-        return None
-    wanted = [[values[k] for k in comparison.wanted] for comparison in comparisons]
-    if any(c.projective and not any(vector) for c, vector in zip(comparisons, wanted)):
-        return None
-    try:
-        fill(program, obligation.steps, values, algebra)
-    except ZeroDivisionError:
-        return "degenerate"
+        return False
+    return True
+
+
+def _takes_path(obligation: Obligation, values: Values, algebra: Algebra, dice: Random) -> bool:
+    """
+    Choose the formula's square roots, and return whether it goes down its path. After a division by
+    zero its tests have no answer, and it has failed on whichever path it was.
+    """
+    program = obligation.program
+    for relation in obligation.roots:
+        symbol, square = (
+            obligation.symbols[relation.symbol],
+            program.steps[relation.wire.index].args[1],
+        )
+        if not _computes(program, [square], values, algebra):
+            continue
+        is_real = program.steps[symbol].kind == "Fp"
+        unknown = _polynomials(algebra.constant).gen()
+        roots = field_roots(unknown**2 - values[square], algebra, is_real)
+        if not roots:
+            return False
+        if values.get(symbol) not in roots:
+            values[symbol] = dice.choice(roots)
+    return all(
+        (not values[wire.index]) == is_zero
+        for conditions, is_zero in ((obligation.zeros, True), (obligation.nonzeros, False))
+        for wire, _ in conditions
+        if _computes(program, [wire.index], values, algebra)
+    )
+
+
+def _worst(comparisons: Sequence[Comparison], values: Values) -> Outcome:
     outcomes = {
-        compare([values[k] for k in comparison.got], vector, comparison.projective)
-        for comparison, vector in zip(comparisons, wanted)
+        compare([values[k] for k in c.got], [values[k] for k in c.wanted], c.projective)
+        for c in comparisons
     }
     if "wrong" in outcomes:
         return "wrong"
     return "degenerate" if "degenerate" in outcomes else "right"
 
 
-def _trials_at(obligation: Obligation, q: int, points: Iterable[Values | None]) -> Iterator[Trial]:
-    """Yield a trial at each point at which the specification is defined."""
-    algebra = field_algebra(q, obligation.is_complex)
-    for point in points:
-        if point is None:
-            continue
-        values = dict(point)
-        if outcome := _outcome(obligation, values, algebra):
-            yield Trial(q, algebra, values, outcome)
-
-
-def trials(obligation: Obligation, q: int) -> Iterator[Trial]:
-    """Yield the obligation at points of the field of characteristic ``q``, always the same ones."""
+def _outcome(
+    obligation: Obligation, values: Values, algebra: Algebra, dice: Random
+) -> Outcome | None:
+    """Return how the formula fares, or ``None`` if the point does not count."""
+    program, comparisons = obligation.program, obligation.comparisons
+    try:
+        fill(program, (k for k in obligation.steps if k not in obligation.formula), values, algebra)
+    except ZeroDivisionError:
+        return None
     spec = obligation.spec
+    if any(values[k.wire.index] for k in spec.relations):
+        return None
+    if not all(values[k.wire.index] for k in spec.nonzero):
+        return None
+    others = [c for alternative in obligation.alternatives for c in alternative.comparisons]
+    if any(c.projective and not any(values[k] for k in c.wanted) for c in (*comparisons, *others)):
+        return None
+    if not _takes_path(obligation, values, algebra, dice):
+        return None
+    if not _computes(program, obligation.steps, values, algebra):
+        return "degenerate"
+    if any(
+        _worst([*conditions, *own], values) == "right"
+        for conditions, own in obligation.alternatives
+    ):
+        return "right"
+    return _worst(comparisons, values)
 
-    def remembered_point(number: int) -> Values | None:
-        """
-        Return a sample point. It depends only on the specification and the key, so it is kept.
-        """
-        key = q, obligation.is_complex, number
-        if key not in spec.samples:
-            spec.samples[key] = _point(spec, *key)
-        return spec.samples[key]
 
-    draws = _DRAWS_IN_A_SMALL_FIELD if q in SMALL_PRIMES else _DRAWS_IN_A_LARGE_FIELD
-    return _trials_at(obligation, q, map(remembered_point, range(draws)))
+def only_drops_quotient(obligation: Obligation, trial: Trial) -> bool:
+    """Return whether a trial divides by zero, and yet has outputs that do not need the quotient."""
+    program, values, algebra = obligation.program, dict(trial.values), trial.algebra
+    outputs = [step for comparison in obligation.comparisons for step in comparison.got]
+    return (
+        not _computes(program, obligation.steps, values, algebra)
+        and _computes(program, [*outputs, *obligation.conditions], values, algebra)
+        and _worst(obligation.comparisons, values) == "right"
+    )
 
 
-def unforeseeable_trials(obligation: Obligation) -> Iterator[Trial]:
+def _components(obligation: Obligation) -> Components | None:
+    """Return the components of the path's locus, unless it has no equation to solve."""
+    if obligation.zeros and "components" not in obligation.memory:
+        obligation.memory["components"] = None
+        with suppress(ZeroDivisionError):
+            locus = Locus(SymbolicRun(obligation, lambda: None, obligation.conditions))
+            obligation.memory["components"] = Components(locus) if locus.equations else None
+    return obligation.memory.get("components")
+
+
+def component_count(obligation: Obligation) -> int:
+    """Return how many components the inputs of a path have. Each is to be sampled."""
+    components = _components(obligation)
+    return len(components.bases) if components else 1
+
+
+def _trials_in(obligation: Obligation, q: int, draws: int, component: int) -> Iterator[Trial]:
+    """Yield trials in GF(q) or, if that has no point or will not do, in GF(q^2)."""
+    spec, components = obligation.spec, _components(obligation)
+    fields = [_Field(q, obligation.is_complex, obligation.is_complex), _Field(q, True, False)]
+    for field in fields[spec.roots_in_extension and not obligation.conjugates :]:
+        algebra, has_points = field_algebra(q, field.is_complex), False
+        for number in range(draws):
+            dice = Random(f"path {q} {number}")
+            if components:
+                point = components.point(component, algebra, dice) if components.bases else None
+            elif q in LARGE_PRIMES + SMALL_PRIMES:  # Many formulas are tried at these points.
+                key = q, field.is_complex, number if field is fields[0] else ~number
+                if key not in spec.samples:
+                    spec.samples[key] = _point(spec, field, number)
+                point = spec.samples[key]
+            else:
+                point = _point(spec, field, number)
+            values = dict(point or {})
+            if point is not None and (outcome := _outcome(obligation, values, algebra, dice)):
+                has_points = True
+                yield Trial(q, algebra, values, outcome)
+        if has_points:
+            return
+
+
+def trials(obligation: Obligation, q: int, component: int = 0) -> Iterator[Trial]:
+    """Yield the obligation at points of the field of characteristic ``q``, always the same ones."""
+    is_quick = q in SMALL_PRIMES or _components(obligation)
+    draws = _DRAWS_IN_A_SMALL_FIELD if is_quick else _DRAWS_IN_A_LARGE_FIELD
+    return _trials_in(obligation, q, draws, component)
+
+
+def unforeseeable_trials(obligation: Obligation, component: int = 0) -> Iterator[Trial]:
     """Yield the obligation at points of fields that depend on every step of its program."""
     for q in unforeseeable_primes(obligation.program, _UNFORESEEABLE_FIELDS):
-        points = (
-            _point(obligation.spec, q, obligation.is_complex, number)
-            for number in range(_DRAWS_IN_A_SMALL_FIELD)
-        )
-        yield from _trials_at(obligation, q, points)
+        yield from _trials_in(obligation, q, _DRAWS_IN_A_SMALL_FIELD, component)

@@ -13,6 +13,9 @@ Take the numerator of each divisor, and of one coordinate of each projective out
 that it shares with an expression which is assumed not to vanish, and factor the rest. The list may
 name a point at which the formula is in fact right. It never leaves out one at which it fails.
 
+On a path, what its tests have found counts among the assumptions, and a factor is dropped if it
+cannot vanish on the locus.
+
 EXAMPLES:
 
 Scaling a point by `3(X - Z)` changes nothing, unless that is zero::
@@ -26,12 +29,13 @@ Scaling a point by `3(X - Z)` changes nothing, unless that is zero::
 
 import hashlib
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sage_sidh.verify.prover.locus import Locus
 from sage_sidh.verify.prover.obligation import Comparison
-from sage_sidh.verify.prover.symbolic import Divisor, SymbolicRun, content
+from sage_sidh.verify.prover.symbolic import Divisor, SymbolicRun, content, prime_factors
+from sage_sidh.verify.specs.model import Condition
 
 #: A factor with more terms is called by the name of a given value, if it divides one.
 _SHORT_TERMS = 5
@@ -39,13 +43,6 @@ _SHORT_TERMS = 5
 _PRINTED_TERMS = 30
 #: A longer polynomial is listed whole, because factoring it could take longer than the proof.
 _FACTORED_TERMS = 300
-_TRIAL_DIVISION_BOUND = 2**16
-
-
-@lru_cache(maxsize=256)
-def _prime_factors(n: Any) -> list[int]:
-    """Return the small prime factors of an integer of Sage's, and what is left."""
-    return [int(q) for q, _ in n.factor(limit=_TRIAL_DIVISION_BOUND)]
 
 
 class SideConditions:
@@ -54,7 +51,7 @@ class SideConditions:
     at a point where the formula is right.
     """
 
-    def __init__(self, run: SymbolicRun, witness: Mapping[int, Any]) -> None:
+    def __init__(self, run: SymbolicRun, witness: Mapping[int, Any], locus: Locus | None) -> None:
         """
         Collect where an identity of rational functions says nothing of the values: where a divisor
         vanishes, and where a projective output is the zero vector.
@@ -63,26 +60,34 @@ class SideConditions:
         self._primes = {2}  # Montgomery curves, and the parts of an element, need 1/2.
         #: Equations, in words, outside of whose solutions the formula is right.
         self.degenerate: list[str] = []
-        self._nonzero = self._assumed_nonzero()
-
         obligation = run.obligation
+        # Where a relation could not be solved, it is not known which path is taken either.
+        self._nonzero, self._locus = self._assumed_nonzero(obligation.spec.nonzero), None
+        for divisor in run.divisors:
+            self._exclude_zeros(divisor)
+
+        self._nonzero += self._assumed_nonzero(obligation.nonzeros)
+        self._locus = locus if locus and locus.equations else None
         steps = [obligation.program.steps[index] for index in obligation.steps]
         divisors = sorted({step.args[1] for step in steps if step.op == "div"})
-        for divisor in run.divisors + [Divisor(run.values[k], "a divisor") for k in divisors]:
-            self._exclude_zeros(divisor)
-        for comparison in obligation.comparisons:
+        for step in divisors:
+            self._exclude_zeros(Divisor(run.values[step], "a divisor"))
+        others = [k for alternative in obligation.alternatives for k in alternative.comparisons]
+        for comparison in (*obligation.comparisons, *others):
             if comparison.projective:
                 self._exclude_zero_vectors(comparison, witness)
+        self.degenerate = list(dict.fromkeys(self.degenerate))
+        self._primes |= locus.primes if locus else set()
 
     @property
     def excluded_characteristics(self) -> list[int]:
         """The primes in which the proof says nothing. A huge cofactor is listed unfactored."""
         return sorted(self._primes)
 
-    def _assumed_nonzero(self) -> list[Any]:
+    def _assumed_nonzero(self, conditions: Sequence[Condition]) -> list[Any]:
         """Return polynomials that vanish at no point which meets the assumptions."""
         run, polynomials = self._run, []
-        for condition in run.obligation.spec.nonzero:
+        for condition in conditions:
             value = run.values[condition.wire.index]
             top = run.numerator(value)
             polynomials += [top, run.reduced(top), run.reduced(top**2)]
@@ -93,7 +98,7 @@ class SideConditions:
         """Exclude the primes modulo which ``value`` is identically zero or infinite."""
         if value:
             scale = content(self._run.numerator(value)) / content(self._run.denominator(value))
-            self._primes.update(_prime_factors(scale.numerator() * scale.denominator()))
+            self._primes.update(prime_factors(scale.numerator() * scale.denominator()))
 
     def _without_nonzero_factors(self, polynomial: Any) -> Any:
         """Divide out what divides a polynomial that does not vanish, and so cannot vanish."""
@@ -121,7 +126,7 @@ class SideConditions:
             if multiple and self._unexplained(multiple).is_constant():
                 self._exclude_primes_of(multiple)
                 return True
-        return False
+        return bool(self._locus and self._locus.contradiction([factor]))
 
     def _in_words(self, factor: Any, origin: str) -> str:
         """Return the equation ``factor = 0``, or a description that tells it from any other."""
@@ -159,22 +164,58 @@ class SideConditions:
                 if condition not in self.degenerate:
                     self.degenerate.append(condition)
 
+    def _degree(self, *values: Any) -> int:
+        """Return the degree of the factors that no assumption covers."""
+        return sum(self._unexplained(value).degree() for value in values)
+
+    def _is_never_zero(self, steps: Sequence[int]) -> bool:
+        """Return whether the path's equations show that these values do not vanish together."""
+        polynomials = [self._run.numerator(self._run.values[step]) for step in steps]
+        return bool(self._locus and self._locus.contradiction(polynomials))
+
     def _exclude_zero_vectors(self, comparison: Comparison, witness: Mapping[int, Any]) -> None:
         """
         List where a projective output may be the zero vector. All minors vanish, so it is a
         non-zero multiple of the wanted one wherever both are non-zero in some one coordinate.
         """
         values = self._run.values
-
-        def exceptions_degree(k: int) -> int:
-            """Return the degree of the factors of coordinate ``k`` that no assumption covers."""
-            pair = values[comparison.got[k]], values[comparison.wanted[k]]
-            return sum(self._unexplained(value).degree() for value in pair)
-
+        pairs = [(values[a], values[b]) for a, b in zip(comparison.got, comparison.wanted)]
         usable = [k for k, step in enumerate(comparison.got) if witness[step]][::-1]
         # The last coordinate is usually a denominator, which the assumptions already cover.
-        best = (
-            usable[0] if exceptions_degree(usable[0]) == 0 else min(usable, key=exceptions_degree)
-        )
-        for step in (comparison.got[best], comparison.wanted[best]):
-            self._exclude_zeros(Divisor(values[step], f"the output {comparison.names[best]}"))
+        best = usable[0]
+        if self._degree(*pairs[best]):
+            if self._is_never_zero(comparison.got) and self._is_never_zero(comparison.wanted):
+                return
+            best = min(usable, key=lambda k: self._degree(*pairs[k]))
+            is_affine = any(not self._degree(pairs[k][1]) for k in usable)
+            if not is_affine and self._exclude_common_factor(comparison, pairs, usable):
+                return
+        for value in pairs[best]:
+            if not value:
+                self.degenerate.append(f"the specification has 0 for {comparison.names[best]}")
+            self._exclude_zeros(Divisor(value, f"the output {comparison.names[best]}"))
+
+    def _exclude_common_factor(
+        self, comparison: Comparison, pairs: Sequence[tuple[Any, Any]], usable: Sequence[int]
+    ) -> bool:
+        r"""
+        In a theta model any one coordinate may well vanish. If the output is `\lambda` times the
+        wanted vector, list only where `\lambda` or that whole vector does, and return ``True``.
+        """
+        run = self._run
+
+        def reduced(value: Any) -> Any:
+            return run.reduced(run.numerator(value)) / run.denominator(value)
+
+        chosen = [pairs[k] for k in usable if reduced(pairs[k][1])]
+        ratios = [got / wanted for got, wanted in chosen]
+        ratios += [reduced(got) / reduced(wanted) for got, wanted in chosen]
+        for ratio in sorted(ratios, key=self._degree)[:1]:
+            if all(run.vanishes(got - ratio * wanted) for got, wanted in pairs):
+                point = f"({' : '.join(comparison.names)})"
+                self._exclude_zeros(Divisor(ratio, f"the output {point}"))
+                self.degenerate.append(f"the specification has only zeros for {point}")
+                for _, wanted in pairs:
+                    self._exclude_primes_of(wanted)
+                return True
+        return False

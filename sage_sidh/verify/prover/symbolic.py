@@ -31,19 +31,19 @@ relation::
     sage: from sage_sidh.readers.text import read_text_program
     sage: from sage_sidh.verify.prover.obligation import Obligation, bindings
     sage: from sage_sidh.verify.specs import specification
+    sage: from sage_sidh.verify.prover.goals import Goals
     sage: from sage_sidh.verify.prover.symbolic import SymbolicRun
     sage: def holds(text):
     ....:     listing, spec = read_text_program(text), specification("cyclo.square")
     ....:     obligation = Obligation.of(listing, spec, bindings("x=re"), bindings("u=re"))
-    ....:     return SymbolicRun(obligation, lambda: None).is_identity()
+    ....:     return Goals(SymbolicRun(obligation, lambda: None)).all_vanish()
     sage: holds("u = 2*x^2 - 1"), holds("u = 2*x^2 + 1")
     (True, False)
 """
 
 import math
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import combinations
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from sage.all import QQ, PolynomialRing
@@ -52,6 +52,8 @@ from sage.rings.fraction_field_element import FractionFieldElement
 from sage_sidh.program.model import Algebra, apply
 from sage_sidh.verify.prover.obligation import Obligation
 from sage_sidh.verify.specs.model import Relation
+
+_TRIAL_DIVISION_BOUND = 2**16
 
 
 class Divisor(NamedTuple):
@@ -93,6 +95,12 @@ def content(polynomial: Any) -> Any:
     return QQ(top) / math.lcm(*(c.denominator() for c in coefficients))
 
 
+@lru_cache(maxsize=256)
+def prime_factors(n: Any) -> list[int]:
+    """Return the small prime factors of an integer of Sage's, and what is left."""
+    return [int(q) for q, _ in n.factor(limit=_TRIAL_DIVISION_BOUND)]
+
+
 def _with_monic_denominator(value: Any) -> Any:
     """
     Return the same rational function. Sage cancels no constant between a numerator and its
@@ -119,11 +127,13 @@ def _conjugate_name(symbol: str) -> str:
 class SymbolicRun:
     """An obligation's steps as rational functions. ``tick`` is called often, and may raise."""
 
-    def __init__(self, obligation: Obligation, tick: Callable[[], None]) -> None:
+    def __init__(
+        self, obligation: Obligation, tick: Callable[[], None], steps: Sequence[int] | None = None
+    ) -> None:
         """
         Give each symbol a variable, and another for its conjugate if that is needed. Then impose
-        the relations, and run the steps on those variables. The values are thus those at a generic
-        point, of which each concrete one is a specialisation.
+        the relations, and run the ``steps``, by default all, on those variables. The values are
+        thus those at a generic point, of which each concrete one is a specialisation.
         """
         self.obligation = obligation
         self.tick = tick
@@ -145,17 +155,33 @@ class SymbolicRun:
         self._others: list[_Equation] = []
         #: What solving and dividing by the relations assumes not to vanish.
         self.divisors: list[Divisor] = []
-        self._symbols = {index: self._variables[name] for name, index in obligation.symbols.items()}
-        for relation in obligation.spec.relations:
+        #: The value of each symbol, by its step: a variable, or the solution of its relation.
+        self.symbols = {index: self._variables[name] for name, index in obligation.symbols.items()}
+        for relation in obligation.relations:
             self._impose(relation)
-        self.values = self._run(obligation.steps)
+        self.values = self._run(obligation.steps if steps is None else steps)
+
+    @property
+    def relations(self) -> list[Any]:
+        """The relations that were not solved, as polynomials."""
+        return [*self._monic, *(equation.polynomial for equation in self._others)]
+
+    def partners(self) -> dict[int, int]:
+        """Return the position of each variable that has a conjugate, with that of the conjugate."""
+        position = self.names.index
+        return {position(name): position(_conjugate_name(name)) for name in self._paired}
+
+    def is_real(self, position: int) -> bool:
+        """Return whether a variable stands for an element of GF(p)."""
+        step = self.obligation.symbols.get(self.names[position])
+        return step is not None and self.obligation.program.steps[step].kind == "Fp"
 
     def _variable_names(self) -> list[str]:
         """
         Return the variables, with later bound symbols first. In lexicographic order each relation
         then leads with a power of its own symbol.
         """
-        bound = [relation.symbol for relation in reversed(self.obligation.spec.relations)]
+        bound = [relation.symbol for relation in reversed(self.obligation.relations)]
         names = []
         for symbol in dict.fromkeys([*bound, *self.obligation.symbols]):
             names.append(symbol)
@@ -185,9 +211,9 @@ class SymbolicRun:
         """Return the polynomial that goes with :meth:`numerator`."""
         return value.denominator() if isinstance(value, FractionFieldElement) else self.ring.one()
 
-    def _run(self, indices: list[int]) -> dict[int, Any]:
+    def _run(self, indices: Sequence[int]) -> dict[int, Any]:
         """Return the steps at ``indices``, with the symbols that are solved so far replaced."""
-        values = dict(self._symbols)
+        values = dict(self.symbols)
         for index in indices:
             if index not in values:
                 self.tick()
@@ -206,7 +232,7 @@ class SymbolicRun:
         leading = polynomial.coefficient({variable: degree})
         self.divisors.append(Divisor(leading, f"the equation for {symbol}"))
         if degree == 1:
-            self._symbols[self.obligation.symbols[symbol]] = variable - polynomial / leading
+            self.symbols[self.obligation.symbols[symbol]] = variable - polynomial / leading
             return
         # Dividing by the relation keeps integer coefficients, but for the primes of this number.
         self.divisors.append(Divisor(self.ring(polynomial.lc() / content(polynomial)), ""))
@@ -223,7 +249,7 @@ class SymbolicRun:
         """Return the remainder by the monic relations, which has the same value where they hold."""
         return polynomial.reduce(self._monic) if self._monic else polynomial
 
-    def _vanishes(self, value: Any) -> bool:
+    def vanishes(self, value: Any) -> bool:
         """Return whether division by the relations leaves nothing of the numerator of ``value``."""
         self.tick()
         rest = self.reduced(self.numerator(value))
@@ -237,20 +263,21 @@ class SymbolicRun:
             return True
         return not self.reduced(_pseudo_remainder(rest, polynomial, variable))
 
-    def _differences(self) -> Iterator[Any]:
-        """Yield all that must vanish: lemmas, differences, and minors of projective outputs."""
-        for lemma in self.obligation.spec.lemmas:
-            yield self.values[lemma.wire.index]
-        for comparison in self.obligation.comparisons:
-            pairs = [
-                (self.values[got], self.values[wanted])
-                for got, wanted in zip(comparison.got, comparison.wanted)
-            ]
-            if comparison.projective:
-                yield from (a * d - b * c for (a, b), (c, d) in combinations(pairs, 2))
-            else:
-                yield from (got - wanted for got, wanted in pairs)
-
-    def is_identity(self) -> bool:
-        """Return whether every difference is shown to vanish."""
-        return all(map(self._vanishes, self._differences()))
+    def is_square(self, value: Any) -> bool:
+        r"""
+        Return whether ``value`` is seen to be a square in `\mathbb{F}_{p^2}`: a constant, times a
+        square, times some of the values `f` in the specification's relations `y^2 = f`.
+        """
+        polynomial = self.numerator(value) * self.denominator(value)
+        roots = {self._variables[relation.symbol] for relation in self.obligation.roots}
+        squares = [f.lt() - f for f in self._monic if f.lt().is_square() and f.lt().degree() == 2]
+        squares = [f for f in squares if not f.is_constant()]
+        squares = [f for f in squares if not any(k**2 - f in self._monic for k in roots)]
+        for form in (polynomial, self.reduced(polynomial)):
+            odd = math.prod((f for f, e in form.factor() if e % 2), start=1) if form else 1
+            for square in squares:
+                if square.divides(self.ring(odd)):
+                    odd //= square
+            if self.ring(odd).is_constant():
+                return True
+        return False

@@ -11,6 +11,7 @@ from sage_sidh.verify.prover.certificate import certificate
 from sage_sidh.verify.prover.decision import decide
 from sage_sidh.verify.prover.evidence import describe
 from sage_sidh.verify.prover.finding import Finding
+from sage_sidh.verify.prover.goals import Goals
 from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.prover.obligation import Obligation, bindings
 from sage_sidh.verify.prover.sampling import LARGE_PRIMES, trials
@@ -52,7 +53,7 @@ def test_a_solved_symbol_is_not_its_own_conjugate(spec):
     write = Writer(spec)
     difference = write("sub", write("conj", write.inputs[0]), write.inputs[0])
     obligation = write.vanishes(invisible_in_the_fixed_fields(write, difference))
-    assert not SymbolicRun(obligation, lambda: None).is_identity()
+    assert not Goals(SymbolicRun(obligation, lambda: None)).all_vanish()
     assert decide(obligation, Deadline(30)).verdict == "refuted"
 
 
@@ -68,7 +69,7 @@ def test_the_conjugate_of_a_relation_holds():
 
 @pytest.mark.parametrize("spec", SITUATIONS)
 def test_a_slip_in_the_symbolic_prover_does_no_harm(spec, monkeypatch):
-    monkeypatch.setattr(SymbolicRun, "is_identity", lambda self: True)
+    monkeypatch.setattr(Goals, "all_vanish", lambda self: True)
     write = Writer(spec)
     obligation = write.vanishes(invisible_in_the_fixed_fields(write, write.inputs[0]))
     assert decide(obligation, Deadline(30)).verdict == "refuted"
@@ -120,7 +121,7 @@ def test_the_prover_and_gp_agree_on_random_programs(spec, tmp_path):
         script = certificate("random", [(obligation, Finding("proved", witness=witness))])
         (tmp_path / "random.gp").write_text(script)
         assert gp_accepts(tmp_path / "random.gp") == (verdicts[-1] == "proved"), (tree, other)
-        is_identity = SymbolicRun(obligation, lambda: None).is_identity()
+        is_identity = Goals(SymbolicRun(obligation, lambda: None)).all_vanish()
         assert is_identity == (verdicts[-1] == "proved"), (tree, other)
     assert set(verdicts) == {"proved", "refuted"}
 
