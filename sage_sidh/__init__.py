@@ -17,6 +17,7 @@ __version__ = VERSION
 # Type checkers read the imports, and Python reads the table. A test keeps the two alike.
 if TYPE_CHECKING:
     from sage_sidh._support.errors import InputError as InputError
+    from sage_sidh.emitter.files import emit as emit
     from sage_sidh.params.generate import generate as generate
     from sage_sidh.params.parameters import Parameters as Parameters
     from sage_sidh.params.search.find import find_primes as find_primes
@@ -36,6 +37,7 @@ else:
         "derive": "verify.derive",
         "prove": "verify.user_code.prove",
         "prove_manifest": "verify.user_code.manifest",
+        "emit": "emitter.files",
         "check": "verify.check",
         "recheck": "verify.recheck",
     }

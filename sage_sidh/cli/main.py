@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from sage_sidh._support.errors import InputError, WorkerError
-from sage_sidh.cli import audit, check, derive, kat, params, primes, prove, recheck
+from sage_sidh.cli import audit, check, derive, emit, kat, params, primes, prove, recheck
 from sage_sidh.cli.terminal import BAD_INPUT, FAILED, INTERRUPTED
 from sage_sidh.version import VERSION
 
@@ -39,6 +39,7 @@ for command in (
     audit.tables,
     check.check,
     derive.derive,
+    emit.emit,
     kat.kat,
     params.params,
     primes.primes,

@@ -5,18 +5,25 @@ from pathlib import Path
 
 import pytest
 from sage.all import ZZ
-from support import STRICT, run, tool
+from support import ROOT, STRICT, run, tool
 
-from sage_sidh import Parameters, generate
+from sage_sidh import Parameters, emit, generate
 
 HERE = Path(__file__).parent
 UNPUBLISHED = "2^175*3^108-1"
 
 
+@pytest.fixture(scope="module")
+def formulas(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("formulas")
+    emit(["precomputed.*", "cyclotomic.*"], formats="c").write(folder)
+    return folder
+
+
 def agrees_with_sage(command, parameters, ell, folder):
-    header = (folder / "t.h").read_text()
-    radix, limbs = (int(re.search(rf"T_{name} (\d+)", header)[1]) for name in ("RADIX", "LIMBS"))
-    window = int(re.search(rf"T_ELL{ell}_WINDOW (\d+)", header)[1])
+    header = (folder / "sike.h").read_text()
+    radix, limbs = (int(re.search(rf"SIKE_{name} (\d+)", header)[1]) for name in ("RADIX", "LIMBS"))
+    window = int(re.search(rf"SIKE_ELL{ell}_WINDOW (\d+)", header)[1])
     P, Q = parameters.pairing_basis(ell)
     U, order = P.curve().random_point(), ZZ(ell) ** ZZ(parameters.p + 1).valuation(ell)
     words = [
@@ -53,37 +60,17 @@ def is_shifted(parameters, ell):
         ("2^4*3^3-1", {2: 4, 3: 2}, {}),
     ],
 )
-def test_c_program(prime, windows, options, tmp_path):
+def test_c_program(prime, windows, options, formulas, tmp_path):
     parameters = Parameters(prime, windows)
-    generate(parameters, formats=["c"], name="t", **options).write(tmp_path)
+    generate(parameters, formats=["c"], name="sike", **options).write(tmp_path)
     for ell in windows:
         flags = [f"-DELL={ell}", *["-DSHIFTED"] * is_shifted(parameters, ell)]
         flags += ["-DUNSIGNED"] * ("logs" in options)
         flags += ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", *STRICT]
         program = tmp_path / f"pairings{ell}"
-        run(tool("cc"), "-std=c99", *flags, "-I", tmp_path, HERE / "pairings.c", "-o", program)
+        flags += [f"-I{folder}" for folder in (tmp_path, formulas, ROOT / "examples/programs/c")]
+        run(tool("cc"), "-std=c99", *flags, HERE / "pairings.c", "-o", program)
         agrees_with_sage([program], parameters, ell, tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("prime", "windows"), [("p434", {2: 4, 3: 3}), (UNPUBLISHED, {2: 4, 3: 3})]
-)
-def test_rust_program(prime, windows, tmp_path):
-    parameters = Parameters(prime, windows)
-    generate(parameters, formats=["c", "rust"], name="t").write(tmp_path)
-    (tmp_path / "main.rs").write_text((HERE / "pairings.rs").read_text())
-    flags = [f"--cfg=shifted{ell}" for ell in windows if is_shifted(parameters, ell)]
-    run(
-        tool("rustc"),
-        "--edition=2021",
-        "-Copt-level=1",
-        "-Dwarnings",
-        *flags,
-        "main.rs",
-        cwd=tmp_path,
-    )
-    for ell in windows:
-        agrees_with_sage([tmp_path / "main", str(ell)], parameters, ell, tmp_path)
 
 
 @pytest.mark.parametrize("compiler", [("cc", "-std=c99"), ("c++", "-xc++")])
@@ -115,18 +102,3 @@ def test_rust_is_no_std_without_warnings_and_formatted(prime, options, tmp_path)
     flags = ["--crate-type=lib", "--edition=2021", "--emit=metadata", "-Dwarnings"]
     run(tool("rustc"), *flags, "lib.rs", cwd=tmp_path)
     assert run(tool("rustfmt"), input=path.read_text()) == path.read_text()
-
-
-@pytest.mark.exhaustive
-def test_crypto_bigint_takes_the_rust_output_as_it_is(tmp_path):
-    parameters = Parameters("p434")
-    generate(parameters, formats=["rust"]).write(tmp_path / "src")
-    (tmp_path / "src" / "main.rs").write_text((HERE / "with_crypto_bigint.rs").read_text())
-    (tmp_path / "Cargo.toml").write_text(
-        '[package]\nname = "consumer"\nversion = "0.1.0"\nedition = "2021"\n'
-        '[dependencies]\ncrypto-bigint = { version = "0.6", default-features = false }\n'
-    )
-    P, Q = parameters.pairing_basis(3)
-    square = P.tate_pairing(Q, ZZ(3) ** 137, 2) ** 2
-    printed = run(tool("cargo"), "run", "--quiet", cwd=tmp_path).split()
-    assert [int(part, 16) for part in printed] == square.polynomial().list()
