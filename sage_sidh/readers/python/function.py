@@ -184,7 +184,7 @@ def _cross_checked(call: PythonCall, trace: _Trace) -> list[str]:
         )
 
     assumed = [
-        "the function does the same on every call and in every field",
+        "the function does the same on every call, in every field and on every type of element",
         "each input is a field element, also where its value is an integer",
     ]
     if not all(ran):

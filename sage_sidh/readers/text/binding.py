@@ -148,6 +148,10 @@ def read_text_formula(
             if register not in visible:
                 raise unseen_by_caller(register.name, [other.name for other in visible])
         written = {step.target for step in program.listing}
+        if not program.wrapper and (own := sorted(map(str, formula.private_inputs & written))):
+            formula.assumptions.append(
+                f"the text is the body of a function, which has its own copy of {', '.join(own)}"
+            )
         for register in filter(_is_member, visible):
             if register in written and register not in given and register not in results:
                 formula.watched[register.name] = True

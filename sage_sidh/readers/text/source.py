@@ -42,6 +42,8 @@ class Source:
         #: Whether a carriage return stands alone. Not every language ends a line there.
         self.has_stray_return = bool(re.search(r"\r(?![\r\n])", text))
         self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        #: Whether a form feed or the like stands before a line's text.
+        self.has_odd_indent = bool(re.search(rf"[{_ODD_BREAKS}][ \t]*+\S", self.text))
         self._blank_odd_breaks()
         code = _POSSIBLE_COMMENT.sub(" ", self.text)
         # An exponent in braces proves nothing: GP reads x^{2} too.

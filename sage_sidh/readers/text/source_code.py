@@ -50,6 +50,8 @@ _LANGUAGES = {".py": _PYTHON, ".sage": _SAGE, ".gp": _GP}
 _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
 
 _GP_FUNCTIONS = {"O", *vars(Pari_auto)}
+#: In GP, ``x'`` is a derivative, ``P.x`` a call, and a vector has no entry 0.
+_GP_VARIABLE = re.compile(r"[A-Za-z]\w*(\[[1-9][0-9]*\])*", re.ASCII)
 _GP_RETURN = "in GP, return needs round brackets around all of it: return(x), return([X, Z])"
 _SAGE_LITERAL = re.compile(r"Integer|_sage_const_\w+")
 
@@ -94,7 +96,7 @@ def _fault_in_gp(statement: Statement) -> str:
     """Return what in a statement GP alone would read otherwise, if anything."""
     tokens = statement.tokens
     for name in (token.text for token in tokens if token.kind is Kind.NAME):
-        if re.search(r"\.|->", name):
+        if not _GP_VARIABLE.fullmatch(name):
             return f"in GP, {name} is no variable of its own"
         if name in _GP_FUNCTIONS:
             return f"in GP, {name} is a built-in function and no variable"
@@ -115,6 +117,8 @@ def _fault(statement: Statement, language: _Language, text: str) -> str:
         written = text[token.start : token.end]
         if token.kind is Kind.SIGN and written not in {*_COMMON_SIGNS, *language.signs}:
             return f"{written} does not mean in {language.name} what it does in a paper; {_RENAME}"
+        if token.kind is Kind.NUMBER and "_" in written and language in (_GP, _MAGMA):
+            return f"{written} is no number in {language.name}"
     if _PUNCTUATION.match(text, statement.tokens[-1].end):
         return "a program does not end a statement with a comma or a full stop"
     if _is_cut_short(statement, language, text):
@@ -153,6 +157,10 @@ def _check_whole_text(source: Source, language: _Language) -> None:
         raise InputError(
             "a carriage return alone may or may not end a line; use one kind of line end"
         )
+    if source.has_odd_indent and language in (_PYTHON, _SAGE):
+        raise InputError("a form feed before a statement changes its indentation; remove it")
+    if language is _GP and re.search(r"(?m)(?<!\\)\\[ \t]+$", source.text):
+        raise InputError("in GP, no space may follow the backslash that joins two lines")
     if language is _GP and "/*/" in source.text:
         raise InputError("in GP, /*/ is a whole comment; write /* /")
     if language is _SAGE and (names := sorted(filter(_SAGE_LITERAL.fullmatch, source.words))):

@@ -37,6 +37,11 @@ def test_a_header_is_found_wherever_its_lines_break(tmp_path, name, text):
         ("f.gp", "(U, V) = (X, Z); return([U, V])", "only as"),
         ("f.gp", "return (X)*1, Z", "around all of it"),
         ("f.gp", "return (X, Z)", "around all of it"),
+        ("f.gp", "X' = X; return([X', Z])", "no variable"),
+        ("f.gp", "t[0] = X; return([t[0], Z])", "no variable"),
+        ("f.gp", "return([1_0*X, 10*Z])", "no number"),
+        ("f.gp", "U = \\ \nX; return([U, Z])", "no space"),
+        ("f.py", "def f(X, Z):\n    U = X\n   \fU = Z\n    return U, Z", "form feed"),
         ("f.gp", "gamma = X; return([gamma, Z])", "built-in function"),
         ("f.py", 'def f(X, Z) -> ": return X, Z #": return Z, X', "line 1"),
         ("f.sage", "from operator import neg as Integer\ndef f(X, Z): return X*1, Z", "Integer"),
@@ -72,3 +77,8 @@ def test_a_fraction_in_sage_is_an_assumption(tmp_path):
 def test_a_return_that_gp_would_cut_short_is_an_assumption():
     assumptions = prove("return (X)/Z", "xmul:1", "X, Z", "x").finding.assumptions
     assert any("is not GP" in line for line in assumptions)
+
+
+def test_a_text_without_a_header_is_said_to_own_the_inputs_that_it_overwrites():
+    assumptions = prove("X = 2*X; return X, 2*Z", "xmul:1", "X, Z", "X, Z").finding.assumptions
+    assert "the text is the body of a function, which has its own copy of X" in assumptions
