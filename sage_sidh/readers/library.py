@@ -248,6 +248,8 @@ def _primitive(signature: str, body: str, kind: str, true_value: int | None) -> 
     strangers = {n.rstrip("'") for n in names} - {*parameters, "i"}
     if strangers or (equals and target.strip() not in parameters):
         raise InputError(f"the meaning of {name} uses a name that is not one of its parameters")
+    if kind == "fp" and "i" in set(names) - set(parameters):
+        raise InputError(f"the meaning of {name} uses i, which is not in GF(p)")
     if choice and (choice.mask not in integers or choice.mask in (*names, *primitive.writes)):
         raise InputError(f"the mask of {name} must be an integer parameter, as in (a, b, c: u32)")
     return primitive

@@ -11,6 +11,9 @@ from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.module import Function, LinkedProgram, Module
 from sage_sidh.readers.llvm.values import Byte
 
+#: What is assumed of a file that stands alone, for which we invent the size of an element.
+NO_LITERAL_SIZE = "no number in the code stands for the size of an element"
+
 
 class Build(ABC):
     """One way of compiling the user's ``file``."""

@@ -18,7 +18,7 @@ from pathlib import Path
 from sage_sidh._support.errors import InputError, unknown
 from sage_sidh._support.files import read_text
 from sage_sidh.readers.library import Library
-from sage_sidh.readers.llvm.build import Build
+from sage_sidh.readers.llvm.build import NO_LITERAL_SIZE, Build
 from sage_sidh.readers.llvm.c_order import Structs, Unspecified, check_function
 from sage_sidh.readers.llvm.clang import Clang, include_line, producer
 from sage_sidh.readers.llvm.compiler import CompileError
@@ -34,6 +34,9 @@ from sage_sidh.readers.text import MAX_SOURCE_BYTES
 #: The limbs of an element in the prelude, and in a second prelude that must give the same result.
 _WORDS, _OTHER_WORDS = 3, 37
 _MAX_MISSING_HEADERS = 20
+#: How the IR marks a function that C declares ``pure`` or ``const``, in newer and older clangs.
+_PURE_GROUP = re.compile(r"(?m)^attributes (#\d+) = .* (memory\((?:none|read)\)|readnone|readonly)")
+_HEADER = re.compile(r"(?m)^de(?:clare|fine) [^@\n]*@(\w+)\((.*)\) [^#\n]*(#\d+)")
 #: Where the missing headers are put. It is deep enough for a name such as ``../../field.h``.
 _STAND_INS = "missing/a/b/c/d"
 _EXPANDED = (
@@ -121,6 +124,16 @@ def c_build(file: Path, library: Library, options: BuildOptions) -> "CBuild":
     )
     build.check_included([header for header in given_headers if includers(header)])
     return build
+
+
+def _false_purity(module: Module, machine: Machine) -> Iterator[tuple[str, str]]:
+    """Yield each function that is falsely ``pure`` or ``const``, so that a call may be dropped."""
+    groups = dict(_PURE_GROUP.findall(module.text))
+    for name, parameters, group in _HEADER.findall(module.text) if groups else ():
+        if group in groups and name in machine.writers:
+            yield name, "is declared pure, but has a side effect"
+        elif "none" in groups.get(group, "") and "ptr" in parameters and name in machine.called():
+            yield name, "is declared const, so it may not read through its pointers"
 
 
 class CBuild(Build):
@@ -269,6 +282,10 @@ class CBuild(Build):
 
     def check_run(self, machine: Machine) -> None:
         """Refuse a function that was run, if another compiler may run it otherwise."""
+        for module in self.program.modules:
+            for name, fault in _false_purity(module, machine):
+                lines = self.debug_info(module).lines(module.descriptions[name])
+                raise InputError(f"{machine.hooks.describe(lines)}: {name} {fault}")
         structs = {k: self._check(k, machine) for k in machine.entered}
         cast = {name for found in structs.values() for name in found.cast}
         for function, found in structs.items():
@@ -339,8 +356,14 @@ class CBuild(Build):
             )
         units = "; ".join(f"{', '.join(names)} with {flags}" for flags, names in by_flags.items())
         found = [f"the build is that of {producer(first)} for {first.target}: {units}"]
+        if left_out := {flag: None for unit in self.units.values() for flag in unit.flags.left_out}:
+            found.append(
+                f"no code depends on a macro that is defined by {' '.join(left_out)}, "
+                "which the compilation database has and this build does not"
+            )
         if any(unit.words for unit in self.units.values()):
             found.append("the types and prototypes are as the library file gives them")
+            found.append(NO_LITERAL_SIZE)
         alone = [module for module, unit in self.units.items() if unit.words]
         if unread := [name for name in self._names if any(k.function(name) for k in alone)]:
             found.append(f"the source's own definition is not what counts for {', '.join(unread)}")

@@ -262,8 +262,6 @@ def check_function(
         if len(bodies) != 1:
             raise Unspecified(f"the compiler gave no syntax tree for {name}")
         parts = {child["kind"]: child for child in _children(bodies[0])}
-        if parts.keys() & {"ConstAttr", "PureAttr"} and name not in harmless:
-            raise Unspecified(f"{name} is declared pure, but has a side effect", _line(bodies[0]))
         if "RestrictAttr" in parts:
             raise Unspecified(
                 f"{name} is declared to allocate, which is not read", _line(bodies[0])

@@ -21,11 +21,16 @@ from pathlib import Path
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.files import read_text
 
-_FLAG = re.compile(r"(-[DUI]|-isystem|-iquote|-std=)(.*)", re.DOTALL)
+_FLAG = re.compile(r"(-[DUI]|-isystem|-iquote|-idirafter|--?std=)(.*)", re.DOTALL)
 #: Flags that we do not pass on, and without which the source would mean something else.
 _MEANINGFUL = re.compile(
-    r"@|--?(include|imacros|define-macro|undefine-macro)|-Xpreprocessor|-Wp,-[DUI](?!_FORTIFY)"
+    r"@|--?(include|imacros|define-macro|undefine-macro)|-Xpreprocessor"
+    r"|-Wp(,.*)?,-(include|imacros|[DUI](?!_FORTIFY))"
     r"|-m(16|x?32)$|-f(unsigned-(char|bitfields)|no-signed-char|short-enums|pack-struct)"
+)
+#: Flags that we do not pass on either, and that a source sees only by macros such as ``__BMI2__``.
+_DEFINING = re.compile(
+    r"-(m[\w=.,+-]+|O\w*|fopenmp|pthread|f(PI[CE]|pi[ce])|ffast-math|fsanitize=[\w,-]+)"
 )
 
 
@@ -36,6 +41,8 @@ class Flags:
     defines: Mapping[str, int | str | None] = field(default_factory=dict)
     include: Sequence[Path] = ()
     std: str | None = None
+    #: The recorded flags that are left out, although they define macros.
+    left_out: Sequence[str] = ()
 
     @classmethod
     def of_command(cls, command: Sequence[str], folder: Path) -> "Flags":
@@ -47,23 +54,27 @@ class Flags:
             )
         defines: dict[str, int | str | None] = {}
         # A compiler searches the folders of these flags in this order, wherever the flags stand.
-        include: dict[str, list[Path]] = {"-iquote": [], "-I": [], "-isystem": []}
+        include: dict[str, list[Path]] = {
+            k: [] for k in ("-iquote", "-I", "-isystem", "-idirafter")
+        }
         std, words = None, iter(command)
         for match in filter(None, map(_FLAG.fullmatch, words)):
             flag, value = match[1], match[2] or next(words, "")
             if flag in ("-D", "-U"):
                 name, equals, text = value.partition("=")
                 defines[name] = None if flag == "-U" else text if equals else "1"
-            elif flag == "-std=":
+            elif flag.endswith("std="):
                 std = value
             else:
                 include[flag].append(folder / value)
-        return cls(defines, [path for paths in include.values() for path in paths], std)
+        folders = [path for paths in include.values() for path in paths]
+        return cls(defines, folders, std, list(filter(_DEFINING.fullmatch, command)))
 
     def over(self, other: "Flags") -> "Flags":
         """Return both sets of flags, with these prevailing."""
         defines = {**other.defines, **self.defines}
-        return Flags(defines, [*self.include, *other.include], self.std or other.std)
+        include, left_out = [*self.include, *other.include], [*self.left_out, *other.left_out]
+        return Flags(defines, include, self.std or other.std, left_out)
 
     def words(self) -> list[str]:
         """Return the flags as a compiler takes them."""

@@ -122,6 +122,8 @@ class Machine:
         self.entered: dict[Function, None] = {}
         self.writers: set[str] = set()
         self._globals: dict[tuple[Module | None, str], Pointer] = {}
+        #: The memory of each global variable that was reached, and that a program may change.
+        self.variables: dict[tuple[Module, str], Block] = {}
         self._callees: dict[Code, Handler | Function] = {}
         self._debug: dict[Module, DebugInfo] = {}
 
@@ -262,11 +264,17 @@ class Machine:
             or "constant" in variable.keywords
             or variable.module.is_only_read(symbol)
         )
+        if not pointer.block.is_constant:
+            self.variables[variable.module, variable.name] = pointer.block
         # An earlier call may have changed a variable, so only a constant has its initial value.
         if content is None and pointer.block.is_constant and variable.initialiser is not None:
             content = self.initial_bytes(variable.type, variable.initialiser, variable.module)
         pointer.block.content[: len(content or ())] = content or ()
         return pointer
+
+    def called(self) -> set[str]:
+        """Return the symbols of the functions that were called, those with a stand-in too."""
+        return {code.symbol for code in self._callees}
 
     def callee(self, code: Value) -> Handler | Function:
         """Return what a call of ``code`` runs."""

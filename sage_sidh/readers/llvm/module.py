@@ -33,6 +33,10 @@ _LOCAL = {"internal", "private"}
 _REPLACEABLE = {"weak", "linkonce", "common", "extern_weak"}
 
 
+def _symbols_in(text: str) -> list[str]:
+    return [name.strip('"') for name in dict.fromkeys(_SYMBOL.findall(text))]
+
+
 class Global(NamedTuple):
     """A global variable. It has no initialiser if another file defines it."""
 
@@ -41,6 +45,11 @@ class Global(NamedTuple):
     type: Type
     initialiser: Operand | None
     keywords: frozenset[str]
+
+    @property
+    def symbols(self) -> list[str]:
+        """The functions and the global variables that its definition names."""
+        return _symbols_in(self.module.globals[self.name])
 
 
 class Function:
@@ -79,7 +88,7 @@ class Function:
     @cached_property
     def symbols(self) -> list[str]:
         """The functions and the global variables that it names."""
-        return [k.strip('"') for k in dict.fromkeys(_SYMBOL.findall("\n".join(self._text)))]
+        return _symbols_in("\n".join(self._text))
 
     @property
     def labels(self) -> list[str]:
@@ -115,7 +124,8 @@ class Module:
         #: The metadata node of each function that is defined or declared.
         self.descriptions: dict[str, str] = {}
         self._bodies: dict[str, slice] = {}
-        self._globals: dict[str, str] = {}
+        #: The line that defines or declares each global variable.
+        self.globals: dict[str, str] = {}
         self._types: dict[str, str | Type] = {}
         self._functions: dict[str, Function] = {}
         self._type_depth = 0
@@ -129,7 +139,7 @@ class Module:
                 if line[0] == "!":
                     self.metadata[key] = rest
                 elif line[0] == "@":
-                    self._globals[key[1:].strip('"')] = rest
+                    self.globals[key[1:].strip('"')] = rest
                 else:
                     self._types[key] = rest.removeprefix("type")
             elif line.startswith(("define ", "declare ")) and (symbol := _SYMBOL.search(line)):
@@ -160,7 +170,7 @@ class Module:
     @property
     def global_names(self) -> list[str]:
         """The symbols of the global variables."""
-        return list(self._globals)
+        return list(self.globals)
 
     def named_type(self, name: str) -> Type:
         """Return a type such as ``%struct.point``."""
@@ -183,9 +193,9 @@ class Module:
 
     def variable(self, name: str) -> Global | None:
         """Return the global variable with a symbol, if it is defined or declared here."""
-        if name not in self._globals:
+        if name not in self.globals:
             return None
-        tokens = Tokens(self._globals[name], self.named_type)
+        tokens = Tokens(self.globals[name], self.named_type)
         keywords = tokens.keywords()
         if not keywords & {"global", "constant"}:
             raise Refusal(f"{name} is an alias, which is not followed")
@@ -195,7 +205,7 @@ class Module:
 
     def is_only_read(self, name: str) -> bool:
         """Return whether a variable is static, is never written, and lends its address to none."""
-        if not self._globals[name].startswith("internal global") or f'@"{name}"' in self.text:
+        if not self.globals[name].startswith("internal global") or f'@"{name}"' in self.text:
             return False
         addresses = {f"@{name}"}
         for line in self._lines:

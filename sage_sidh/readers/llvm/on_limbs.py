@@ -1,7 +1,6 @@
 """Interpreting the real body of a primitive, on real limbs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 
@@ -15,8 +14,9 @@ from sage_sidh.readers.llvm.memory import decode, encode, stored_size
 from sage_sidh.readers.llvm.module import Function, Global, LinkedProgram, Module
 from sage_sidh.readers.llvm.primitives import in_registers
 from sage_sidh.readers.llvm.promotion import promoted
+from sage_sidh.readers.llvm.reach import reached_from
 from sage_sidh.readers.llvm.usage import Sharing
-from sage_sidh.readers.llvm.values import UNSET, BeyondLimits, Byte, Pointer, Refusal, Value, known
+from sage_sidh.readers.llvm.values import UNSET, BeyondLimits, Byte, Pointer, Value, known
 from sage_sidh.readers.representation import StoredField
 
 #: One test may take this many instructions. An inversion by the binary GCD takes about a million.
@@ -37,13 +37,7 @@ def _digest(module: Module) -> str:
 
 def fingerprint(program: LinkedProgram, function: Function) -> list[str]:
     """Return digests of all the modules that a function can reach, which decide what it does."""
-    reached: list[Function | Global] = [function]
-    for user in reached:
-        for symbol in user.symbols if isinstance(user, Function) else ():
-            with suppress(Refusal):  # If a run gets there, it is refused then.
-                found = None if intrinsic(symbol) else program.definition(symbol, user.module)
-                if found and found not in reached:
-                    reached.append(found)
+    reached = reached_from(program, function)
     return [function.name, *sorted({_digest(item.module) for item in reached})]
 
 
@@ -201,7 +195,7 @@ class Bench(Hooks):
             self._check_truth(known(returned, "its result"), body, may_be_false=False)
         if primitive.target or has_sret:
             return self.stored(memory.read(result, size), primitive.kind)
-        if primitive in self.build.library.predicates.values():
+        if any(primitive is other for other in self.build.library.predicates.values()):
             self._check_truth(known(returned, "its result"), body, may_be_false=True)
             return returned
         return self.stored(encode(body.returns, returned)[:size], primitive.kind)

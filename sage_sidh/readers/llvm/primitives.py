@@ -17,6 +17,7 @@ from sage_sidh.readers.llvm.memory import decode, encode, stored_size
 from sage_sidh.readers.llvm.module import Global, Module
 from sage_sidh.readers.llvm.predicates import Test, Tests
 from sage_sidh.readers.llvm.prelude import Length
+from sage_sidh.readers.llvm.reach import reached_from
 from sage_sidh.readers.llvm.syntax import Typed, round_up
 from sage_sidh.readers.llvm.usage import PrimitiveCall, shared_memory
 from sage_sidh.readers.llvm.values import (
@@ -62,6 +63,7 @@ class PrimitiveRecorder(Hooks):
         self.assertions: list[Register] = []
         self._first_file = build.shown(os.path.abspath(build.file))
         self._name_of = cache(build.shown)
+        self._reached_from = cache(partial(reached_from, build.program))
         self._types = TypeRules()
         self._constants: dict[str, Pieces] = {}
         self.cells.constant = self._inlined_constant
@@ -93,7 +95,23 @@ class PrimitiveRecorder(Hooks):
         if primitive is None:
             return None
         self.used.setdefault(name, []).append((symbol, module))
-        return partial(self.apply, name, primitive, module)
+        return partial(self._call, name, primitive, module)
+
+    def _call(
+        self, name: str, primitive: Primitive, module: Module, machine: Machine, call: Call
+    ) -> Value:
+        self._forget_variables(name, call.symbol, module)
+        value = self.apply(name, primitive, module, machine, call)
+        self._forget_variables(name, call.symbol, module)
+        return value
+
+    def _forget_variables(self, name: str, symbol: str, module: Module) -> None:
+        """A primitive's body is not run, so it may have changed any variable that it can reach."""
+        body = self.machine.variables and self.build.program.definition(symbol, module)
+        for item in self._reached_from(body) if body else ():
+            if block := self.machine.variables.get((item.module, item.name)):
+                shared = Unknown(f"the global variable {item.name}, which {name} uses too")
+                block.content[:] = [shared] * len(block.content)
 
     def contents(self, variable: Global) -> list[Byte] | None:
         """Return the element that a constant of the library is."""
@@ -210,7 +228,10 @@ class PrimitiveRecorder(Hooks):
             cell = cells.register(operand, kind)
         pieces = cells.pieces(content, kind)
         if pieces is None:
-            if any(isinstance(byte, Unknown) and "limbs" not in byte.reason for byte in content):
+            reasons = [byte.reason for byte in content if isinstance(byte, Unknown)]
+            if shared := next((k for k in reasons if k.endswith("uses too")), None):
+                cause = f"comes from {shared}"
+            elif any("limbs" not in reason for reason in reasons):
                 cause = "is read before it is written, and is not an input"
             else:
                 cause = "is not an element that a primitive gave, or a whole copy of one"
@@ -241,6 +262,7 @@ class PrimitiveRecorder(Hooks):
                 return cells.listing.compute("times_i", (1,), origin)
             if parameter in primitive.integers:
                 history.append(operands[parameter])
+                record.integers[parameter] = operands[parameter]
                 return operands[parameter]
             pieces, source = self.read(operands[parameter], kind)
             history.append([piece.history for piece in pieces])

@@ -18,7 +18,7 @@ from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import parse
 from sage_sidh._support.files import read_text
 from sage_sidh.readers.library import Library, Primitive
-from sage_sidh.readers.llvm.build import Build
+from sage_sidh.readers.llvm.build import NO_LITERAL_SIZE, Build
 from sage_sidh.readers.llvm.clang import producer
 from sage_sidh.readers.llvm.compiler import CompileError
 from sage_sidh.readers.llvm.debug_info import DebugInfo, Signature, SourceType
@@ -378,7 +378,8 @@ class RustBuild(Build):
             found.append(f"the edition of Rust is {EDITION}")
         if self.is_on_prelude:
             found.append("the code is " + re.sub(rf"\buser::({PRELUDE}::)?", "", code))
-            return [*found, "the types, traits and methods are as the library file gives them"]
+            found.append("the types, traits and methods are as the library file gives them")
+            return [*found, NO_LITERAL_SIZE]
         found.append(f"the field is {self.field_name}, and the code is {code}")
         if self._options.build:
             found.append("the unsafe code of other crates, and of their macros, is sound")

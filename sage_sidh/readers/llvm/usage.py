@@ -26,6 +26,7 @@ class PrimitiveCall:
     origin: str
     sharing: Sharing
     operands: dict[str, Pieces] = field(default_factory=dict)
+    integers: dict[str, int] = field(default_factory=dict)
     result: Pieces = ()
 
 

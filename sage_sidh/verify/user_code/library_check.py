@@ -28,7 +28,7 @@ from sage_sidh.verify.prover.finding import Finding, LimitReached
 from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.prover.obligation import Obligation
 from sage_sidh.verify.prover.sampling import trials
-from sage_sidh.verify.user_code.primitive_tests import Outcome, Tester
+from sage_sidh.verify.user_code.primitive_tests import Integers, Outcome, Tester
 from sage_sidh.verify.user_code.ranges import range_fault
 
 #: In a small field, a few points may happen to be degenerate.
@@ -72,7 +72,7 @@ class LibraryCheck:
         self._deadline = deadline
         #: The fields that the build may be for.
         self._fields: Sequence[StoredField] = ()
-        self._outcomes: dict[tuple[StoredField, str, Module, Sharing], Outcome] = {}
+        self._outcomes: dict[tuple[StoredField, str, Module, Sharing, Integers], Outcome] = {}
         #: The names that passed their tests, and why each of the others could not be tested.
         self.tested: list[str] = []
         self._obstacles: dict[str, str] = {}
@@ -196,17 +196,20 @@ class LibraryCheck:
         for name, places in usage.used.items():
             if name in tester.library.constants:
                 yield from ((name, tester.constant(name, *place)) for place in places)
-        calls = [(call.name, call.symbol, call.module, call.sharing) for call in usage.calls]
-        for name, symbol, module, sharing in dict.fromkeys(calls):
+        calls = [
+            (call.name, call.symbol, call.module, call.sharing, tuple(call.integers.items()))
+            for call in usage.calls
+        ]
+        for name, symbol, module, sharing, integers in dict.fromkeys(calls):
             body = program.definition(symbol, module)
             if not isinstance(body, Function):
                 yield name, Outcome(obstacle=_NO_ARITHMETIC)
                 continue
-            for way in dict.fromkeys([(), sharing]):
-                key = field, symbol, body.module, way
+            for way, passed in dict.fromkeys([((), ()), (sharing, integers)]):
+                key = field, symbol, body.module, way, passed
                 if key not in self._outcomes:
                     self._deadline()
-                    self._outcomes[key] = tester.primitive(name, body, way)
+                    self._outcomes[key] = tester.primitive(name, body, way, passed)
                 yield name, self._outcomes[key]
 
     def _variant_fault(self, formula: CompiledFormula) -> str | None:

@@ -43,6 +43,9 @@ _INVERSION_INSTRUCTIONS = 200_000
 #: The name of each primitive that an inversion has skipped, by its body and what shared memory.
 _Skipped = dict[tuple[Function, Sharing], str]
 
+#: The value of each integer parameter in one call.
+Integers = tuple[tuple[str, int], ...]
+
 
 @dataclass
 class Outcome:
@@ -104,12 +107,17 @@ class Tester:
             return Outcome(fault=f"it holds {_shown(found)}, but {value} is {_shown(wanted)}")
         return Outcome()
 
-    def primitive(self, name: str, body: Function, sharing: Sharing) -> Outcome:
-        """Test a primitive, with some of its parameters in the same memory."""
+    def primitive(
+        self, name: str, body: Function, sharing: Sharing, passed: Integers = ()
+    ) -> Outcome:
+        """
+        Test a primitive, with some of its parameters in the same memory. If the integers that a
+        call has ``passed`` are given, they are the only ones tried.
+        """
         stated = self._primitives, self.library.ranges, self.library.true_value
         claims = repr([*stated, self.field, self.layout.halves])
-        task = [name, sharing, claims, fingerprint(self.build.program, body)]
-        text = once(task, lambda: json.dumps(asdict(self._test(name, body, sharing))))
+        task = [name, sharing, passed, claims, fingerprint(self.build.program, body)]
+        text = once(task, lambda: json.dumps(asdict(self._test(name, body, sharing, passed))))
         return Outcome(**json.loads(text))
 
     def _halves(self, kind: str) -> int:
@@ -177,7 +185,7 @@ class Tester:
                 return
             yield case
 
-    def _test(self, name: str, body: Function, sharing: Sharing) -> Outcome:
+    def _test(self, name: str, body: Function, sharing: Sharing, passed: Integers) -> Outcome:
         primitive, dice = self._primitives[name], Random(name)
         skipped: _Skipped = {}
         bench = Bench(self.build, self.layout, self.field)
@@ -186,13 +194,15 @@ class Tester:
         groups: dict[str, list[str]] = {}
         for k in primitive.operands:
             groups.setdefault(dict(sharing).get(k, k), []).append(k)
-        for number, case in enumerate(self._cases(name, bool(sharing), bench.machine, dice)):
+        for number, case in enumerate(
+            self._cases(name, bool(sharing or passed), bench.machine, dice)
+        ):
             for group in groups.values():
                 case |= dict.fromkeys(group, min((case[k] for k in group), key=max))
             integers = {
                 k: limb_cases.integer(kind.least, kind.greatest, number, dice)
                 for k, kind in primitive.integers.items()
-            }
+            } | dict(passed)
             if primitive.is_root:
                 case = {k: self._square(primitive.kind, value) or () for k, value in case.items()}
             try:

@@ -29,6 +29,16 @@ BROKEN = {
         "const int t[20] = {0}; int j = 0; set(t); if (!t[j]) SPOIL;",
         "const",
     ),
+    "a primitive that is declared pure": (
+        "__attribute__((pure)) int fp2_sqr(fp2_t *, const fp2_t *);",
+        "fp2_t t; fp2_sqr(&t, &P->x);",
+        "declared pure",
+    ),
+    "a const function with a pointer": (
+        "__attribute__((const)) APART int get(const int *k) { return *k; }",
+        "int k = 1; get(&k); k = 0; if (get(&k)) SPOIL;",
+        "declared const",
+    ),
     "const member": ("", "struct { const int k; } s = {1}; *(int *)&s.k = 0;", "const"),
     "rows": ("", "int t[2][2] = {{1, 1}, {0, 0}}, *k = t[0]; if (k[2]) SPOIL;", "bounds"),
     "rows of a member": ("", "struct { int t[2][1]; } s = {0}; int *k = s.t[0]; k[1]++;", "bounds"),
@@ -206,13 +216,29 @@ def test_restrict_is_seen_in_every_edition(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "flag", ["-include config.h", "-Wp,-DSLOW", "@flags.rsp", "-funsigned-char", "-m32"]
+    "flag",
+    [
+        "-include config.h",
+        "-Wp,-DSLOW",
+        "-Wp,-MMD,x.d,-DSLOW",
+        "@flags.rsp",
+        "-funsigned-char",
+        "-m32",
+    ],
 )
 def test_a_recorded_flag_that_changes_the_meaning_is_not_dropped(tmp_path, flag):
     database = tmp_path / "compile_commands.json"
     database.write_text(json.dumps([{"directory": ".", "file": "f.c", "command": f"cc {flag}"}]))
     with pytest.raises(InputError, match=flag.split()[0]):
         judge(tmp_path, "", "", compile_commands=database)
+
+
+def test_a_recorded_flag_that_only_defines_macros_is_named_in_the_verdict(tmp_path):
+    database = tmp_path / "compile_commands.json"
+    command = "cc -march=native -Wall --std=c99"
+    database.write_text(json.dumps([{"directory": ".", "file": "f.c", "command": command}]))
+    assumed = "\n".join(judge(tmp_path, "", "", compile_commands=database).finding.assumptions)
+    assert "defined by -march=native, which" in assumed and "with -std=c99" in assumed
 
 
 def test_a_folder_that_cannot_be_named_is_refused(tmp_path):

@@ -216,9 +216,9 @@ def test_a_proof_that_says_nothing_in_the_characteristic_fails(tmp_path):
 def test_a_manifest_tests_each_primitive_once(project, monkeypatch):
     runs, test = [], primitive_tests.Tester._test
 
-    def counted(self, name, body, sharing):
+    def counted(self, name, body, sharing, passed):
         runs.append((name, sharing))
-        return test(self, name, body, sharing)
+        return test(self, name, body, sharing, passed)
 
     monkeypatch.setattr(primitive_tests.Tester, "_test", counted)
     shutil.copy(project.folder / "curve.c", project.folder / "other.c")
@@ -383,3 +383,24 @@ def test_a_primitive_may_do_no_work_inside_an_assertion(project):
     assert project.prove().verdict == "proved"
     project.change("carry >>= 28; assert(carry < 99);", "assert((carry >>= 28) < 99);")
     assert "fe2_add does depends on whether NDEBUG" in project.prove().finding.note
+
+
+def test_a_variable_that_a_primitive_uses_holds_nothing_across_its_call(project):
+    project.change("fe2 plus, minus, gap, t;", "fe2 plus, minus, t; extern fe2 gap;")
+    project.change("static const fe zero;", "static const fe zero; fe2 gap, *const scratch = &gap;")
+    assert project.prove().verdict == "proved"
+    project.change("    *r = t;", "    *scratch = t; *r = t;")
+    with pytest.raises(InputError, match="gap, which fe2_mul uses too"):
+        project.prove()
+
+
+def test_a_primitive_is_tested_with_the_integer_that_it_is_given(project):
+    project.change("fe factor = {{n & MASK,", "n += n == 121666; fe factor = {{n & MASK,")
+    result = project.prove("same")
+    assert result.verdict == "undecided" and "n = 121666" in result.finding.note
+
+
+def test_a_primitive_of_the_base_field_cannot_give_i(project):
+    project.change('"r = 1 / a"', '"r = i * a"')
+    with pytest.raises(InputError, match="uses i"):
+        project.prove()
