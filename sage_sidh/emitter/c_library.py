@@ -17,7 +17,7 @@ from collections.abc import Mapping
 
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh.emitter.lowering import Abilities
-from sage_sidh.emitter.signatures import Shape
+from sage_sidh.emitter.signatures import StructShape
 from sage_sidh.program.model import Kind
 from sage_sidh.readers.library import Library, Primitive
 
@@ -140,7 +140,7 @@ class CLibrary:
             return bool(self.setters(number, kind) or self.constant(number, kind))
         return bool(self.taking(number, self.primitives(op, kind)))
 
-    def own_struct(self, shape: Shape) -> tuple[str, Mapping[str, str]] | None:
+    def own_struct(self, shape: StructShape) -> tuple[str, Mapping[str, str]] | None:
         """Return the library's type for a point of the x-line, and what it calls each member."""
         if shape.name != "point":
             return None

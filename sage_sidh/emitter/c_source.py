@@ -11,8 +11,14 @@ from typing import Any, NamedTuple
 from sage_sidh.emitter.c_library import CLibrary, identifier, operands_of
 from sage_sidh.emitter.c_variables import InArgument, Location, NamedConstant, Placed, Variables
 from sage_sidh.emitter.lazy import Calls, Sizes, with_reduced_inputs
-from sage_sidh.emitter.lowering import FIELD_NAMES, Code, Unsupported, Value, lower
-from sage_sidh.emitter.signatures import Argument, Shape, Signature, Slot, parse_signature
+from sage_sidh.emitter.lowering import FIELD_NAMES, LoweredCode, Unsupported, Value, lower
+from sage_sidh.emitter.signatures import (
+    Argument,
+    FormulaSignature,
+    Slot,
+    StructShape,
+    parse_signature,
+)
 from sage_sidh.formulas.field import Fp, Fp2, join, parts
 from sage_sidh.program.model import Kind, Program
 from sage_sidh.program.trace import trace
@@ -75,7 +81,7 @@ class CFunction(NamedTuple):
     """The text of a function, and what the rest of the files need to know of it."""
 
     text: str
-    code: Code
+    code: LoweredCode
     #: The library's primitives and our helpers that it calls.
     calls: list[str]
     #: The arguments that it first multiplies by 1, since they may be too large.
@@ -103,12 +109,12 @@ class CWriter:
         self.helpers: dict[str, tuple[str, CFunction]] = {}
 
     def function(
-        self, name: str, signature: Signature, program: Program, names: dict[int, str]
+        self, name: str, signature: FormulaSignature, program: Program, names: dict[int, str]
     ) -> CFunction:
         """Return the function that performs a program, whose steps may have ``names``."""
         return self._function(name, signature, lower(program, names, self.library.abilities))
 
-    def struct_name(self, shape: Shape) -> str:
+    def struct_name(self, shape: StructShape) -> str:
         """Return the C type of a struct."""
         own = self.library.own_struct(shape)
         return own[0] if own else self.prefix + shape.name
@@ -136,13 +142,15 @@ class CWriter:
             self.helpers[self.prefix + name] = meaning, helper
         return self.prefix + name
 
-    def _one(self) -> Code:
+    def _one(self) -> LoweredCode:
         """Return the code that makes the 1 of GF(p^2) from that of GF(p)."""
         has_zero = self.library.abilities.has("integer", "Fp", 0)
         zero = Value("integer", "Fp") if has_zero else Value("sub", "Fp", (0, 0))
-        return Code((Value("integer", "Fp", number=1), zero, Value("join", "Fp2", (0, 1))), (2,))
+        return LoweredCode(
+            (Value("integer", "Fp", number=1), zero, Value("join", "Fp2", (0, 1))), (2,)
+        )
 
-    def _constants(self, code: Code) -> dict[int, str]:
+    def _constants(self, code: LoweredCode) -> dict[int, str]:
         """Return the values for which the library has a named constant, by position."""
         return {
             position: name
@@ -150,7 +158,7 @@ class CWriter:
             if value.op == "integer" and (name := self.library.constant(value.number, value.kind))
         }
 
-    def _options(self, code: Code) -> dict[int, list[str]]:
+    def _options(self, code: LoweredCode) -> dict[int, list[str]]:
         """Return the functions that can do each operation which needs a call."""
         options, constants = {}, self._constants(code)
         for position, value in enumerate(code.values):
@@ -163,12 +171,14 @@ class CWriter:
             options[position] = self.library.taking(value.number, names) or [self._helper(value)]
         return options
 
-    def _within_ranges(self, code: Code, signature: Signature) -> tuple[Code, Calls, list[int]]:
+    def _within_ranges(
+        self, code: LoweredCode, signature: FormulaSignature
+    ) -> tuple[LoweredCode, Calls, list[int]]:
         """Return code in which nothing overflows, its calls, and the inputs that it reduces."""
         takes = [slot.argument.name for slot in signature.input_slots]
         gives = [slot.argument.name for slot in signature.output_slots]
 
-        def attempt(inputs: list[int]) -> tuple[Code, Calls, list[int]] | None:
+        def attempt(inputs: list[int]) -> tuple[LoweredCode, Calls, list[int]] | None:
             changed = with_reduced_inputs(code, inputs)
             calls = self.sizes.laziest(changed, self._options(changed), takes, gives)
             return None if calls is None else (changed, calls, inputs)
@@ -181,7 +191,7 @@ class CWriter:
             best = attempt([k for k in best[2] if k != position]) or best
         return best
 
-    def _function(self, name: str, signature: Signature, code: Code) -> CFunction:
+    def _function(self, name: str, signature: FormulaSignature, code: LoweredCode) -> CFunction:
         code, calls, reduced = self._within_ranges(code, signature)
         file = self.library.file
         taken = {argument.name for argument in signature.arguments}
@@ -209,7 +219,7 @@ class CWriter:
             reduced=[self.path(signature.input_slots[k]) for k in reduced],
         )
 
-    def _parameters(self, signature: Signature, code: Code) -> Iterator[str]:
+    def _parameters(self, signature: FormulaSignature, code: LoweredCode) -> Iterator[str]:
         """Yield the declaration of each output, then of each input."""
         for argument in signature.outputs:
             position = code.results[signature.output_slots.index(argument.slots[0])]

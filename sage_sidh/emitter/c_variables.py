@@ -13,8 +13,8 @@ to the value that it is on the way to, or else is ``t0``, ``t1`` and so on.
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from sage_sidh.emitter.lowering import NUMERALS, Code, Unsupported, Value
-from sage_sidh.emitter.signatures import Signature, Slot
+from sage_sidh.emitter.lowering import NUMERALS, LoweredCode, Unsupported, Value
+from sage_sidh.emitter.signatures import FormulaSignature, Slot
 from sage_sidh.program.model import Kind
 
 _HALVES = {"re": 0, "im": 1}
@@ -76,7 +76,11 @@ class Variables:
     """
 
     def __init__(
-        self, code: Code, signature: Signature, constants: Mapping[int, str], taken: Collection[str]
+        self,
+        code: LoweredCode,
+        signature: FormulaSignature,
+        constants: Mapping[int, str],
+        taken: Collection[str],
     ) -> None:
         self._values, self._taken = list(code.values), taken
         #: Where each value is that has been computed, or needs no computing.
@@ -100,7 +104,7 @@ class Variables:
             self._place(self._next())
 
     def _start(
-        self, position: int, value: Value, signature: Signature, constants: Mapping[int, str]
+        self, position: int, value: Value, signature: FormulaSignature, constants: Mapping[int, str]
     ) -> None:
         """Note where a value is from the start, or else that it is to be computed."""
         if value.op == "input":

@@ -21,7 +21,7 @@ from sage_sidh.emitter.comments import Comment, bibliography, comment
 from sage_sidh.emitter.lowering import Unsupported, lower
 from sage_sidh.emitter.manifest import entry, toml_value
 from sage_sidh.emitter.selection import ProvedFormula, select
-from sage_sidh.emitter.signatures import SECTIONS, SHAPES, Shape
+from sage_sidh.emitter.signatures import SECTIONS, SHAPES, StructShape
 from sage_sidh.emitter.source_names import source_names
 from sage_sidh.readers.library import Library, load_library
 
@@ -129,7 +129,7 @@ def _sections(functions: Sequence[_Function]) -> list[tuple[str, list[_Function]
     return [(SECTIONS.get(module, module.title()), list(group)) for module, group in groups]
 
 
-def _shapes(functions: Sequence[_Function]) -> list[Shape]:
+def _shapes(functions: Sequence[_Function]) -> list[StructShape]:
     """Return the structs that some functions take or give."""
     used = {argument.shape for k in functions for argument in k.formula.signature.arguments}
     return [shape for shape in SHAPES.values() if shape in used]

@@ -29,7 +29,7 @@ In PQCrypto-SIDH the operand of a squaring may be a sum of two elements, but not
 from collections.abc import Iterable, Mapping, Sequence
 
 from sage_sidh.emitter.c_library import operands_of
-from sage_sidh.emitter.lowering import Code, Value
+from sage_sidh.emitter.lowering import LoweredCode, Value
 from sage_sidh.readers.library import Library
 
 #: A bound on an integer, in each field of the library.
@@ -42,7 +42,7 @@ def _fits(size: Size, limit: Size) -> bool:
     return all(own <= most for own, most in zip(size, limit))
 
 
-def with_reduced_inputs(code: Code, inputs: Iterable[int]) -> Code:
+def with_reduced_inputs(code: LoweredCode, inputs: Iterable[int]) -> LoweredCode:
     """Return the code that first multiplies some of its inputs by 1."""
     values = [value for value in code.values if value.op == "input"]
     moved = {position: position for position in range(len(values))}
@@ -58,7 +58,7 @@ def with_reduced_inputs(code: Code, inputs: Iterable[int]) -> Code:
         if position not in moved:
             moved[position] = len(values)
             values.append(value._replace(operands=tuple(moved[k] for k in value.operands)))
-    return Code(tuple(values), tuple(moved[k] for k in code.results))
+    return LoweredCode(tuple(values), tuple(moved[k] for k in code.results))
 
 
 class Sizes:
@@ -105,7 +105,9 @@ class Sizes:
         count = len(primitive.operands) if primitive else 0
         return not _fits(self._result(name, (self._element,) * count) or (), self._element)
 
-    def holds(self, code: Code, calls: Calls, takes: Sequence[str], gives: Sequence[str]) -> bool:
+    def holds(
+        self, code: LoweredCode, calls: Calls, takes: Sequence[str], gives: Sequence[str]
+    ) -> bool:
         """Return whether nothing overflows, given the argument of each input and each result."""
         sizes: list[Size] = []
         for position, value in enumerate(code.values):
@@ -125,7 +127,7 @@ class Sizes:
 
     def laziest(
         self,
-        code: Code,
+        code: LoweredCode,
         options: Mapping[int, Sequence[str]],
         takes: Sequence[str],
         gives: Sequence[str],

@@ -69,7 +69,7 @@ class Value(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Code:
+class LoweredCode:
     """Values, which begin with the inputs, and the positions of the results among them."""
 
     values: tuple[Value, ...]
@@ -214,7 +214,7 @@ class _Lowering:
         return self.with_integer(step.op, operands[0], constant.value, is_left=constant is left)
 
 
-def without_unused(code: Code) -> Code:
+def without_unused(code: LoweredCode) -> LoweredCode:
     """Return the code without the operations on which no result depends."""
     needed = set(code.results)
     for position, value in reversed(list(enumerate(code.values))):
@@ -222,13 +222,15 @@ def without_unused(code: Code) -> Code:
             needed |= {position, *value.operands}
     moved = {old: new for new, old in enumerate(sorted(needed))}
     values = (code.values[old] for old in moved)
-    return Code(
+    return LoweredCode(
         tuple(value._replace(operands=tuple(moved[k] for k in value.operands)) for value in values),
         tuple(moved[k] for k in code.results),
     )
 
 
-def lower(program: Program, names: Mapping[int, str], abilities: Abilities | None = None) -> Code:
+def lower(
+    program: Program, names: Mapping[int, str], abilities: Abilities | None = None
+) -> LoweredCode:
     """Return a program in a library's operations, by default all. ``names`` names some steps."""
     lowering = _Lowering(abilities or Abilities())
     values = lowering.values
@@ -240,4 +242,6 @@ def lower(program: Program, names: Mapping[int, str], abilities: Abilities | Non
             position = positions[index] = lowering.step(step, program, positions)
             if index in names and not values[position].name:
                 values[position] = values[position]._replace(name=names[index])
-    return without_unused(Code(tuple(values), tuple(positions[k] for _, k in program.outputs)))
+    return without_unused(
+        LoweredCode(tuple(values), tuple(positions[k] for _, k in program.outputs))
+    )

@@ -15,7 +15,7 @@ from functools import cache
 
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.expression import parse
-from sage_sidh.emitter.lowering import Code
+from sage_sidh.emitter.lowering import LoweredCode
 from sage_sidh.emitter.selection import ProvedFormula, all_formulas
 from sage_sidh.program.cost import Cost
 from sage_sidh.program.model import Kind, Program
@@ -93,7 +93,7 @@ def _to_prove(name: str) -> ProvedFormula:
     return _same_function(formula) if _is_mixed(formula) else formula
 
 
-def _pinned_cost(formula: ProvedFormula, code: Code) -> Cost:
+def _pinned_cost(formula: ProvedFormula, code: LoweredCode) -> Cost:
     """Return the products as ``prove`` counts them: in the fields of the symbols, not the types."""
     cost, kinds = code.cost(), _symbol_kinds(formula)
     if kinds == [value.kind for value in code.values if value.op == "input"]:
@@ -113,7 +113,7 @@ def entry(
     keys: dict[str, object],
     inputs: Sequence[str],
     outputs: Sequence[str],
-    code: Code,
+    code: LoweredCode,
 ) -> str:
     """Return the table for one function. ``keys`` say where it is, and the lists name its slots."""
     bound = _to_prove(formula.name)

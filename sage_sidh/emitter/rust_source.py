@@ -23,8 +23,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from sage_sidh.emitter.lowering import ON_PARTS, Code, Value
-from sage_sidh.emitter.signatures import Argument, Shape, Signature, Slot
+from sage_sidh.emitter.lowering import ON_PARTS, LoweredCode, Value
+from sage_sidh.emitter.signatures import Argument, FormulaSignature, Slot, StructShape
 from sage_sidh.program.operations import Binds
 
 _WIDTH = 100
@@ -52,7 +52,7 @@ def snake_case(name: str) -> str:
     return re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
 
 
-def struct_name(shape: Shape) -> str:
+def struct_name(shape: StructShape) -> str:
     """Return the Rust type of a struct."""
     return shape.name.title().replace("_", "")
 
@@ -62,17 +62,17 @@ def _path(slot: Slot) -> str:
     return snake_case(slot.path("."))
 
 
-def _mark(argument: Argument, signature: Signature, code: Code) -> str:
+def _mark(argument: Argument, signature: FormulaSignature, code: LoweredCode) -> str:
     """Return the underscore that starts the name of a parameter which is never read."""
     return "" if any(code.reads(signature.input_slots.index(k)) for k in argument.slots) else "_"
 
 
-def input_paths(signature: Signature, code: Code) -> list[str]:
+def input_paths(signature: FormulaSignature, code: LoweredCode) -> list[str]:
     """Return how ``prove`` names each input."""
     return [_mark(k.argument, signature, code) + _path(k) for k in signature.input_slots]
 
 
-def output_path(slot: Slot, signature: Signature) -> str:
+def output_path(slot: Slot, signature: FormulaSignature) -> str:
     """Return how ``prove`` names an element in what is returned."""
     name = "return"
     if len(signature.outputs) > 1:
@@ -96,7 +96,7 @@ def _indented(text: str) -> str:
 class _Body:
     """The statements of one function."""
 
-    def __init__(self, signature: Signature, code: Code) -> None:
+    def __init__(self, signature: FormulaSignature, code: LoweredCode) -> None:
         self._signature, self._code = signature, code
         self.is_over_fp2 = len({value.kind for value in code.values}) > 1 or any(
             value.op in ON_PARTS for value in code.values
@@ -202,7 +202,7 @@ def _type(argument: Argument, element: str) -> str:
     return f"[{entry}; {argument.length}]" if argument.length else entry
 
 
-def rust_function(name: str, signature: Signature, code: Code) -> str:
+def rust_function(name: str, signature: FormulaSignature, code: LoweredCode) -> str:
     """Return the function that performs some code. Structs and arrays are passed by reference."""
     body = _Body(signature, code)
     parameters = []

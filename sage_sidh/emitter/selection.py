@@ -20,7 +20,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from sage_sidh._support.errors import unknown
-from sage_sidh.emitter.signatures import SECTIONS, Signature, function_name, signature_of
+from sage_sidh.emitter.signatures import SECTIONS, FormulaSignature, function_name, signature_of
 from sage_sidh.formulas import field
 from sage_sidh.program.listing import Register
 from sage_sidh.verify.catalogue import CATALOGUE
@@ -49,7 +49,7 @@ class ProvedFormula:
         return self.function.__module__.rpartition(".")[2]
 
     @cached_property
-    def signature(self) -> Signature:
+    def signature(self) -> FormulaSignature:
         """Its arguments in C and Rust."""
         return signature_of(self.name, self.binding.program)
 

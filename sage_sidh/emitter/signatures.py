@@ -21,7 +21,7 @@ from typing import NamedTuple
 from sage_sidh.program.model import Program
 
 
-class Shape(NamedTuple):
+class StructShape(NamedTuple):
     """A struct of field elements."""
 
     name: str
@@ -33,7 +33,7 @@ class Argument(NamedTuple):
     """One element or one struct, or an array of ``length`` of them."""
 
     name: str
-    shape: Shape | None = None
+    shape: StructShape | None = None
     length: int | None = None
 
     @property
@@ -64,7 +64,7 @@ class Slot(NamedTuple):
         return f"{text}{arrow}{self.member}" if self.member else text
 
 
-class Signature(NamedTuple):
+class FormulaSignature(NamedTuple):
     """What a function takes and gives."""
 
     inputs: tuple[Argument, ...]
@@ -90,7 +90,7 @@ class Signature(NamedTuple):
 
 _TABLE = tomllib.loads((files(__package__) / "signatures.toml").read_text())
 SHAPES = {
-    name: Shape(name, tuple(shape["members"]), shape["meaning"])
+    name: StructShape(name, tuple(shape["members"]), shape["meaning"])
     for name, shape in _TABLE["shapes"].items()
 }
 #: The heading of each module of the formulas.
@@ -105,10 +105,10 @@ def _arguments(text: str) -> tuple[Argument, ...]:
     )
 
 
-def parse_signature(text: str) -> Signature:
+def parse_signature(text: str) -> FormulaSignature:
     """Read a signature such as ``P: point, a24 -> R: point``."""
     inputs, outputs = text.split("->")
-    return Signature(_arguments(inputs), _arguments(outputs), text)
+    return FormulaSignature(_arguments(inputs), _arguments(outputs), text)
 
 
 def function_name(formula: str, options: Mapping[str, int]) -> str:
@@ -119,7 +119,7 @@ def function_name(formula: str, options: Mapping[str, int]) -> str:
     return "_".join([formula, *map(str, options.values())])
 
 
-def signature_of(name: str, program: Program) -> Signature:
+def signature_of(name: str, program: Program) -> FormulaSignature:
     """Return the listed signature of a function, or else one with an argument for each value."""
     results = ", ".join(f"result{k}" for k in range(len(program.outputs)))
     plain = f"{', '.join(program.inputs)} -> {results}"
