@@ -73,22 +73,23 @@ def free(s: Specification, names: tuple[str, ...], kind: Kind = "Fp2") -> None:
         s.symbol(name, "any element" if kind == "Fp2" else r"any element of $\mathbb{F}_p$", kind)
 
 
-def _torus_element(s: Specification, suffix: str) -> tuple[Wire, Wire]:
-    """Give an element of norm 1 and a pair that stands for it, and return its two parts."""
-    meaning = rf"the pair in $\mathbb{{F}}_p$ that stands for $z{suffix and '_' + suffix}$"
+def _torus_element(s: Specification, suffix: str = "") -> tuple[Wire, Wire]:
+    """Give an element of norm 1, and return the pair that stands for it."""
+    z = f"z_{suffix}" if suffix else "z"
+    meaning = rf"the pair in $\mathbb{{F}}_p$ that stands for ${z}$"
     X, Y = s.symbol(f"X{suffix}", meaning, "Fp"), s.symbol(f"Y{suffix}", meaning, "Fp")
     norm = X**2 + Y**2
     s.require(norm, f"(X{suffix}, Y{suffix}) ≠ (0, 0)")
     # Multiply above and below by X + iY.
-    re, im = complex_power(X, Y, 2)
-    meaning = f"the parts of $z{suffix and '_' + suffix}$"
-    return s.give(f"re{suffix}", re / norm, meaning), s.give(f"im{suffix}", im / norm, meaning)
+    for name, part in zip(("re", "im"), complex_power(X, Y, 2)):
+        s.give(f"{name}{suffix}", part / norm, f"the parts of ${z}$")
+    return X, Y
 
 
-def _ask_for_torus_element(s: Specification, re: Wire, im: Wire, name: str) -> None:
-    """Ask for `w` as a pair. As `w` has norm 1, it is `1 + w` over the conjugate of that."""
-    s.ask("X", 1 + re, f"the pair that stands for ${name}$", required=True)
-    s.ask("Y", im, f"the pair that stands for ${name}$", required=True)
+def _ask_for_pair(s: Specification, pair: tuple[Wire, Wire], element: str) -> None:
+    """Ask for a pair, of which any non-zero multiple stands for the same element."""
+    for name, value in zip("XY", pair):
+        s.ask(name, value, f"the pair that stands for ${element}$", required=True)
     s.group(["X", "Y"], [1, 1], unit="X")
 
 
@@ -96,31 +97,33 @@ def torus_power(s: Specification, n: int) -> None:
     """
     Given a pair `(X : Y)` that stands for `z = (X + iY)/(X - iY)`, find the pair for `z^n`.
 
-    Every element of norm 1 has such a pair. The power comes from schoolbook products of its parts.
+    Every element of norm 1 has such a pair. Conjugation respects products, so the answer holds the
+    parts of `(X + iY)^n`, which come from schoolbook products.
     """
-    _ask_for_torus_element(s, *complex_power(*_torus_element(s, ""), n), f"z^{{{n}}}")
+    _ask_for_pair(s, complex_power(*_torus_element(s), n), f"z^{{{n}}}")
 
 
 def torus_inverse(s: Specification) -> None:
     """
     Given a pair `(X : Y)` that stands for `z = (X + iY)/(X - iY)`, find the pair for `1/z`.
 
-    That is the conjugate of `z`, which has norm 1.
+    Negating `Y` exchanges the numerator and the denominator.
     """
-    re, im = _torus_element(s, "")
-    _ask_for_torus_element(s, re, -im, "1/z")
+    X, Y = _torus_element(s)
+    _ask_for_pair(s, (X, -Y), "1/z")
 
 
 def torus_product(s: Specification) -> None:
     """
     Given pairs `(X : Y)` that stand for two elements `(X + iY)/(X - iY)`, find their product's.
 
-    The product is the schoolbook one, of the parts of the two elements.
+    Conjugation respects products, so it holds the parts of the product of the two numerators.
     """
     (a, b), (c, d) = _torus_element(s, "1"), _torus_element(s, "2")
-    _ask_for_torus_element(s, a * c - b * d, a * d + b * c, "z_1 z_2")
+    _ask_for_pair(s, (a * c - b * d, a * d + b * c), "z_1 z_2")
 
 
 def torus_parts(s: Specification) -> None:
     """Given a pair `(X : Y)`, find the element `z = (X + iY)/(X - iY)` that it stands for."""
-    s.complex_result("z", "$z$", *_torus_element(s, ""))
+    _torus_element(s)
+    s.complex_result("z", "$z$", s.given["re"], s.given["im"])

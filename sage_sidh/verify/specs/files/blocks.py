@@ -2,8 +2,8 @@ r"""
 The functions that a specification file may call: the group law, Vélu's formulas, a little linear
 algebra, and the symmetries of theta coordinates.
 
-Each is a definition from a textbook, in affine coordinates and with divisions. The first line of
-its docstring is what the manual and ``sage-sidh prove --list`` say of it. The names of its
+Each is a definition from a textbook, in affine coordinates and with divisions. Its
+docstring is what the manual says of it. The names of its
 arguments say what they must be, as ``SHAPES`` lists.
 
 EXAMPLES:
@@ -68,6 +68,12 @@ def cubic(E: WeierstrassCurve, x: Element) -> Element:
     return E.completed.f(x)
 
 
+def equation(E: WeierstrassCurve, P: Vector) -> Element:
+    """The left side of the curve's equation less the right, at P. It is 0 if P is on E."""
+    x, y = E.shift(P, 1)
+    return y**2 - E.completed.f(x)
+
+
 def negative(E: WeierstrassCurve, P: Vector) -> Vector:
     """The point -P."""
     x, y = E.shift(P, 1)
@@ -90,6 +96,12 @@ def chord(E: WeierstrassCurve, P: Vector, Q: Vector) -> Vector:
 def tangent(E: WeierstrassCurve, P: Vector) -> Vector:
     """The point [2]P, which must be finite."""
     return list(E.shift(_tangent(E, P).total, -1))
+
+
+def slope(E: WeierstrassCurve, P: Vector) -> Element:
+    """The slope of the tangent at P."""
+    completed = _tangent(E, P).slope
+    return completed if E.a1 is None else completed - E.a1 / 2
 
 
 def miller(E: WeierstrassCurve, P: Vector, Q: Vector, U: Vector) -> Element:
@@ -131,7 +143,7 @@ def _velu(E: WeierstrassCurve, pairs: Vector, halves: Vector) -> Velu:
 
 
 def velu(E: WeierstrassCurve, pairs: Vector, order_two: Vector) -> WeierstrassCurve:
-    """Vélu's codomain. The kernel has an abscissa for each pair ±T, and each point of order 2."""
+    """Vélu's codomain, with the same a1, a2, a3. List an abscissa for each ±T in the kernel."""
     isogeny = _velu(E, pairs, order_two)
     return E._replace(completed=Curve(E.completed.a, isogeny.a4, d=isogeny.a6))
 
@@ -234,8 +246,8 @@ def kummer(S: Vector, T: Vector) -> Element:
 BLOCKS: dict[str, Callable[..., Any]] = {
     block.__name__.lstrip("_"): block
     for group in (
-        (curve, weierstrass, cubic, invariants, j),
-        (negative, chord, tangent, xmul, psi, miller, miller_tangent, velu, velu_x),
+        (curve, weierstrass, cubic, equation, invariants, j),
+        (negative, chord, tangent, slope, xmul, psi, miller, miller_tangent, velu, velu_x),
         (_sum, _prod, apply, kernel, solve),
         (swap, swaps, flip, conv, had, kummer),
     )
