@@ -61,6 +61,9 @@ def _macros(define: tuple[str, ...], undefine: tuple[str, ...]) -> dict[str, int
     "--clobbers", multiple=True, metavar="NAME", help="An input that the code may overwrite."
 )
 @click.option(
+    "--case", "cases", multiple=True, metavar="NAME", help="A case to prove, as 'P = O', or all."
+)
+@click.option(
     "--model", metavar="plus|minus", help="Fix whether an even isogeny sends 1 to 1 or -1."
 )
 @click.option("--cost", help="Fail unless the count is this, such as 4M+2S+4a.")

@@ -7,8 +7,8 @@ returned values, by position, and the arguments that it writes to; never its loc
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError
@@ -67,6 +67,11 @@ class Fork(NamedTuple):
     #: The test, as it is if the answer is no.
     guard: Guard
 
+    def route_if(self, is_zero: bool) -> Route:
+        """Return the route, with an answer to the test."""
+        guard = self.guard._replace(is_zero=is_zero)
+        return self.route._replace(guards=(*self.route.guards, guard))
+
 
 class DeadEnd(NamedTuple):
     """A path that gives no result: the program ``stops`` itself, or we cannot follow it."""
@@ -115,6 +120,20 @@ class UserFormula:
     route: Route = field(default_factory=Route)
     #: If the function tests field elements, this is one of its paths, and here are all of them.
     follow: "Callable[[Answers], UserFormula | Fork | DeadEnd] | None" = None
+
+    def joined(self, paths: Sequence[Self]) -> Self:
+        """
+        Return the function with all that some of its ``paths`` write, use and take for granted.
+        That is for listing those things: the listing is no longer one that can be run.
+        """
+        paths = list({id(path): path for path in paths}.values()) or [self]
+        return replace(
+            self,
+            listing=Listing(step for path in paths for step in path.listing),
+            assumptions=list(dict.fromkeys(line for path in paths for line in path.assumptions)),
+            trusted=list(dict.fromkeys(name for path in paths for name in path.trusted or ())),
+            route=Route(roots=tuple(root for path in paths for root in path.route.roots)),
+        )
 
     def watch_members(self, also_written: Iterable[Register] = ()) -> None:
         """

@@ -136,6 +136,11 @@ class Result:
         return self.details["aliasing"]["wrong"] + self.details["aliasing"]["undecided"]
 
     @property
+    def unproved_cases(self) -> list[str]:
+        """The cases of the specification, such as ``P = O``, in which the code is not proved."""
+        return [k["case"] for k in self.details.get("coverage", []) if k["verdict"] != "proved"]
+
+    @property
     def _headline(self) -> Count | None:
         """The count to show in one line: one that differs, else one that is claimed."""
         return min(self.counts, key=lambda c: (c.matches is not False, not c.claimed), default=None)

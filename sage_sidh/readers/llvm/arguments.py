@@ -18,6 +18,7 @@ from sage_sidh.readers.llvm.cells import Variable
 from sage_sidh.readers.llvm.debug_info import VOID, SourceType
 from sage_sidh.readers.llvm.memory import decode, encode, stored_size
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder, in_registers
+from sage_sidh.readers.llvm.usage import Extent
 from sage_sidh.readers.llvm.values import UNSET, Pointer, Unknown, Value
 
 #: How many objects a pointer argument may reach.
@@ -212,19 +213,14 @@ class Arguments:
             raise InputError(f"{quote(text)} is not one field element or integer of {self.name}")
         return Place(pointer, kind)
 
-    def extents(self) -> str:
-        """Return in words how much the call has touched of each pointer argument."""
-        found = []
-        for name, (pointer, kind) in self.places.items():
-            block = pointer.block
-            extents = {"reads": block.read_extent, "writes": block.written_extent}
-            counts = [
-                f"{verb} {-(-(extent - pointer.offset) // kind.size)}"
-                for verb, extent in extents.items()
-                if extent > pointer.offset
-            ]
-            if self.is_pointer(name) and counts:
-                found.append(f"{' and '.join(counts)} {kind.name.removeprefix('const ')} at {name}")
-            elif self.is_pointer(name):
-                found.append(f"takes {name} not to be null")
-        return ", ".join(found)
+    def extents(self) -> dict[str, Extent]:
+        """Return how much the call has touched of each pointer argument."""
+        found = {}
+        for name in filter(self.is_pointer, self.places):
+            pointer, kind = self.places[name]
+            reads, writes = (
+                -(-(extent - pointer.offset) // kind.size) if extent > pointer.offset else 0
+                for extent in (pointer.block.read_extent, pointer.block.written_extent)
+            )
+            found[name] = Extent(kind.name.removeprefix("const "), reads, writes)
+        return found

@@ -15,7 +15,7 @@ from sage_sidh.readers.llvm.arguments import Arguments, Place, root_of
 from sage_sidh.readers.llvm.cells import Pieces, leaves
 from sage_sidh.readers.llvm.predicates import is_true
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
-from sage_sidh.readers.llvm.usage import CompiledFormula, Usage
+from sage_sidh.readers.llvm.usage import CompiledFormula, Extent, Usage, described
 from sage_sidh.readers.llvm.values import Byte, Unknown
 from sage_sidh.readers.user_formula import PointerArgument, by_register
 
@@ -70,6 +70,7 @@ class Run:
         self._given: list[tuple[str, Pieces]] = []
         self._handed: dict[str, str] = {}
         self._assumptions: list[str] = []
+        self._extents: dict[str, dict[str, Extent]] = {}
         owners = self._owners(inputs)
         for call in self.calls:
             if call is not self.calls[0]:
@@ -176,7 +177,8 @@ class Run:
         said = (
             f"the function is {self.recorder.build.spelled(call.signature)}, on {self.cells.origin}"
         )
-        self._assumptions.append(f"{said}; it {call.extents()}" if call.extents() else said)
+        self._extents[said] = call.extents()
+        self._assumptions.append(described(said, self._extents[said]))
         for place in call.places.values():
             block = place.pointer.block
             start = place.pointer.moved(-place.pointer.offset)
@@ -274,6 +276,7 @@ class Run:
             truths=list(self._truths),
             route=recorder.tests.route(),
             usage=self.usage(),
+            extents=self._extents,
         )
         formula.watch_members(self._written_scalars)
         return formula

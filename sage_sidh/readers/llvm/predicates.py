@@ -92,7 +92,7 @@ class Tests:
     def answer(
         self, name: str, value: Register | int, history: str, origin: str, bits: int
     ) -> Value:
-        """Return what the predicate ``name`` does, which holds if ``value`` is zero."""
+        """Return what a predicate does, which holds if ``value`` is zero."""
         register = self._listing.compute("copy", (value,), origin)
         guard = Guard(register, self._answers.get(history, False), f"{name} on {origin}")
         if history not in self._answers:

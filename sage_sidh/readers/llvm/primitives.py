@@ -276,7 +276,8 @@ class PrimitiveRecorder(Hooks):
         for part in primitive.parts():
             value = emit_expression(cells.listing, part.value_for(operands), origin, operand)
             if name in self.library.predicates:
-                return self.tests.answer(name, value, digest(history), origin, call.returns.bits)
+                test = self._spelled(name, primitive, operands)
+                return self.tests.answer(test, value, digest(history), origin, call.returns.bits)
             if primitive.is_root:
                 value = self.tests.root(value, digest(history), origin, kind)
             results.append(cells.new(value, kind, history))
@@ -294,6 +295,12 @@ class PrimitiveRecorder(Hooks):
         if primitive.returns_true and call.returns.bits:
             return self.tests.true(call.returns.bits)
         return Unknown(f"what {name} returns")
+
+    def _spelled(self, name: str, primitive: Primitive, operands: Mapping[str, Value]) -> str:
+        """Return a call with the names of its elements, if they all have names."""
+        places = [operands[parameter] for parameter in primitive.operands]
+        names = [isinstance(k, Pointer) and self.cells.register(k, primitive.kind) for k in places]
+        return f"{name}({', '.join(map(str, names))})" if all(names) else name
 
     def _returned(self, name: str, content: list[Byte], call: Call) -> Value:
         """Return an element as the value of a call."""

@@ -1,8 +1,8 @@
 """How a run has used its library: all that a proof takes from the library file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import Primitive
@@ -42,6 +42,23 @@ def shared_memory(primitive: Primitive, arguments: Mapping[str, Value]) -> Shari
     return tuple(pairs)
 
 
+class Extent(NamedTuple):
+    """How many objects of a type a function reads at a pointer, and how many it writes."""
+
+    type: str
+    reads: int
+    writes: int
+
+
+def described(function: str, extents: Mapping[str, Extent]) -> str:
+    """Return what is said of a function, and then how much it touches of each pointer argument."""
+    found = []
+    for name, (kind, reads, writes) in extents.items():
+        counts = " and ".join(f"{k} {n}" for k, n in (("reads", reads), ("writes", writes)) if n)
+        found.append(f"{counts} {kind} at {name}" if counts else f"takes {name} not to be null")
+    return f"{function}; it {', '.join(found)}" if found else function
+
+
 class Usage(NamedTuple):
     """The calls of one run, and the elements that its caller gives and gets, by name."""
 
@@ -63,3 +80,34 @@ class CompiledFormula(UserFormula):
     usage: Usage
     #: The runs in the builds that must give the same result, by what each differs in.
     variants: dict[str, Usage] = field(default_factory=dict)
+    #: For the sentence that names each function, what it touches of each pointer argument.
+    extents: dict[str, dict[str, Extent]] = field(default_factory=dict)
+
+    def _widest(self, function: str, paths: Sequence[Self]) -> str:
+        """Return the sentence on a function, with the most that any path touches."""
+        extents = {}
+        for name, extent in self.extents[function].items():
+            _, reads, writes = zip(*(path.extents[function][name] for path in paths or [self]))
+            extents[name] = Extent(extent.type, max(reads), max(writes))
+        return described(function, extents)
+
+    def joined(self, paths: Sequence[Self]) -> Self:
+        """Return the function with the calls of all those ``paths``, and without its results."""
+        used: dict[str, list[tuple[str, Module]]] = {}
+        for path in paths or [self]:
+            for name, places in path.usage.used.items():
+                used[name] = list(dict.fromkeys([*used.get(name, ()), *places]))
+        distinct = {id(path): path.usage for path in paths}.values()
+        usage = self.usage._replace(
+            used=used,
+            calls=[call for usage in distinct for call in usage.calls],
+            inputs=[given for usage in distinct for given in usage.inputs],
+            outputs=[],
+            left={},
+        )
+        whole, assumptions = super().joined(paths), []
+        for line in whole.assumptions:
+            function = line.partition("; it ")[0]
+            assumptions.append(self._widest(function, paths) if function in self.extents else line)
+        assumptions = list(dict.fromkeys(assumptions))
+        return replace(whole, usage=usage, assumptions=assumptions, variants={})

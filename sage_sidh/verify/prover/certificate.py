@@ -6,6 +6,10 @@ The script holds the steps of the specification and of the formula, and a short 
 each difference by the relations. It takes no intermediate result from this package, so whoever runs
 it need not trust our prover or Sage's polynomials, only that the steps are the right ones.
 
+A function that branches has a program for each path, in each case, and one for each branch that no
+input takes. Those come with the identities of :mod:`~sage_sidh.verify.prover.locus`, which GP
+checks by expanding them.
+
 EXAMPLES::
 
     sage: from sage_sidh import prove
@@ -22,14 +26,20 @@ EXAMPLES::
 """
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import inf
+from typing import Any, NamedTuple
 
 from sage_sidh._support.rendering import render
 from sage_sidh.program.model import Program
+from sage_sidh.verify.prover.decision import why_no_input
 from sage_sidh.verify.prover.finding import Example, Finding
+from sage_sidh.verify.prover.goals import Difference, Goals
+from sage_sidh.verify.prover.limits import Deadline
+from sage_sidh.verify.prover.locus import Combination, Locus
 from sage_sidh.verify.prover.obligation import Obligation
 from sage_sidh.verify.prover.script import Script, identifier, unused_name
+from sage_sidh.verify.prover.symbolic import SymbolicRun
 from sage_sidh.verify.specs.model import Condition, Relation
 
 FORMAT_VERSION = 1
@@ -67,14 +77,54 @@ class _Compared(NamedTuple):
     wanted: str
 
 
+class _Argument:
+    """The lines by which GP follows a proof on a path, or one that has alternatives."""
+
+    def __init__(self, script: Script, run: SymbolicRun, names: Mapping[str, str]) -> None:
+        """``names`` says what the script calls each symbol."""
+        self._script = script
+        names = {**names, **{f"conjugate({k})": f"conjugate({v})" for k, v in names.items()}}
+        self._variables = dict(zip(run.ring.variable_names(), (names.get(k, k) for k in run.names)))
+        self._variables["w"] = "unknown"
+
+    def _polynomial(self, polynomial: Any) -> str:
+        return re.sub(r"[vw][0-9]*", lambda match: self._variables[match[0]], str(polynomial))
+
+    def _vector(self, polynomials: Iterable[Any]) -> str:
+        return f"[{', '.join(map(self._polynomial, polynomials))}]"
+
+    def difference(self, steps: Difference) -> str:
+        """Return a difference, in brackets."""
+        form = {1: "({})", 2: "({} - ({}))", 4: "(({0})*({3}) - ({1})*({2}))"}[len(steps)]
+        return form.format(*(self._script[step] for step in steps))
+
+    def locus(self, locus: Locus) -> Iterator[str]:
+        """Yield a line for each value that is known to be zero, or not to be."""
+        for step, is_conjugated, is_zero, denominator, constant, factors in locus.factorings:
+            value = f"conjugate({self._script[step]})" if is_conjugated else self._script[step]
+            powers = ", ".join(map(self._vector, factors))
+            bottom = self._polynomial(denominator)
+            yield f"learn({value}, {int(is_zero)}, {bottom}, {constant}, [{powers}])"
+
+    def vanishing(self, value: str, denominator: Any, reason: Combination | None) -> str:
+        """Return the line that shows a value to vanish."""
+        if reason is None:
+            return f'zero({value}, "an output")'
+        cofactors, last = self._vector(reason.cofactors), self._polynomial(reason.last)
+        bottom, units = self._polynomial(denominator), self._vector(reason.units)
+        return f"on_path({value}, {bottom}, {cofactors}, {last}, {units})"
+
+
 class _Part:
     """One obligation, in the pieces that the template needs."""
 
-    def __init__(self, obligation: Obligation, witness: Example) -> None:
+    def __init__(self, obligation: Obligation, witness: Example | None, label: str) -> None:
         """
         Write the obligation's own steps as GP, cut into the specification, the formula and the
-        wanted values. Nothing that the prover computed goes in but the witness, which GP checks.
+        wanted values. Nothing that the prover computed goes in but what GP checks. Without a
+        ``witness``, the obligation is a path that no input takes.
         """
+        self.label = label
         spec, formula = obligation.spec, obligation.formula
         # GP divides by polynomials in the first symbol itself, which is no use for a mere scale.
         self._order = sorted(obligation.symbols, key=lambda name: name in spec.scales)
@@ -84,18 +134,22 @@ class _Part:
             # The suffix keeps symbols apart from GP's own names and from ours.
             steps[index] = steps[index]._replace(value=unused_name(f"{identifier(name)}_", taken))
         self._program = Program(tuple(steps), ())
+        needed = obligation.steps if witness else obligation.conditions
         self._script = script = Script(
-            self._program, obligation.steps, _step_names(obligation), kept=formula, inverse="inv"
+            self._program, needed, _step_names(obligation), kept=formula, inverse="inv"
         )
 
         self.symbols = [steps[index].value for index in indices]
         self.paired = [int(steps[index].kind == "Fp2") for index in indices]
-        self.relations = [self._relation_function(relation) for relation in spec.relations]
+        self.relations = [self._relation_function(relation) for relation in obligation.relations]
         self.specification = self._lines(range(formula.start))
         self.formula = self._lines(formula)
         self.wanted = self._lines(range(formula.stop, len(steps)))
         self.nonzero = self._conditions(spec.nonzero)
-        self.lemmas = self._conditions(spec.lemmas)
+        self.tests = self._conditions(obligation.nonzeros)
+        is_plain = witness and not obligation.zeros and not obligation.alternatives
+        self.argument = [] if is_plain else list(self._argument(obligation, witness is not None))
+        self.lemmas = self._conditions(spec.lemmas if is_plain else ())
         self.comparisons = [
             _Compared(
                 projective=comparison.projective,
@@ -104,9 +158,34 @@ class _Part:
                 wanted=", ".join(script[index] for index in comparison.wanted),
             )
             for comparison in obligation.comparisons
+            if is_plain
         ]
-        self.q = re.findall("[0-9]+", witness.field)[0]
-        self.witness = [str(witness.symbols[name]) for name in self._order]
+        self.q = re.findall("[0-9]+", witness.field)[0] if witness else 0
+        self.witness = [str(witness.symbols[name]) if witness else "0" for name in self._order]
+
+    def _argument(self, obligation: Obligation, is_taken: bool) -> Iterator[str]:
+        """Yield the lines that show a path to be right, or that no input takes it."""
+        names = dict(zip(self._order, self.symbols))
+        if not is_taken:
+            found = why_no_input(obligation, Deadline(inf))
+            assert found, "only a proof has a certificate"
+            argument = _Argument(self._script, found[0].run, names)
+            yield from argument.locus(found[0])
+            yield argument.vanishing("1", 1, found[1])
+            return
+        run = SymbolicRun(obligation, lambda: None)
+        goals, argument = Goals(run), _Argument(self._script, run, names)
+        is_proved = goals.all_vanish()
+        assert is_proved, "only a proof has a certificate"
+        if goals.locus:
+            yield from argument.locus(goals.locus)
+        for comparison in obligation.comparisons:
+            if comparison.projective:
+                got = ", ".join(self._script[index] for index in comparison.got)
+                yield f'nonzero([{got}], "an output")'
+        for differences, denominator, reason in goals.shown:
+            value = " * ".join(map(argument.difference, differences))
+            yield argument.vanishing(value, denominator, reason)
 
     def _lines(self, stretch: range) -> list[str]:
         """Return the assignments of one stretch of the program."""
@@ -142,24 +221,26 @@ def certificate(
     proofs: Sequence[tuple[Obligation, Finding]],
     caveats: Mapping[str, Sequence[str]] | None = None,
     labels: Sequence[str] = ("",),
+    summary: Finding | None = None,
 ) -> str:
     """
     Return the script for obligations that have been proved. It opens with all that each assumes and
     leaves out, and with any further ``caveats``, each list under its heading. If there are several
-    obligations, ``labels`` says which case each is.
+    obligations, ``labels`` says which case each is, and a ``summary`` may speak for them all.
     """
     lists: dict[str, Sequence[str]] = {}
-    for number, (label, (_, finding)) in enumerate(zip(labels, proofs, strict=True), 1):
-        case = f", in case {number} ({label})" if len(proofs) > 1 else ""
+    findings = [summary] if summary else [finding for _, finding in proofs]
+    for number, (label, finding) in enumerate(zip(labels, findings), 1):
+        case = f", in case {number} ({label})" if len(findings) > 1 else ""
         lists[f"Assumes{case}"] = finding.assumptions
         lists[f"May degenerate where{case}"] = finding.degenerate
         primes = [str(q) for q in finding.excluded_characteristics]
         lists[f"Excludes the characteristics{case}"] = primes
     lists |= caveats or {}
     parts = []
-    for obligation, finding in proofs:
-        assert finding.witness, "only a proof has a certificate"
-        parts.append(_Part(obligation, finding.witness))
+    for label, (obligation, finding) in zip(labels, proofs, strict=True):
+        assert finding.verdict == "proved", "only a proof has a certificate"
+        parts.append(_Part(obligation, finding.witness, label if summary and proofs[1:] else ""))
     return render(
         __package__,
         "certificate.gp",

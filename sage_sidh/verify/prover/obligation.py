@@ -249,6 +249,11 @@ def _final_step(memory: Memory, register: Register, role: str) -> int:
         ) from None
 
 
+def square_assumption(origin: str) -> str:
+    """Return what is taken for granted of a square root, unless it is shown."""
+    return f"the operand of the square root on {origin} is a square"
+
+
 def _run_path(
     listing: Listing, route: Route, given: Mapping[Register, Wire], recorder: Recorder
 ) -> tuple[Memory, dict[str, Any]]:
@@ -267,8 +272,7 @@ def _run_path(
             recorder.steps[wire.index] = recorder.steps[wire.index]._replace(kind="Fp2")
             if any(step.op in COMPLEX for step in recorder.steps[wire.index :]):
                 raise InputError(f"{root.origin}: the operand of the root must lie in GF(p)")
-        label = f"the operand of the square root on {root.origin} is a square"
-        relations.append(Relation(name, wire**2 - square, label))
+        relations.append(Relation(name, wire**2 - square, square_assumption(root.origin)))
     guards = [(Condition(memory[k.register], str(k)), k.is_zero) for k in route.guards]
     return memory, {
         "zeros": tuple(condition for condition, is_zero in guards if is_zero),

@@ -91,6 +91,8 @@ class SideConditions:
             value = run.values[condition.wire.index]
             top = run.numerator(value)
             polynomials += [top, run.reduced(top), run.reduced(top**2)]
+            if run.obligation.conjugates:
+                polynomials.append(run.numerator(run.conjugate(top)))
             self._exclude_primes_of(value)
         return [f for f in dict.fromkeys(polynomials) if not f.is_constant()]
 

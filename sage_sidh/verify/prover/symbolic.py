@@ -269,10 +269,11 @@ class SymbolicRun:
         square, times some of the values `f` in the specification's relations `y^2 = f`.
         """
         polynomial = self.numerator(value) * self.denominator(value)
-        roots = {self._variables[relation.symbol] for relation in self.obligation.roots}
-        squares = [f.lt() - f for f in self._monic if f.lt().is_square() and f.lt().degree() == 2]
-        squares = [f for f in squares if not f.is_constant()]
-        squares = [f for f in squares if not any(k**2 - f in self._monic for k in roots)]
+        squares = []
+        for relation in self.obligation.spec.relations:
+            root = self._variables[relation.symbol]
+            rests = [root**2 - f / f.lc() for f in self._monic if f.lm() == root**2]
+            squares += [f for f in rests if f.degree(root) == 0 and not f.is_constant()]
         for form in (polynomial, self.reduced(polynomial)):
             odd = math.prod((f for f, e in form.factor() if e % 2), start=1) if form else 1
             for square in squares:

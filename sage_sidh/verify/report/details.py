@@ -11,6 +11,31 @@ class Aliasing(TypedDict):
     undecided: list[str]
 
 
+class PathRecord(TypedDict):
+    """One way through a function's tests, in one case."""
+
+    tests: list[str]
+    #: A verdict, or ``impossible`` if it is proved that no input of the case takes the path.
+    verdict: str
+    cost: str | None
+
+
+class CaseRecord(TypedDict):
+    """How a formula fares in one case of its specification."""
+
+    case: str
+    #: A verdict, or ``not covered``.
+    verdict: str
+    #: Whether the verdict on the whole depends on it.
+    claimed: bool
+    note: str
+    #: What a proof takes for granted, beyond the assumptions of the whole.
+    assumptions: list[str]
+    degenerate: list[str]
+    excluded_characteristics: list[int]
+    paths: list[PathRecord]
+
+
 class Details(TypedDict, total=False):
     """The keys of ``Result.details``. Each is present only where it applies."""
 
@@ -35,6 +60,11 @@ class Details(TypedDict, total=False):
     #: The results of the specification that the outputs do not determine.
     unchecked: list[str]
     aliasing: Aliasing
+    #: Each case of the specification, and in words the inputs that are in none.
+    coverage: list[CaseRecord]
+    left_out: list[str]
+    #: What is known of each square root in the code.
+    roots: list[str]
     #: The primitives and constants of a library file that were taken on trust, or tested on limbs.
     trusted: list[str]
     tested: list[str]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sage_sidh.verify.prover.finding import Finding, listed
 from sage_sidh.verify.report.cases import Case
 from sage_sidh.verify.report.counts import Count
-from sage_sidh.verify.report.details import Aliasing, Details
+from sage_sidh.verify.report.details import Aliasing, CaseRecord, Details
 
 _AGREEMENT = {True: "the same", False: "DIFFERENT", None: "for another program"}
 
@@ -69,9 +69,43 @@ def _constants(details: Details) -> list[str]:
     return [f"{names} exact up to the factor {constant}" for names, constant in constants]
 
 
+def _exceptions(case: CaseRecord) -> list[str]:
+    """Return where the proof of a case that is not claimed says nothing. No other list has that."""
+    if case["claimed"] or case["verdict"] != "proved":
+        return []
+    lines = [f"may degenerate: {condition}" for condition in case["degenerate"]]
+    if odd := [str(q) for q in case["excluded_characteristics"] if q != 2]:
+        lines.append(f"excludes characteristic {', '.join(odd)}")
+    return lines
+
+
+def _case_line(case: CaseRecord) -> str:
+    line, verdicts = f"{case['case']}: {case['verdict']}", [k["verdict"] for k in case["paths"]]
+    if case["verdict"] == "not covered":
+        return f"{line}; {case['note']}"
+    if case["verdict"] == "proved" and verdicts:
+        count = verdicts.count("proved")
+        line += f" on {count} path{'' if count == 1 else 's'}"
+        if "impossible" in verdicts:
+            line += f" ({verdicts.count('impossible')} impossible)"
+    if case["assumptions"]:
+        line += f", if {'; '.join(case['assumptions'])}"
+    return "; ".join([line, *_exceptions(case)])
+
+
+def case_lines(details: Details) -> list[str]:
+    """Return a line for each case of the specification, and one for the inputs that are in none."""
+    lines = list(map(_case_line, details.get("coverage", [])))
+    if details.get("left_out"):
+        lines.append(f"in no case, so not covered: {'; '.join(details['left_out'])}")
+    return lines
+
+
 def user_code_facts(details: Details) -> Iterator[Fact]:
     """Yield what is said only of a user's code."""
     yield Fact("Constant", _constants(details))
+    yield Fact("Cases", case_lines(details))
+    yield Fact("Square roots", details.get("roots", []))
     yield Fact("Read as", details.get("read_as", []))
     yield Fact("Not checked", details.get("unchecked", []))
     if "aliasing" in details:
@@ -100,6 +134,11 @@ def caveats(finding: Finding, details: Details) -> Iterator[str]:
         yield from (f"aliasing: {line}" for line in _unsafe_placements(details["aliasing"]))
     if details.get("unchecked"):
         yield f"not checked: {', '.join(details['unchecked'])}"
+    for case in details.get("coverage", []):
+        if case["verdict"] != "proved":
+            yield f"not covered: {case['case']}"
+        yield from (f"{case['case']}: {line}" for line in _exceptions(case))
+    yield from (f"square root: {line}" for line in details.get("roots", []) if "assumed" in line)
     yield from (f"may degenerate: {condition}" for condition in finding.degenerate)
     # No formula here is meant for characteristic 2.
     if odd := [str(q) for q in finding.excluded_characteristics if q != 2]:

@@ -16,12 +16,11 @@ from typing import Literal
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.readers.user_formula import PointerArgument, UserFormula, variable_of
-from sage_sidh.verify.prover.decision import decide
-from sage_sidh.verify.prover.finding import Finding, LimitReached, Verdict
+from sage_sidh.verify.prover.finding import LimitReached, Verdict
 from sage_sidh.verify.prover.limits import Deadline
-from sage_sidh.verify.prover.obligation import Obligation
 from sage_sidh.verify.report.details import Aliasing
 from sage_sidh.verify.user_code.bound_formula import BoundFormula
+from sage_sidh.verify.user_code.coverage import Coverage
 from sage_sidh.verify.user_code.library_check import LibraryCheck
 
 _MAX_PLACEMENTS = 500
@@ -77,33 +76,23 @@ def _overlaid(
     """Return the bindings of ``formula`` on the listing that was read for a placement."""
     moved = dict(zip(formula.outputs, placed.outputs, strict=True))
     return replace(
-        bound,
-        listing=placed.listing,
+        bound.along(placed),
         outputs={moved[register]: value for register, value in bound.outputs.items()},
-        assertions=tuple(placed.assertions),
         preserved=tuple(k for k in bound.preserved if variable_of(k) not in placement.values()),
     )
 
 
 def _verdict(
-    overlaid: BoundFormula, plain: Obligation, proof: Finding, deadline: Deadline
+    placed: UserFormula, overlaid: BoundFormula, coverage: Coverage, library: LibraryCheck
 ) -> Verdict:
-    """Return the verdict on a placement, given the obligation and the proof without one."""
+    """Return the verdict on a placement, on every path of every case that is proved without one."""
     try:
-        obligation = overlaid.obligation()
+        verdict, paths = coverage.again(placed, overlaid)
     except InputError:
         return "refuted"
-    # Most placements leave the flow of values as it was, and so need no second proof.
-    compared, plainly_compared = ([c.got for c in o.comparisons] for o in (obligation, plain))
-    if obligation.program == plain.program and compared == plainly_compared:
-        return "proved"
-    finding = decide(obligation, deadline, isolate=True)
-    # The verdict prints one list of exceptions, which must hold for this placement too.
-    has_more_exceptions = not (
-        set(finding.degenerate) <= set(proof.degenerate)
-        and set(finding.excluded_characteristics) <= set(proof.excluded_characteristics)
-    )
-    return "undecided" if has_more_exceptions else finding.verdict
+    if verdict == "proved" and not all(library.allows(k, overlaid.preserved) for k in paths):
+        return "undecided"
+    return verdict
 
 
 def _placed(formula: UserFormula, placement: Placement) -> UserFormula | None:
@@ -126,16 +115,16 @@ def _hopeless_pairs(outcomes: list[tuple[Placement, _Outcome]]) -> set[tuple[str
 def aliasing(
     formula: UserFormula,
     bound: BoundFormula,
-    proof: Finding,
+    coverage: Coverage,
     library: LibraryCheck,
     deadline: Deadline,
 ) -> Aliasing:
     """
-    Return the placements of a function that has a ``proof``, sorted by their verdicts. A pair that
+    Return the placements of a function that is proved, sorted by their verdicts. A pair that
     is wrong in every placement is listed only once, alone.
     """
     pointers = formula.pointers
-    plain, choices = bound.obligation(), _choices(bound, pointers)
+    choices = _choices(replace(bound, listing=formula.listing), pointers)
     outcomes: list[tuple[Placement, _Outcome]] = []
     for placement in _placements(choices):
         verdict = "undecided"
@@ -143,9 +132,7 @@ def aliasing(
             deadline()
             if placed := _placed(formula, placement):
                 overlaid = _overlaid(formula, bound, placed, placement)
-                verdict = _verdict(overlaid, plain, proof, deadline)
-                if verdict == "proved" and not library.allows(placed, overlaid.preserved):
-                    verdict = "undecided"
+                verdict = _verdict(placed, overlaid, coverage, library)
         outcomes.append((placement, _OUTCOMES.get(verdict, "undecided")))
     hopeless = _hopeless_pairs(outcomes)
     found = Aliasing(right=[], wrong=[], undecided=list(_untried(formula, choices)))

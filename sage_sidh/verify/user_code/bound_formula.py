@@ -7,17 +7,20 @@ find which one a formula follows.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 from sage_sidh._support.expression import parse
 from sage_sidh.program.listing import Listing, Register
+from sage_sidh.readers.user_formula import Answers, Fork, Route, UserFormula
 from sage_sidh.verify.prover.decision import first_trial
 from sage_sidh.verify.prover.obligation import Bindings, Obligation, grouped
-from sage_sidh.verify.specs import specification
+from sage_sidh.verify.prover.sampling import LARGE_PRIMES, trials
+from sage_sidh.verify.specs import cases, specification
 from sage_sidh.verify.specs.model import Specification
 
 CURVE_SYMBOLS = {"a", "A", "C"}
+GENERIC = "generic"
 
 #: The known conventions, by the number of constants.
 _CONVENTIONS: dict[int, list[tuple[str, ...]]] = {
@@ -58,7 +61,7 @@ def described(bindings: Bindings) -> str:
 
 @dataclass(frozen=True)
 class BoundFormula:
-    """A listing, a specification in one of its models, and what each register holds."""
+    """A listing, a specification in one of its models and cases, and what each register holds."""
 
     listing: Listing
     spec_name: str
@@ -70,16 +73,40 @@ class BoundFormula:
     #: The registers that the code asserts to be zero.
     assertions: tuple[Register, ...] = ()
     sign: int = 1
+    case: str = GENERIC
+    #: The tests and the square roots on the way, if the listing is one path of a function.
+    route: Route = field(default_factory=Route)
 
     @property
     def spec(self) -> Specification:
-        """The specification."""
-        return specification(self.spec_name, self.assume, self.sign)
+        """The specification, in its case."""
+        if self.case == GENERIC:
+            return specification(self.spec_name, self.assume, self.sign)
+        return dict(cases(self.spec_name, self.assume, self.sign))[self.case]
 
     def obligation(self) -> Obligation:
         """Return what must be shown."""
         outputs = {**self.outputs, **dict.fromkeys(self.assertions, parse("0"))}
-        return Obligation.of(self.listing, self.spec, self.inputs, outputs, self.preserved)
+        return Obligation.of(
+            self.listing, self.spec, self.inputs, outputs, self.preserved, self.route
+        )
+
+    def start_of(self, listing: Listing, route: Route) -> Obligation:
+        """Return the start of one of the function's paths, which says which inputs take it."""
+        return Obligation.of_path(listing, self.spec, self.inputs, route)
+
+    def along(self, path: UserFormula) -> "BoundFormula":
+        """Return the same bindings, on another path of the function."""
+        assertions = tuple(path.assertions)
+        return replace(self, listing=path.listing, assertions=assertions, route=path.route)
+
+    def usual_path(self, formula: UserFormula) -> UserFormula:
+        """Return the path that a random input takes, if that gives a result."""
+        answers: Answers = ()
+        while formula.follow and isinstance(node := formula.follow(answers), Fork):
+            path = self.start_of(node.listing, node.route._replace(guards=(node.guard,)))
+            answers += (next(trials(path, LARGE_PRIMES[0]), None) is None,)
+        return node if formula.follow and isinstance(node, UserFormula) else formula
 
     def looks_right(self) -> bool:
         """Return whether the formula passes at a random point. That proves nothing."""

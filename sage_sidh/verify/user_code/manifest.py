@@ -95,7 +95,7 @@ def _entries(path: Path, root: Path) -> list[_Entry]:
     entries = []
     for number, table in enumerate(defaults.pop("function", []), 1):
         what = f"function {number} of {path}"
-        own = checked_table(table, what, _SHARED_KEYS | _OWN_KEYS)
+        own = checked_table(table, what, _SHARED_KEYS | _OWN_KEYS | {"cases": list})
         entries.append(_entry(defaults | own, what, path, root))
     if not entries or len({entry.id for entry in entries}) < len(entries):
         raise InputError(
@@ -132,6 +132,7 @@ def _prove(time_limit: float, certify: bool, cc: str | None, build: bool, entry:
             features=table.get("features", ()) if "name" in table else (),
             assume=table.get("assume", ""),
             clobbers=table.get("clobbers", ""),
+            cases=table.get("cases", ()),
             model=table.get("model"),
             cost=table.get("cost"),
             time_limit=time_limit,

@@ -19,6 +19,7 @@ from sage_sidh.verify.results import Result
 #: Each key that pins a caveat, and how to find that caveat in a result.
 PINS: dict[str, Callable[[Result], Sequence[str | int]]] = {
     "unsafe_aliasing": lambda result: result.unsafe_aliasing,
+    "unproved_cases": lambda result: result.unproved_cases,
     "unchecked": lambda result: result.details["unchecked"],
     "degenerate": lambda result: result.finding.degenerate,
     "excluded_characteristics": lambda result: result.finding.excluded_characteristics,

@@ -57,6 +57,7 @@ from sage_sidh.verify.user_code.constant_factor import with_constants
 from sage_sidh.verify.user_code.judge import judge
 
 _LANGUAGES = {".c": "c", ".h": "c", ".inc": "c", ".rs": "rust"}
+_TRUTHS = {"true": "1", "false": "0"}
 _MODELS = {"plus": 1, "+": 1, "+a": 1, "minus": -1, "-": -1, "-a": -1}
 
 
@@ -86,7 +87,11 @@ def _bindings(
 
 
 def _best_reading(
-    formula: BoundFormula, signs: Sequence[int], inputs: list[Register], outputs: list[Register]
+    code: UserFormula,
+    formula: BoundFormula,
+    signs: Sequence[int],
+    inputs: list[Register],
+    outputs: list[Register],
 ) -> BoundFormula:
     """Return the first convention and model under which the outputs look right, or the first."""
     readings = [
@@ -97,6 +102,7 @@ def _best_reading(
     ]
     if not readings:
         raise InputError("at most three curve constants can be left without an expression")
+    readings = [reading.along(reading.usual_path(code)) for reading in readings]
     if len(readings) > 1:
         for reading in readings:
             if replace(with_constants(reading)[0], preserved=()).looks_right():
@@ -186,6 +192,7 @@ def prove(
     features: str | Sequence[str] = (),
     assume: str | Sequence[str] = (),
     clobbers: str | Sequence[str] = (),
+    cases: str | Sequence[str] = (),
     model: str | None = None,
     cost: str | None = None,
     time_limit: float = DEFAULT_SECONDS,
@@ -216,6 +223,8 @@ def prove(
     - ``field``, ``features`` -- the path of the crate's field type, and the features to switch on
     - ``assume`` -- preconditions such as ``"Z=1"``
     - ``clobbers`` -- the inputs that the formula may overwrite, although they are not outputs
+    - ``cases`` -- the cases of the specification to prove, such as ``"P = O"``, or ``"all"``. By
+      default that is all of them for a function that branches, and else the generic one.
     - ``model`` -- ``"plus"`` or ``"minus"``, to fix the model of an even-degree codomain
     - ``cost`` -- the expected count, such as ``"4M+2S+4a"``
     - ``time_limit`` -- seconds, after which the verdict is ``undecided``
@@ -244,6 +253,7 @@ def prove(
     returned = assignments(as_items(outputs, "outputs"))
     clobbered = [item.name for item in assignments(as_texts(clobbers, "clobbers"))]
     assumed = tuple(as_texts(assume, "assume"))
+    asked = as_texts(cases, "cases")
     spec = str(spec) if isinstance(spec, Path) else as_text(spec, "spec")
     cost = optional(as_text, cost, "cost")
     claimed_cost = parse_cost(cost) if cost else None
@@ -267,8 +277,10 @@ def prove(
 
     code = source if isinstance(source, Path) and source.suffix.lower() in _LANGUAGES else None
     if is_algorithm(spec):
-        if not code or not function or eval_function or model or cost:
-            raise InputError(f"{spec} is for one function of C or Rust, with no model or cost")
+        if not code or not function or eval_function or model or cost or asked:
+            raise InputError(
+                f"{spec} is for one function of C or Rust, with no model, cost or case"
+            )
         compiled = _compiled(code, library, options, functions)
         request = Request(compiled, function, given, returned, assumed, clobbered, deadline)
         return prove_algorithm(spec, request)
@@ -283,8 +295,13 @@ def prove(
     else:
         formula = _read(source, given, returned, situation.given)
 
-    if formula.follow or formula.route.roots or formula.truths:
-        raise InputError(f"{formula.name} branches or takes a root: {formula.route}")
+    for register in formula.truths:
+        item = formula.outputs[register]
+        value = _TRUTHS.get((item.value or "").strip().lower(), item.value)
+        if value not in ("0", "1", *situation.truths):
+            known = ", ".join([*sorted(situation.truths), *_TRUTHS])
+            raise InputError(f"the output {item.name} is an integer, so bind it to one of {known}")
+        formula.outputs[register] = item._replace(value=value)
     known_inputs, open_inputs = _bindings(formula.inputs, situation.given)
     known_outputs, open_outputs = _bindings(formula.outputs, situation.given | situation.results)
     bound = BoundFormula(
@@ -294,18 +311,18 @@ def prove(
         inputs=known_inputs,
         outputs=known_outputs,
         preserved=preserved_inputs(formula, clobbered),
-        assertions=tuple(formula.assertions),
     )
-    bound, constants = with_constants(_best_reading(bound, signs, open_inputs, open_outputs))
-    result = judge(formula, bound, signs, clobbered, deadline, certify)
+    bound = _best_reading(formula, bound, signs, open_inputs, open_outputs)
+    bound, constants = with_constants(bound)
+    result, counted = judge(formula, bound, signs, clobbered, asked, deadline, certify)
     if constants and result.verdict == "proved":
         result.details["constants"] = constants
 
     if open_inputs or open_outputs:
         _note_conventions(result, formula, bound, open_inputs, open_outputs)
-    counted = bound.obligation().cost()
     matches = None if claimed_cost is None else counted.agrees_with(claimed_cost)
-    result.counts = [Count("", cost or None, repr(counted), matches)]
+    what = "at most, on any path" if formula.follow else ""
+    result.counts = [Count(what, cost or None, repr(counted), matches)]
     result.cost_is_binding = claimed_cost is not None
     result.source = str(source) if isinstance(source, Path) else ""
     return result
