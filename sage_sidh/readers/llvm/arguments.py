@@ -18,7 +18,7 @@ from sage_sidh.readers.llvm.cells import Variable
 from sage_sidh.readers.llvm.debug_info import VOID, SourceType
 from sage_sidh.readers.llvm.memory import decode, encode, stored_size
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder, in_registers
-from sage_sidh.readers.llvm.usage import Extent
+from sage_sidh.readers.llvm.usage import Extent, in_words
 from sage_sidh.readers.llvm.values import UNSET, Pointer, Unknown, Value
 
 #: How many objects a pointer argument may reach.
@@ -213,7 +213,11 @@ class Arguments:
             raise InputError(f"{quote(text)} is not one field element or integer of {self.name}")
         return Place(pointer, kind)
 
-    def extents(self) -> dict[str, Extent]:
+    def extents(self) -> str:
+        """Return in words how much the call has touched of each pointer argument."""
+        return in_words(self.touched())
+
+    def touched(self) -> dict[str, Extent]:
         """Return how much the call has touched of each pointer argument."""
         found = {}
         for name in filter(self.is_pointer, self.places):

@@ -177,7 +177,7 @@ class Run:
         said = (
             f"the function is {self.recorder.build.spelled(call.signature)}, on {self.cells.origin}"
         )
-        self._extents[said] = call.extents()
+        self._extents[said] = call.touched()
         self._assumptions.append(described(said, self._extents[said]))
         for place in call.places.values():
             block = place.pointer.block

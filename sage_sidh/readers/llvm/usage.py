@@ -50,13 +50,18 @@ class Extent(NamedTuple):
     writes: int
 
 
-def described(function: str, extents: Mapping[str, Extent]) -> str:
-    """Return what is said of a function, and then how much it touches of each pointer argument."""
+def in_words(extents: Mapping[str, Extent]) -> str:
+    """Return how much a function touches of each pointer argument."""
     found = []
     for name, (kind, reads, writes) in extents.items():
         counts = " and ".join(f"{k} {n}" for k, n in (("reads", reads), ("writes", writes)) if n)
         found.append(f"{counts} {kind} at {name}" if counts else f"takes {name} not to be null")
-    return f"{function}; it {', '.join(found)}" if found else function
+    return ", ".join(found)
+
+
+def described(function: str, extents: Mapping[str, Extent]) -> str:
+    """Return what is said of a function, and then what it touches."""
+    return f"{function}; it {in_words(extents)}" if extents else function
 
 
 class Usage(NamedTuple):

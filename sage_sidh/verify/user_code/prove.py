@@ -255,6 +255,8 @@ def prove(
     assumed = tuple(as_texts(assume, "assume"))
     asked = as_texts(cases, "cases")
     spec = str(spec) if isinstance(spec, Path) else as_text(spec, "spec")
+    if not is_algorithm(spec):
+        specification(spec, assumed)  # A slip in its name is the first thing to say.
     cost = optional(as_text, cost, "cost")
     claimed_cost = parse_cost(cost) if cost else None
     if not returned:
