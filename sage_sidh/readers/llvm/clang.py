@@ -52,11 +52,23 @@ _TO_IR = (
 _module = lru_cache(maxsize=8)(Module)
 
 
-def _own_command() -> list[str]:
+def _own_folder() -> Path:
     spec = find_spec("ziglang")
     if spec is None or spec.origin is None:
         raise InputError("reading C needs a compiler: install ziglang, or name a clang with --cc")
-    folder = Path(spec.origin).parent
+    return Path(spec.origin).parent
+
+
+def is_known_header(name: str) -> bool:
+    """Return whether a header, such as ``windows.h``, is part of a system that our clang knows."""
+    library = _own_folder() / "lib"
+    folders = [library / "include", *(library / "libc" / "include").iterdir()]
+    is_inside = not name.startswith("/") and ".." not in name
+    return is_inside and any((folder / name).is_file() for folder in folders)
+
+
+def _own_command() -> list[str]:
+    folder = _own_folder()
     headers = [f"-isystem{folder / 'lib' / name}" for name in _SYSTEM_HEADERS]
     return [str(folder / "zig"), "clang", "--target=x86_64-linux-musl", "-nostdinc", *headers]
 

@@ -10,7 +10,7 @@ constants that this names, and so on.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -21,9 +21,9 @@ from sage_sidh.verify.check.c_portability import (
     has_loose_operator,
     is_portable,
     loose_text,
-    may_overflow,
+    varying_code,
 )
-from sage_sidh.verify.check.c_text import AMBIGUOUS_QUOTE, Piece, names_in, pieces_of
+from sage_sidh.verify.check.c_text import Piece, names_in, pieces_of, unfollowed
 from sage_sidh.verify.check.stored import FileLine, Unreadable
 
 _DEFINITION = re.compile(r"([\w$]*)(\([^)]*\))?(.*)", re.DOTALL)
@@ -49,6 +49,15 @@ class Inclusion(NamedTuple):
     #: The lines of the ``#define`` and ``#undef`` that were obeyed, and of each ``#include``.
     definitions: set[int]
     includes: dict[int, "Inclusion"]
+
+
+class System(NamedTuple):
+    """What comes from the compiler and its headers, and not from the files."""
+
+    #: Its macros, on which a symbol may not depend, and those of them that paste tokens.
+    macros: Collection[str]
+    pasting: Collection[str]
+    has_header: Callable[[str], bool]
 
 
 class Definition(NamedTuple):
@@ -85,12 +94,12 @@ class _Part:
 
 class Conditions:
     """
-    Follows the compiler through a unit. ``settled`` are the macros that the build decides, and
-    ``unsure`` any other macros that a symbol may not depend on, such as the system's.
+    Follows the compiler through a unit. ``settled`` are the macros that the build decides.
     """
 
-    def __init__(self, root: Inclusion, settled: Collection[str], unsure: Collection[str]) -> None:
-        self._root = root
+    def __init__(self, root: Inclusion, settled: Collection[str], system: System) -> None:
+        self._root, self._system = root, system
+        unsure = system.macros
         self._unsure = {name for name in unsure if not STANDARD_MACRO.fullmatch(name)}
         #: What the compiler obeyed, by the macro's name.
         self.definitions: dict[str, list[Definition]] = defaultdict(list)
@@ -139,12 +148,7 @@ class Conditions:
         for k, piece in enumerate(pieces):
             place, directive = FileLine(inclusion.file, piece.line), piece.directive
             self._names |= piece.names
-            if piece.names & {"pop_macro", "_Pragma"} or re.fullmatch(r"line|\d+", directive or ""):
-                raise Unreadable(place, "#line, _Pragma and pop_macro are not followed")
-            if directive in ("elifdef", "elifndef"):
-                raise Unreadable(place, f"compilers differ on #{directive}")
-            if AMBIGUOUS_QUOTE in piece.text and directive not in ("error", "warning"):
-                reason = "compilers differ on a raw string, and on an apostrophe in a number"
+            if reason := unfollowed(piece, self._system.pasting):
                 raise Unreadable(place, reason)
             if directive is None:
                 self._code(inclusion.file, piece)
@@ -180,7 +184,9 @@ class Conditions:
     def _include(self, piece: Piece, place: FileLine, inclusion: Inclusion | None) -> None:
         if piece.directive == "embed":
             raise Unreadable(place, "#embed is not followed")
-        is_system_header = piece.text.startswith("<") and self._began is None
+        # Projects include their own headers with angle brackets too.
+        name = re.fullmatch(r"<([\w/.-]+)>", piece.text)
+        is_system_header = name and self._began is None and self._system.has_header(name[1])
         if self._doubt and not is_system_header:
             raise Unreadable(place, f"a file is included {_depending(self._doubt)}")
         if inclusion:
@@ -289,9 +295,7 @@ class Conditions:
             is_foreign = name not in self.macros and not is_portable(name, name in self._parts)
             if is_foreign or name in self._unsure:
                 return f"it depends on {name}, which differs between builds"
-        if may_overflow([part.text for part in [*own, *parts] if not part.is_decoration]):
-            return "it computes with a long number, whose width differs between builds; use ULL"
-        return ""
+        return varying_code([part.text for part in [*own, *parts] if not part.is_decoration])
 
     def _lacks_parentheses(self, name: str) -> bool:
         seen, waiting = {name}, [name]

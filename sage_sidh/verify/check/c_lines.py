@@ -25,9 +25,16 @@ class Numbered(NamedTuple):
 
 
 def numbered_initialiser(
-    preprocessed: str, name: str, start: FileLine, shown: Callable[[str], str]
+    preprocessed: str,
+    name: str,
+    start: FileLine,
+    shown: Callable[[str], str],
+    spell: Callable[[int], object] = str,
 ) -> Numbered:
-    """Number the initialiser of an array. ``shown`` turns the compiler's file names into ours."""
+    """
+    Number the initialiser of a variable. ``shown`` turns the compiler's file names into ours, and
+    ``spell`` gives what to write for a serial number.
+    """
     output: list[str] = []
     places: list[FileLine] = []
     file, line, brackets = "", 0, 0
@@ -45,15 +52,15 @@ def numbered_initialiser(
                 is_open = is_named and token == "="
             elif token == ";":
                 return Numbered("".join(output), places)
-            elif brackets == 0 and token in "{},":
+            elif brackets == 0 and (token in "}," or (token == "{" and not in_entry)):
                 output.append(token)
                 in_entry = False
             else:
-                if not in_entry and brackets == 0 and token not in "[=":
+                if not in_entry and brackets == 0 and token[0] not in "[.=":
                     places.append(FileLine(file, line))
-                    output.append(str(len(places)))
+                    output.append(str(spell(len(places))))
                     in_entry = True
                 if not in_entry:
                     output.append(f" {token} " if token.isidentifier() else token)
-                brackets += (token in "([") - (token in ")]")
+                brackets += (token in "([{") - (token in ")]}")
     return Numbered("", [])

@@ -17,6 +17,7 @@ import re
 
 _VARYING = re.compile(
     r"long|char|u_?long|sizeof|alignof|typeof\w*|mode|vector_size|float|double|_[A-Z][a-z]\w*"
+    r"|struct|union"
 )
 _FIXED_WIDTH = re.compile(r"u?int(_least)?(8|16|32|64)_t")
 _SYSTEM_TYPE = re.compile(r"(s?size|ptrdiff|u?intptr|wchar|u?int_fast[0-9]+)_t")
@@ -28,6 +29,9 @@ _COMMON_EXTENSION = re.compile(
 STANDARD_MACRO = re.compile(r"U?INT(8|16|32|64)_(C|MIN|MAX)|CHAR_BIT|true|false")
 #: A number whose type varies: it has the suffix of ``long``, or is a decimal too large for a sign.
 _VARYING_NUMBER = re.compile(r"(?:\b[0-9]\w*?|\b)(?<![lL])[uU]?[lL][uU]?\b|\b[1-9][0-9]{18,}\b")
+_FLOATING_NUMBER = re.compile(r"(?<![\w$])(?:[0-9]+[eE]|0[xX]\w*[pP]|[0-9]\w*\.|\.[0-9])")
+#: A cast to a pointer, or an enumeration that is used as a type. Neither has a fixed width.
+_VARYING_TYPE = re.compile(r"\*[\s*]*(?:const\s*)?\)|(?:\(|\btypedef\b)[\w\s]*\benum\b")
 _PARENTHESES = re.compile(r"(?:([\w$])\s*)?\(([^()]*)\)")
 _LOOSE_OPERATOR = re.compile(r"[\w$\]]\s*[-+*/%<>&|^?=!,]|[()]")
 
@@ -43,10 +47,16 @@ def is_portable(name: str, is_declared: bool = False) -> bool:
     return not _VARYING.fullmatch(name)
 
 
-def may_overflow(texts: list[str]) -> bool:
-    """Return whether some code computes with a number whose width varies, as ``1UL << 40`` does."""
+def varying_code(texts: list[str]) -> str:
+    """Return why the value of some code may differ between builds, whatever its names mean."""
     has_arithmetic = any(sign in text for text in texts for sign in "-+*/%~<>")
-    return has_arithmetic and any(map(_VARYING_NUMBER.search, texts))
+    if has_arithmetic and any(map(_VARYING_NUMBER.search, texts)):
+        return "it computes with a long number, whose width differs between builds; use ULL"
+    if any(map(_FLOATING_NUMBER.search, texts)):
+        return "it uses floating point, whose rounding differs between builds"
+    if any(map(_VARYING_TYPE.search, texts)):
+        return "it uses a pointer or an enum type, whose width differs between builds"
+    return ""
 
 
 def loose_text(body: str) -> str:

@@ -13,6 +13,7 @@ EXAMPLES::
 
 import re
 import string
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,6 +29,11 @@ _DIRECTIVE = re.compile(r"\n[ \t\f\v\0]*(?:#|%:)[ \t\f\v\0]*(\w*)(.*)")
 _OPEN_NUMBER = re.compile(r"\b[0-9][\w.+-]*\Z")
 #: Stands for the quote of ``R"(`` or of ``1'000``, where the editions of C and C++ differ.
 AMBIGUOUS_QUOTE = "\1"
+#: Other spellings of brackets and of names, in which we would not see what is declared.
+_OTHER_SPELLING = re.compile(r"<[%:]|[%:]>|\\")
+_INTEGER_MACRO = re.compile(r"U?INT(?:[0-9]+|MAX)_C")
+#: Directives whose text is only shown. Clang looks for no comment in it, and gcc does.
+_MESSAGE = re.compile(r"error|warning|pragma\s+mark\b")
 _SPACED = str.maketrans(dict.fromkeys(set(string.punctuation) - {"_", "$"}, " "))
 
 
@@ -53,6 +59,31 @@ def names_in(text: str) -> frozenset[str]:
     if "long" in text:
         text = re.sub(r"\blong\s+long\b", "long_long", text)
     return frozenset(word for word in text.translate(_SPACED).split() if not word[0].isdigit())
+
+
+def unfollowed(piece: Piece, pasting: Collection[str]) -> str:
+    """
+    Return why a piece may mean something else than its text shows, or nothing. ``pasting`` are the
+    system's macros that paste tokens, as ``UINT64_C(lo)`` makes the name ``loUL``.
+    """
+    directive = piece.directive or ""
+    if piece.names & {"pop_macro", "_Pragma"} or re.fullmatch(r"line|\d+", directive):
+        return "#line, _Pragma and pop_macro are not followed"
+    if directive in ("elifdef", "elifndef"):
+        return f"compilers differ on #{directive}"
+    if _MESSAGE.match(f"{directive} {piece.text[:20]}"):
+        is_split = directive != "error" and piece.last_line > piece.line
+        return f"compilers may differ on where this #{directive} ends" if is_split else ""
+    if AMBIGUOUS_QUOTE in piece.text:
+        return "compilers differ on a raw string, and on an apostrophe in a number"
+    if directive in ("", "define", "undef"):
+        if not piece.text.isascii() or _OTHER_SPELLING.search(piece.text):
+            return "digraphs, and code that is not ASCII, are not followed"
+        for name in sorted(piece.names):
+            is_pasting = name in pasting or _INTEGER_MACRO.fullmatch(name)
+            if is_pasting and re.search(rf"\b{name}\b(?!\s*\(\s*[0-9]\w*\s*\))", piece.text):
+                return f"{name} pastes tokens, so it may hide any name unless it is given a number"
+    return ""
 
 
 def _line_ends(text: str) -> int:

@@ -39,9 +39,6 @@ def _read(path: Path, text: str, context: Mapping[str, int | str], given: set[Pa
     if not text.strip():
         raise Unreadable(FileLine(str(path), 1), "it is empty")
     if path.suffix.lower() == ".rs":
-        # To rustc this is no line end, so a comment goes on after it.
-        if re.search(b"\r(?!\n)", path.read_bytes()):
-            raise Unreadable(FileLine(str(path), 1), "a carriage return has no line feed after it")
         return read_rust(path, text)
     if is_library_file(path, text):
         return read_library_file(path, text, context, given)

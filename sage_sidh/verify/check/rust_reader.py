@@ -203,6 +203,9 @@ def _read_item(item: RustItem, names: _Names, found: StoredFile) -> None:
 
 def read_rust(path: Path, text: str) -> StoredFile:
     """Return the tables and constants of a file."""
+    # To rustc this is no line end, so a comment goes on after it.
+    if path.is_file() and re.search(b"\r(?!\n)", path.read_bytes()):
+        raise Unreadable(FileLine(str(path), 1), "a carriage return has no line feed after it")
     found, items = StoredFile(path), items_of(str(path), text)
     names = _Names(items)
     for item in items:

@@ -45,6 +45,26 @@ TABLES = [
     ("#define WIDE(x) x##UL\n" + one("WIDE(10) << 31 >> 31"), "pastes"),
     ("#define C(a, b) a##b\nconst unsigned C(lo, ng) p7_one[1] = {10};", "pastes"),
     ("#define C(a, b) a %:%: b\nconst unsigned C(lo, ng) p7_one[1] = {10};", "pastes"),
+    (either("#define loUL 11", "#define loUL 10") + one("UINT64_C(lo)"), "pastes"),
+    (either("#define UL 11", "#define UL 10") + one("UINT64_C()"), "pastes"),
+    ("#define W UINT64_C\n" + either("#define aUL 11", "#define aUL 10") + one("W(a)"), "pastes"),
+    (either("enum { INT64_C(k) = 11 };", "enum { INT64_C(k) = 10 };") + one("kL"), "pastes"),
+    (
+        "#include <linux/const.h>\n" + either("#define ab 11", "#define ab 10") + one("_AC(a, b)"),
+        "pastes",
+    ),
+    ("#define K 10\n" + either("#include <small_tables.h>", "") + one("K"), OPEN),
+    (one("\n#warning /*\n" + either(11, 10) + "// */\n"), "#warning"),
+    (either(r"#define \u00e9 11", r"#define \u00e9 10") + one("é"), "not ASCII"),
+    (either("enum <% a, b, K %>;", "enum <% a, K %>;") + one("9 + K"), "digraphs"),
+    (
+        f"struct S {{ int z; \n{either('int y;', '')} int a, b; }};\n"
+        "const struct S s = {0, 10, 11};\n" + one("s.a"),
+        DIFFERS,
+    ),
+    ("enum E { e };\n" + one("(enum E)266 - 256"), DIFFERS),
+    (one("2 + (uint64_t)((uint8_t **)0 + 1)"), DIFFERS),
+    (one("(uint64_t)(0.1 * 100)"), "floating point"),
     (one("10 + (SIZE_MAX < UINT64_MAX)"), DIFFERS),
     (one("6 + sizeof(1 == 1)"), DIFFERS),
     (one("11 + (char)255"), DIFFERS),
@@ -113,7 +133,14 @@ def test_a_table_that_another_build_changes_fails(table, cause, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "table", [one("10UL"), one("(unsigned char)5 * 2ULL"), guarded("TEN_H", one(10))]
+    "table",
+    [
+        one("10UL"),
+        one("(unsigned char)5 * 2ULL"),
+        guarded("TEN_H", one(10)),
+        one("UINT64_C( 0xA )"),
+        either("#include <windows.h>\n#include <valgrind/memcheck.h>", "") + one(10),
+    ],
 )
 def test_a_table_that_no_build_changes_passes(table, tmp_path):
     report = report_on(tmp_path / "p7.h", HEADER.replace(ONE, table))
