@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sage_sidh.params.search.find import find_primes as find_primes
     from sage_sidh.verify.audit import audit as audit
     from sage_sidh.verify.check import check as check
+    from sage_sidh.verify.check.bindings import check_bindings as check_bindings
     from sage_sidh.verify.derive import derive as derive
     from sage_sidh.verify.recheck import recheck as recheck
     from sage_sidh.verify.user_code.manifest import prove_manifest as prove_manifest
@@ -39,6 +40,7 @@ else:
         "prove_manifest": "verify.user_code.manifest",
         "emit": "emitter.files",
         "check": "verify.check",
+        "check_bindings": "verify.check.bindings",
         "recheck": "verify.recheck",
     }
     __all__ = list(_HOMES)

@@ -22,7 +22,7 @@ A file goes through these steps:
    holds code.
 
 Whatever is found on the way is one of the ``remarks``, and :func:`check` collects them in a
-:class:`CheckReport`.
+:class:`CheckReport`. Other people's constants take another way, which ``bindings`` describes.
 """
 
 import json
@@ -35,6 +35,7 @@ from typing import Protocol, SupportsIndex, runtime_checkable
 from sage_sidh._support.arguments import as_list, as_path, require_function
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.rendering import table_html
+from sage_sidh._support.threads import require_main_thread
 from sage_sidh.params.primes.reading import Prime, read_prime
 from sage_sidh.verify.check.base_field import BaseField, already_proved
 from sage_sidh.verify.check.file_checker import FileChecker
@@ -207,6 +208,7 @@ def check(
         ...p182.h:...: p182_ell3_lines[...]: wrong: ...
         FAILED: 1 finding; ... are right
     """
+    require_main_thread()
     require_function(progress, "progress")
     base = BaseField(read_prime(prime.prime if isinstance(prime, HasPrime) else prime).value)
     given = [files] if isinstance(files, str | os.PathLike) else files

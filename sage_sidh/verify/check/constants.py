@@ -10,9 +10,10 @@ from dataclasses import dataclass
 
 from sage_sidh.verify.check.base_field import BaseField, ceiling
 from sage_sidh.verify.check.chains import registers_needed
-from sage_sidh.verify.check.meanings import chain_length, has_strategy, is_tabulated, walk_strategy
+from sage_sidh.verify.check.meanings import chain_length, has_strategy, is_tabulated
 from sage_sidh.verify.check.registry import FIRST_RELEASE, Condition, Scope, always
 from sage_sidh.verify.check.stored import Release
+from sage_sidh.verify.check.strategies import walk_strategy
 
 LAYOUT_CONSTANTS = ("WORD_BITS", "RADIX", "LIMBS", "MONTGOMERY")
 

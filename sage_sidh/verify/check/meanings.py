@@ -18,6 +18,12 @@ from sage_sidh.verify.check.decoded import DecodedArray
 from sage_sidh.verify.check.registry import FIRST_RELEASE, Scope, Shape, table
 from sage_sidh.verify.check.remarks import Misshapen, Unjudged
 from sage_sidh.verify.check.sqisign_basis import sqisign_basis
+from sage_sidh.verify.check.strategies import (
+    isogeny_weights,
+    judge_path,
+    judge_strategy,
+    logarithm_weights,
+)
 
 #: Files have only orders and bases for the torsions of larger primes.
 _LARGEST_TABULATED_PRIME = 127
@@ -167,25 +173,6 @@ def chain_length(scope: Scope) -> int:
     return scope.exponent // 2 if scope.ell == 2 else scope.exponent
 
 
-def walk_strategy(array: DecodedArray) -> int:
-    """
-    Follow a strategy, and return the most points that it keeps at once. Each entry `b` splits a
-    tree of `n` leaves into one of `n - b`, which is walked first, and one of `b`, which waits.
-    """
-    trees, kept = [len(array.values) + 1], 0
-    for k, b in enumerate(array.values):
-        while trees[-1] == 1:
-            trees.pop()
-        n = trees.pop()
-        if not 0 < b < n:
-            message = f"it does not split a tree of {n} leaves; an earlier entry may be the cause"
-            array.wrong(k, message)
-            break
-        trees += [b, n - b]
-        kept = max(kept, len(trees) - 1)
-    return kept
-
-
 @table(
     "ellL_strategy",
     entry="unsigned",
@@ -194,7 +181,7 @@ def walk_strategy(array: DecodedArray) -> int:
     since=FIRST_RELEASE,
 )
 def _strategy(array: DecodedArray, scope: Scope) -> None:
-    walk_strategy(array)
+    judge_strategy(array, isogeny_weights(scope.ell))
 
 
 # The pairing and its Miller lines.
@@ -278,10 +265,7 @@ def _last_lines(array: DecodedArray, scope: Scope) -> None:
     since=FIRST_RELEASE,
 )
 def _path(array: DecodedArray, scope: Scope) -> None:
-    for digits, first in enumerate(array.values):
-        splits = 0 < first < digits if digits > 1 else first == 0
-        if not splits:
-            array.wrong(digits, "it does not split that many digits")
+    judge_path(array, logarithm_weights(scope.ell, scope.logarithms.width))
 
 
 def powers_shape(scope: Scope, signed: bool) -> Shape:

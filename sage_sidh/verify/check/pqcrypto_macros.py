@@ -13,9 +13,9 @@ from typing import Literal
 from sage_sidh.verify.check.base_field import BaseField, ceiling
 from sage_sidh.verify.check.constants import P610, compressed_secret_bits
 from sage_sidh.verify.check.file_checker import FileChecker
-from sage_sidh.verify.check.meanings import walk_strategy
 from sage_sidh.verify.check.pqcrypto_tables import scalar_limbs
 from sage_sidh.verify.check.remarks import Unjudged
+from sage_sidh.verify.check.strategies import walk_strategy
 
 
 class NoStrategy(Exception):

@@ -58,9 +58,9 @@ def _points_of_full_order(field: BaseField) -> Iterator[Any]:
 
 def sqisign_basis(field: BaseField) -> tuple[Any, Any]:
     """Return `P` and `Q`. Raise ``Unjudged`` if the field is so small that the rule finds none."""
-    half = field.order(2) // 2
+    half: Any = field.order(2) // 2
     points = _points_of_full_order(field)
-    P = next(points, None)
+    P: Any = next(points, None)
     for Q in points:
         below_P, below_Q = half * P, half * Q
         if below_P == below_Q:

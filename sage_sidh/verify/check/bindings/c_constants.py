@@ -1,0 +1,216 @@
+r"""
+The constants of a C file in one build: variables of any type, macros and enumerators.
+
+A name means what it means to code that follows the file. We let the compiler take its address, and
+so learn which bytes of which variable such code would read, even if a macro renames it. A name that
+has no address is evaluated as an integer.
+
+EXAMPLES::
+
+    sage: from pathlib import Path
+    sage: from sage_sidh.verify.check.bindings.c_constants import CConstants
+    sage: path = Path(tmp_dir(), "t.h")
+    sage: _ = path.write_text('''
+    ....:     #define T lib_T
+    ....:     static const struct { uint8_t re[2], im[2]; } T = { .im = {7} };''')
+    sage: [word.value for word in CConstants(path, [], ["T"]).find("T").words]
+    [0, 0, 7, 0]
+"""
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+from sage_sidh._support.errors import InputError
+from sage_sidh.readers.llvm.debug_info import SourceType
+from sage_sidh.readers.llvm.values import Refusal
+from sage_sidh.verify.check.bindings.c_image import Address, Image, Scalar, address_of, scalars
+from sage_sidh.verify.check.bindings.words import Found, NoWords, Word
+from sage_sidh.verify.check.c_compiled import (
+    PROBE,
+    CompiledFile,
+    integer_probe,
+    macro_probe,
+    variables,
+)
+from sage_sidh.verify.check.c_lines import numbered_initialiser
+from sage_sidh.verify.check.c_portability import has_loose_operator
+from sage_sidh.verify.check.remarks import Location
+from sage_sidh.verify.check.stored import FileLine
+
+#: A header or a fragment is often written to be included after this one.
+_PRELUDE = "#include <stdint.h>\n"
+_QUOTING = f"#define {PROBE}_quote(...) #__VA_ARGS__\n#define {PROBE}_text(x) {PROBE}_quote(x)\n"
+_GMP_MEMBERS = ["._mp_alloc", "._mp_size", "._mp_d"]
+#: To locate words we store serial numbers in their place, as three digits that fit any type.
+_DIGIT_VALUES = 127
+_DIGITS = 3
+
+
+def _probes(label: int, name: str) -> list[str]:
+    """Return the probes for the address, the value and the expanded text of a name."""
+    return [
+        f"__typeof__({name}) *{PROBE}_address{label} = &({name});",
+        integer_probe(str(label), name),
+        f"const char {PROBE}_text{label}[] = {PROBE}_text({name});",
+    ]
+
+
+class CConstants:
+    """Only ``names`` can be found, since each needs its probes."""
+
+    def __init__(self, path: Path, flags: Sequence[str], names: Sequence[str]) -> None:
+        before = "" if path.suffix.lower() == ".c" else _PRELUDE
+        self._file = file = CompiledFile(path, flags, before, after=_QUOTING)
+        self._labels = {name: label for label, name in enumerate(dict.fromkeys(names))}
+        self._macros = list(dict.fromkeys(file.valued_macros()))
+        probes = [probe for name, label in self._labels.items() for probe in _probes(label, name)]
+        file.compile([*probes, *map(macro_probe, self._macros)])
+        self._integers = file.probed_integers()
+        self._variables = {symbol: node for symbol, node, _ in variables(file.module, file.debug)}
+        self._image = cache(partial(Image, file.module))
+        self._line_finder = cache(self._find_lines)
+        self._enumerators = dict(self._find_enumerators())
+
+    @cached_property
+    def _definitions(self) -> dict[str, FileLine]:
+        return self._enumerators | dict(self._macros_in(self._file.root()))
+
+    def _macros_in(self, inclusion: Mapping[str, str]) -> Iterator[tuple[str, FileLine]]:
+        """Yield where each macro is defined, in a file and in those that it includes."""
+        debug = self._file.debug
+        file = self._file.place_of(inclusion).file
+        for node in map(debug.node, debug.items(inclusion.get("nodes"))):
+            if "file" in node:
+                yield from self._macros_in(node)
+            else:
+                yield node["name"], FileLine(file, int(node.get("line", 1)))
+
+    def _find_enumerators(self) -> Iterator[tuple[str, FileLine]]:
+        debug = self._file.debug
+        for key, text in self._file.module.metadata.items():
+            if "DW_TAG_enumeration_type" in text:
+                for item in debug.items(debug.node(key).get("elements")):
+                    yield debug.node(item)["name"], self._file.place_of(debug.node(key))
+
+    def find(self, name: str) -> Found:
+        label = self._labels[name]
+        place = Location(str(self._file.path), 1, name)
+        try:
+            if node := self._variables.get(f"{PROBE}_address{label}"):
+                address = address_of(self._image(node["name"]).pointers.get(0))
+                if address.symbol in self._variables:
+                    place = Location(*self._file.place_of(self._variables[address.symbol]), name)
+                pointee = self._file.debug.type(node["type"]).pointee
+                assert pointee, "the probe is a pointer"
+                return self._variable(place, address, pointee())
+            if str(label) in self._integers:
+                line = self._definitions.get(name, FileLine(*place[:2]))
+                word = Word(self._integers[str(label)], None, name, (), name, lambda: line)
+                return Found(Location(*line, name), [word], self._macro_note(label))
+        except Refusal as reason:
+            raise NoWords("unreadable", place, str(reason)) from None
+        raise NoWords("missing", place, "this build has no such variable, and no such integer")
+
+    def _macro_note(self, label: int) -> str:
+        text = self._image(f"{PROBE}_text{label}").bytes.decode(errors="replace")
+        if has_loose_operator(text):
+            return "it lacks parentheses, and was judged as if it had them"
+        return ""
+
+    def _variable(self, place: Location, address: Address, kind: SourceType) -> Found:
+        image = self._image(address.symbol)
+        if image.keywords & {"weak", "common"}:
+            raise Refusal("it is weak, so the linker may put another in its place")
+        if address.offset + kind.size > len(image.bytes):
+            raise Refusal("it lies outside its variable")
+        note = ""
+        if "constant" not in image.keywords:
+            note = "it is not const, so only its initial value was judged"
+        parts = list(scalars(kind, address.offset, place.symbol))
+        if [part.path[part.path.rfind(".") :] for part in parts] == _GMP_MEMBERS:
+            return Found(place, self._gmp_limbs(place, address.symbol, parts), note, is_gmp=True)
+        words = []
+        rest = image.bytes[address.offset : address.offset + kind.size]
+        for offset, scalar, path, index in parts:
+            value, at = image.integer(offset, scalar), Address(address.symbol, offset)
+            words.append(Word(value, 8 * scalar.size, path, index, at, self._line(place, at)))
+            start = offset - address.offset
+            rest[start : start + scalar.size] = bytes(scalar.size)
+        if any(rest):
+            raise Refusal("it has a bit-field, or a union that its first member does not fill")
+        return Found(place, words, note)
+
+    def _gmp_limbs(self, place: Location, symbol: str, members: list[Scalar]) -> list[Word]:
+        """Return the limbs of an ``mpz_t``, which holds their number and a pointer to them."""
+        _, size, pointer = members
+        count = self._image(symbol).integer(size.offset, size.type)
+        if count < 0 or pointer.type.pointee is None:
+            raise Refusal("it is a negative integer of GMP, and those are not read")
+        at, limb = Address(symbol, pointer.offset), pointer.type.pointee()
+        values = []
+        if count:
+            home, start = address_of(self._image(symbol).pointers.get(pointer.offset))
+            for k in range(count):
+                values.append(self._image(home).integer(start + k * limb.size, limb))
+            if values[-1] == 0:
+                raise NoWords("wrong", place, "its top limb is zero, which GMP does not allow")
+        line = self._line(place, at)
+        return [
+            Word(value, 8 * limb.size, pointer.path, (k,), at, line)
+            for k, value in enumerate(values or [0])
+        ]
+
+    def _line(self, declaration: Location, at: Address) -> Callable[[], FileLine]:
+        return lambda: self._line_finder(at.symbol)(at.offset) or FileLine(*declaration[:2])
+
+    def _find_lines(self, symbol: str) -> Callable[[int], FileLine | None]:
+        """Return a function from a variable's offsets to the lines that set them; see c_lines."""
+        file, images = self._file, []
+        # A location is a courtesy: without it, the remark names the line of the declaration.
+        with suppress(InputError, Refusal, KeyError):
+            node = self._variables[symbol]
+            start = file.preprocessed, node["name"], file.place_of(node), file.shown
+            code = f"#undef {node['name']}\n"
+            for k in range(_DIGITS):
+                text, places = numbered_initialiser(*start, spell=partial(_digit, k))
+                code += f"__typeof__({node['name']}) {PROBE}_{k} = {text};\n"
+            module = file.followed_by(code, "-Wno-int-conversion")
+            images = [Image(module, f"{PROBE}_{k}") for k in range(_DIGITS)]
+
+        def line_at(offset: int) -> FileLine | None:
+            digits = [image.bytes[offset] - 1 for image in images]
+            serial = sum(digit * _DIGIT_VALUES**k for k, digit in enumerate(digits))
+            return places[serial - 1] if images and 0 < serial <= len(places) else None
+
+        return line_at
+
+    def _function_of(self, node: Mapping[str, str]) -> str:
+        """Return the function in which a variable is declared, if any."""
+        scope = self._file.debug.node(node.get("scope"))
+        return scope.get("name") or (self._function_of(scope) if "scope" in scope else "")
+
+    def defined(self) -> Iterator[tuple[str, set[Hashable]]]:
+        own = str(self._file.path)
+        for symbol, node in self._variables.items():
+            if self._file.place_of(node).file == own:
+                identities: set[Hashable] = set()
+                with suppress(Refusal):
+                    self._image(symbol)  # This refuses a variable that is too large to go through.
+                    for part in scalars(self._file.debug.type(node.get("type"))):
+                        if not re.search(r"\._mp_(alloc|size)$", part.path):
+                            identities.add(Address(symbol, part.offset))
+                function = self._function_of(node)
+                yield f"{node['name']} (in {function})" if function else node["name"], identities
+        enumerators = [name for name, line in self._enumerators.items() if line.file == own]
+        for name in [*filter(self._integers.__contains__, self._macros), *enumerators]:
+            # A macro may only be another name for a variable.
+            if f"{PROBE}_address{self._labels.get(name)}" not in self._variables:
+                yield name, {name}
+
+
+def _digit(position: int, serial: int) -> int:
+    """Return a digit of a serial number, plus one. Zero is for the words that C fills in."""
+    return serial // _DIGIT_VALUES**position % _DIGIT_VALUES + 1
