@@ -1,5 +1,8 @@
 """``sage-sidh primes``."""
 
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
@@ -11,7 +14,7 @@ from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import require_writable, write_files
 from sage_sidh._support.generated import PLOTS, require_as_written
 from sage_sidh.cli import terminal
-from sage_sidh.cli.terminal import INTERRUPTED, PATH, print_table, progress_bar, span
+from sage_sidh.cli.terminal import FAILED, INTERRUPTED, PATH, print_table, progress_bar, span
 
 if TYPE_CHECKING:
     from sage_sidh.params.found import PrimeList
@@ -74,6 +77,16 @@ def _write_plot(found: "PrimeList", path: Path, force: bool) -> None:
     write_files({path: plot_primes(found, picture_format(path.suffix))})
 
 
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """Treat the signal of ``kill``, ``timeout`` or a job scheduler like Ctrl-C."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
 @click.command()
 @click.argument("shape")
 @click.option("--bits", metavar="LOW:HIGH", help="Bit lengths, both ends included.")
@@ -117,7 +130,7 @@ def primes(
     states no security level.
     """
     from sage_sidh.params.found import rows
-    from sage_sidh.params.search.find import SearchInterrupted, find_primes
+    from sage_sidh.params.search.find import SearchFailed, SearchInterrupted, find_primes
 
     if as_json and as_csv:
         raise InputError("choose one of --json and --csv")
@@ -125,12 +138,14 @@ def primes(
     _require_room(plot, folder, search_options["checkpoint"], force)
     spans = {name: span(text) for name, text in assignment_table(ranges, "NAME=LOW:HIGH").items()}
     lengths = None if bits is None else span(bits)
-    interrupted = False
+    cut_short_by, status = "", 0
     try:
-        with progress_bar("searching") as progress:
+        with progress_bar("searching") as progress, _termination_as_interrupt():
             found = find_primes(shape, lengths, ranges=spans, progress=progress, **search_options)
     except SearchInterrupted as interruption:
-        found, interrupted = interruption.primes, True
+        found, cut_short_by, status = interruption.primes, "interrupted", INTERRUPTED
+    except SearchFailed as failure:
+        found, cut_short_by, status = failure.primes, str(failure), FAILED
     # The files come first, in case nobody reads the table. If they fail, the table is still shown.
     try:
         if folder:
@@ -138,14 +153,14 @@ def primes(
         if plot:
             _write_plot(found, plot, force)
     finally:
-        if interrupted:
-            click.echo("sage-sidh: interrupted, so this list is incomplete", err=True)
+        if cut_short_by:
+            click.echo(f"sage-sidh: {cut_short_by}, so this list is incomplete", err=True)
         if as_json:
             click.echo(found.to_json(), nl=False)
         elif as_csv:
             click.echo(found.to_csv(), nl=False)
         elif found:
             print_table(_HEADER, rows(found))
-        elif not interrupted:
+        elif not cut_short_by:
             click.echo("There is no prime of this shape in the range.")
-    return INTERRUPTED if interrupted else 0
+    return status

@@ -23,6 +23,8 @@ an order that is a multiple of `F`::
     (True, True)
 """
 
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from math import prod
@@ -31,11 +33,25 @@ from typing import NamedTuple
 import gmpy2
 from gmpy2 import mpz
 
+from sage_sidh._support.errors import WorkerError
+from sage_sidh._support.threads import is_main_thread
+
 #: Trial division finds the prime factors below this bound.
 SMOOTHNESS_BOUND = 2**20
 
-#: The values of `s` that are tried before PARI is asked.
-_LUCAS_PARAMETERS = range(3, 4000)
+#: The values of `s` that are tried before PARI is asked. Every odd prime in `n + 1` is a square
+#: modulo `n`, so a product of all primes up to `B` needs an `s` beyond `B`.
+_LUCAS_PARAMETERS = range(3, 2**16)
+#: Of more prime factors than this, the test takes only those that it needs.
+_FEW_FACTORS = 16
+#: An `s` fails for a prime `q` about once in `q` times. So many bits of `F` are there to be lost.
+_SPARE_BITS = 64
+#: From this size on, a loop in Python that uses the form of `n` beats GMP's general power.
+_LONG_BITS = 2700
+
+_PRIMECERT_PROGRAM = (
+    "from sage_sidh.params.primes.primality import _primecert; print(_primecert(int(input(), 16)))"
+)
 
 
 class Proof(NamedTuple):
@@ -84,6 +100,37 @@ def small_factors(n: int) -> dict[int, int]:
     return factors
 
 
+def _passes_fermat(n: mpz) -> bool:
+    r"""
+    Return whether `2^{n-1} = 1` modulo the odd number `n`. A search spends most of its time here.
+
+    If `n + 1 = 2^k m`, then `x/2^k = (x \bmod 2^k) m + \lfloor x/2^k \rfloor` modulo `n`. With `k`
+    half of the bits or more, two such steps are Montgomery's reduction at half its usual cost.
+
+    EXAMPLES::
+
+        sage: from gmpy2 import mpz
+        sage: from sage_sidh.params.primes.primality import _passes_fermat
+        sage: numbers = [c * 2^1400 * 3^880 - 1 for c in (1, 2, 3, 4, 38)]
+        sage: [_passes_fermat(mpz(n)) for n in numbers] == [n.is_pseudoprime() for n in numbers]
+        True
+        sage: _passes_fermat(mpz(2^3217 - 1))
+        True
+    """
+    bits, k = n.bit_length(), gmpy2.bit_scan1(n + 1)
+    if bits < _LONG_BITS or k < 0.48 * bits:
+        return gmpy2.powmod(2, n - 1, n) == 1
+    m, mask = (n + 1) >> k, (mpz(1) << k) - 1
+    # We compute 2^(n+1), whose exponent has more zeros, and keep it multiplied by 2^(2k).
+    x = one = (mpz(1) << 2 * k) % n
+    for bit in bin(n + 1)[2:]:
+        x *= x
+        x = (x & mask) * m + (x >> k)
+        x = (x & mask) * m + (x >> k)
+        x = (x + x if bit == "1" else x) % n
+    return x == 4 * one % n
+
+
 def _lucas(trace: mpz, k: int, n: mpz) -> mpz:
     """Return the trace of `z^k` from that of `z`."""
     return trace if trace == 2 else gmpy2.lucasv_mod(trace, 1, k, n)
@@ -99,6 +146,18 @@ def _leave_one_out(trace: mpz, primes: list[int], n: mpz) -> Iterator[mpz]:
     yield from _leave_one_out(_lucas(trace, prod(left), n), right, n)
 
 
+def _primes_to_test(n: mpz, factors: dict[int, int]) -> list[int]:
+    """Return the primes of `F`. Each costs time, and the largest powers soon make `F` enough."""
+    if len(factors) <= _FEW_FACTORS:
+        return sorted(factors)
+    chosen, F = [], 1
+    for q in sorted(factors, key=lambda q: q ** factors[q], reverse=True):
+        if F.bit_length() <= n.bit_length() // 2 + _SPARE_BITS:
+            chosen.append(q)
+            F *= q ** factors[q]
+    return sorted(chosen)
+
+
 def _morrison(n: mpz, factors: dict[int, int]) -> Proof | None:
     """Return a proof from these ``factors`` of `n + 1`, or ``None`` if they give none."""
 
@@ -107,7 +166,7 @@ def _morrison(n: mpz, factors: dict[int, int]) -> Proof | None:
 
     if not enough(factors):
         return None
-    primes = sorted(factors)
+    primes = _primes_to_test(n, factors)
     for s in _LUCAS_PARAMETERS:
         # Modulo a prime, these make z a non-square among the elements of norm 1.
         if gmpy2.jacobi(s - 2, n) != 1 or gmpy2.jacobi(s + 2, n) != -1:
@@ -122,15 +181,31 @@ def _morrison(n: mpz, factors: dict[int, int]) -> Proof | None:
     return None
 
 
-def _pari_proof(n: int) -> Proof | None:
-    """Return PARI's proof by elliptic curves, which needs no factors of `n + 1`."""
+def _primecert(n: int) -> str:
+    """Return PARI's certificate for a prime, and ``0`` for any other number."""
     from cypari2 import Pari
 
     # These are Sage's own settings, so a Sage session keeps them.
     pari = Pari(sizemax=2**30)
     pari.default("debugmem", 0)
-    certificate = pari.primecert(int(n))
-    return Proof(pari_certificate=str(certificate)) if certificate != 0 else None
+    return str(pari.primecert(int(n)))
+
+
+def _primecert_in_new_process(n: int) -> str:
+    program = f"import sys; sys.path[:] = {sys.path!r}; {_PRIMECERT_PROGRAM}"
+    command = [sys.executable, "-c", program]
+    done = subprocess.run(command, input=hex(n), capture_output=True, text=True)
+    if done.returncode:
+        cause = done.stderr.strip().rpartition("\n")[2] or f"status {done.returncode}"
+        raise WorkerError(f"the process for PARI's primecert failed: {cause}")
+    return done.stdout.strip()
+
+
+def _pari_proof(n: int) -> Proof | None:
+    """Return PARI's proof by elliptic curves, which needs no factors of `n + 1`."""
+    # PARI crashes in any thread but the main one, and Dask's workers run their tasks in others.
+    certificate = _primecert(n) if is_main_thread() else _primecert_in_new_process(n)
+    return Proof(pari_certificate=certificate) if certificate != "0" else None
 
 
 def prove_prime(n: int, hints: Iterable[int] = ()) -> Proof | None:
@@ -150,7 +225,7 @@ def prove_prime(n: int, hints: Iterable[int] = ()) -> Proof | None:
     if number == 2:
         return _pari_proof(n)
     # Fermat's test, which nearly every composite fails.
-    if number < 2 or number % 2 == 0 or gmpy2.powmod(2, number - 1, number) != 1:
+    if number < 2 or number % 2 == 0 or not _passes_fermat(number):
         return None
     factors = small_factors(n + 1)
     # Below 2^64 the Baillie-PSW test has no pseudoprime.

@@ -10,6 +10,9 @@ must add up to about the bit length, and with a *balance* they must lie that clo
 This leaves each exponent a short range. Sizes are floating-point numbers, so these ranges are made
 a little too wide, and exact integers then decide.
 
+Filters narrow the search before anything is tested. Those on limbs, spare bits and key size leave
+only some bit lengths, and the one on zero words only the cofactors that supply enough factors of 2.
+
 A checkpoint counts batches. So the order of the candidates, and the places where batches and
 intervals are cut, are part of its format and must not change.
 
@@ -20,8 +23,8 @@ The numbers `c \cdot 3^b - 1` of at most 5 bits, with `c \le 4`::
     sage: from sage_sidh.params.search.shape import read_shape
     sage: from sage_sidh.params.search.candidates import Space
     sage: space = Space(read_shape("c*3^b-1"), bits=(1r, 5r), balance=None, ranges={"c": (1r, 4r)})
-    sage: for exponents, step, first, last in space.progressions(space.low, space.high):
-    ....:     print(exponents, [c * step - 1 for c in range(first, last + 1)])
+    sage: for exponents, step, cofactors in space.progressions(space.low, space.high):
+    ....:     print(exponents, [c * int(step) - 1 for c in cofactors])
     (1,) [2, 5, 8, 11]
     (2,) [8, 17, 26]
     (3,) [26]
@@ -29,11 +32,13 @@ The numbers `c \cdot 3^b - 1` of at most 5 bits, with `c \le 4`::
 The numbers 8 and 26 come up twice. A prime that does so is listed with its least cofactor.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from math import ceil, floor, inf, log2, prod
 from typing import NamedTuple
+
+from gmpy2 import mpz
 
 from sage_sidh._support.errors import InputError, unknown
 from sage_sidh.params.primes.reading import MAX_PRIME_BITS
@@ -59,17 +64,16 @@ class PrimeCandidate(NamedTuple):
 
 
 class Progression(NamedTuple):
-    """The numbers ``c * step - 1`` for ``first <= c <= last``, which share their exponents."""
+    """The numbers ``c * step - 1`` for each ``c`` of ``cofactors``, which share their exponents."""
 
     exponents: Exponents
-    step: int
-    first: int
-    last: int
+    step: mpz
+    cofactors: range
 
     @property
     def length(self) -> int:
         """The number of candidates, which may be too large for ``len``."""
-        return self.last - self.first + 1
+        return (self.cofactors[-1] - self.cofactors[0]) // self.cofactors.step + 1
 
 
 Batch = list[Progression]
@@ -78,6 +82,35 @@ Batch = list[Progression]
 def batch_length(bits: int) -> int:
     """Return how many numbers of this size are tested in a fraction of a second."""
     return min(5000, max(8, 3 * 10**12 // bits**3))
+
+
+def batches(progressions: Iterable[Progression]) -> Iterator[Batch]:
+    """Yield the candidates in batches, each as long as its first number calls for."""
+    batch: Batch = []
+    room = 0
+    for exponents, step, cofactors in progressions:
+        while cofactors:
+            if not batch:
+                room = batch_length((step * cofactors[0]).bit_length())
+            taken, cofactors = cofactors[:room], cofactors[room:]
+            batch.append(Progression(exponents, step, taken))
+            room -= len(taken)
+            if room == 0:
+                yield batch
+                batch = []
+    if batch:
+        yield batch
+
+
+# A search meets each power in many candidates.
+@lru_cache(maxsize=2**14)
+def _power(base: int, exponent: int) -> mpz:
+    return mpz(base) ** exponent
+
+
+def _twos_in(n: int) -> int:
+    """Return the exponent of 2 in a positive integer."""
+    return (n & -n).bit_length() - 1
 
 
 def _require_sensible(
@@ -134,7 +167,33 @@ class Space:
         shortest, longest = bits or (1, MAX_PRIME_BITS)
         if not shape.cofactor and self.constant * prod(self.bases) % 2 == 1:
             longest = min(longest, 2)  # Every candidate is even, so only 2 can be prime.
-        self.low, self.high = 2 ** (shortest - 1) + 1, 2**longest
+        #: The runs of bit lengths that are searched.
+        self.lengths: Sequence[Span] = [(shortest, longest)]
+        #: Every `p + 1` is a multiple of 2 to this power.
+        self.twos = 0
+
+    @property
+    def low(self) -> int:
+        """The least `p + 1`."""
+        return 2 ** (self.lengths[0][0] - 1) + 1
+
+    @property
+    def high(self) -> int:
+        """The greatest `p + 1`."""
+        return 2 ** self.lengths[-1][1]
+
+    def require_twos(self, twos: int) -> None:
+        """Keep the candidates whose `p + 1` has so many factors of 2, or refuse if none can."""
+        self.twos = twos
+        # This many must come from the unknown power of 2, even with the best cofactor.
+        needed = twos - _twos_in(self.constant) - (self.greatest_cofactor.bit_length() - 1)
+        if needed <= 0:
+            return
+        position = self.bases.index(2) if 2 in self.bases else None
+        if position is None or self.exponent_ranges[position][1] < needed:
+            raise InputError(f"the zero words need 2^{twos} in p + 1, and no candidate has that")
+        first, last = self.exponent_ranges[position]
+        self.exponent_ranges[position] = self._size_ranges[position] = (max(first, needed), last)
 
     def _require_ranges_within_limit(self) -> None:
         powers = sum(greatest for _, greatest in self._size_ranges)
@@ -189,19 +248,24 @@ class Space:
         for exponent, (first, last) in zip(exponents, self.exponent_ranges):
             if not first <= exponent <= last:
                 return None
-        powers = [base**exponent for base, exponent in zip(self.bases, exponents)]
+        powers = list(map(_power, self.bases, exponents))
         if self.balance is not None and powers and max(powers) > min(powers) << self.balance:
             return None
-        step = self.constant * prod(powers)
-        first = max(self.least_cofactor, (low - 1) // step + 1)
-        last = min(self.greatest_cofactor, high // step)
-        return Progression(exponents, step, first, last) if first <= last else None
+        step = prod(powers, start=mpz(self.constant))
+        first = max(self.least_cofactor, int((low - 1) // step) + 1)
+        last = min(self.greatest_cofactor, int(high // step))
+        stride = 2 ** max(0, self.twos - _twos_in(step)) if self.twos else 1
+        cofactors = range(first + -first % stride, last + 1, stride)
+        return Progression(exponents, step, cofactors) if cofactors else None
 
     def progressions(self, low: int, high: int) -> Iterator[Progression]:
         """Yield all candidates."""
-        for exponents in self._exponent_sets(low, high):
-            if progression := self.progression(exponents, low, high):
-                yield progression
+        for shortest, longest in self.lengths:
+            start, end = max(low, (1 << (shortest - 1)) + 1), min(high, 1 << longest)
+            if start <= end:
+                for exponents in self._exponent_sets(start, end):
+                    if progression := self.progression(exponents, start, end):
+                        yield progression
 
     def with_smaller_cofactor(self, candidate: PrimeCandidate, p: int) -> PrimeCandidate | None:
         """Return another candidate for `p`, with one prime moved from the cofactor to its power."""
@@ -213,13 +277,13 @@ class Space:
                     return PrimeCandidate(raised, cofactor // base)
         return None
 
-    def count(self, low: int, high: int, enough: int, patience: float = inf) -> int | None:
+    def count(self, enough: int, patience: int) -> int | None:
         """
         Return the number of candidates, or any number above ``enough`` if there are that many.
         Give up, and return ``None``, after ``patience`` progressions.
         """
         total = 0
-        for seen, progression in enumerate(self.progressions(low, high)):
+        for seen, progression in enumerate(self.progressions(self.low, self.high)):
             total += progression.length
             if total > enough:
                 break
@@ -231,38 +295,3 @@ class Space:
         """Return whether even the first bit length has too many sets of exponents to sort them."""
         sets = self._exponent_sets(self.low, 2 * self.low)
         return next(islice(sets, MAX_SETS_PER_BIT, None), None) is not None
-
-    def interval_end(self, low: int, length: int) -> int:
-        """Return the largest ``high = low + 2^k`` that gives at most ``length`` candidates."""
-
-        def end(k: int) -> int:
-            return min(self.high, low + 2**k)
-
-        def too_many(k: int) -> bool:
-            return (self.count(low, end(k), enough=length) or 0) > length
-
-        # A wide interval is slow to count even in part. So start with one that doubles p, and
-        # widen it by ever larger steps until it has too many. Then bisect.
-        widest, step = low.bit_length(), 1
-        while widest < self.high.bit_length() and not too_many(widest):
-            widest, step = widest + step, 2 * step
-        first_too_wide = bisect_left(range(widest + 1), True, key=too_many)
-        return end(max(0, first_too_wide - 1))
-
-    def batches(self, low: int, high: int) -> Iterator[Batch]:
-        """Yield the candidates in batches, each as long as its first number calls for."""
-        batch: Batch = []
-        room = 0
-        for exponents, step, first, last in self.progressions(low, high):
-            while first <= last:
-                if not batch:
-                    room = batch_length((step * first).bit_length())
-                taken = min(room, last - first + 1)
-                batch.append(Progression(exponents, step, first, first + taken - 1))
-                first += taken
-                room -= taken
-                if room == 0:
-                    yield batch
-                    batch = []
-        if batch:
-            yield batch

@@ -18,7 +18,8 @@ from sage_sidh.params.search.candidates import PrimeCandidate
 
 FORMAT = "sage_sidh search checkpoint"
 #: Batches are counted by position, so a change to how they are cut needs a new version.
-FORMAT_VERSION = 1
+#: In version 1, the batches also hold the candidates that the filters rule out.
+FORMAT_VERSION = 2
 
 _SECONDS_BETWEEN_SAVES = 1
 
@@ -34,6 +35,8 @@ class Checkpoint:
         self.path = path
         # As it will be read back, with lists for tuples.
         self._search = json.loads(json.dumps(search))
+        #: A search goes on in the version in which it began.
+        self.version = FORMAT_VERSION
         self.batches_done = 0
         #: The candidates in those batches that are prime.
         self.found: list[PrimeCandidate] = []
@@ -49,7 +52,7 @@ class Checkpoint:
             stored = json.loads(read_text(path))
             if stored["format"] != FORMAT:
                 raise foreign
-            if stored["format_version"] != FORMAT_VERSION:
+            if stored["format_version"] not in (1, FORMAT_VERSION):
                 raise InputError(f"{path} is a checkpoint from a later version of this package")
             if stored["search"] != self._search:
                 raise InputError(f"{path} is the checkpoint of another search")
@@ -57,7 +60,7 @@ class Checkpoint:
                 raise InputError(f"{path} was altered after it was written")
         except (json.JSONDecodeError, RecursionError, KeyError, TypeError):
             raise foreign from None
-        self.batches_done = stored["done"]
+        self.version, self.batches_done = stored["format_version"], stored["done"]
         self.found = [PrimeCandidate(tuple(row[:-1]), cofactor=row[-1]) for row in stored["found"]]
 
     def advance(self, found: Iterable[PrimeCandidate]) -> None:
@@ -67,13 +70,17 @@ class Checkpoint:
         if monotonic() - self._last_saved > _SECONDS_BETWEEN_SAVES:
             self.save()
 
+    def close(self) -> None:
+        """Write the file for the last time."""
+        self.save()
+
     def save(self) -> None:
         """Write the file now."""
         if self.path:
             rows = [[*exponents, cofactor] for exponents, cofactor in self.found]
             stored = {
                 "format": FORMAT,
-                "format_version": FORMAT_VERSION,
+                "format_version": self.version,
                 "search": self._search,
                 "done": self.batches_done,
                 "found": rows,

@@ -7,7 +7,8 @@ all the others. What is left is proved prime, which is quick because the shape f
 the cost is about one modular exponentiation for each number that has no small factor.
 
 Candidates are listed by their exponents, not by size. To find only the smallest few primes, the
-search therefore covers one interval of sizes after another, until it has enough.
+search therefore covers one of the :mod:`~sage_sidh.params.search.intervals` after another, until it
+has enough.
 
 EXAMPLES:
 
@@ -28,8 +29,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-import gmpy2
-
 from sage_sidh._support.arguments import (
     as_dict,
     as_integer,
@@ -38,13 +37,14 @@ from sage_sidh._support.arguments import (
     optional,
     require_function,
 )
-from sage_sidh._support.errors import InputError
+from sage_sidh._support.errors import InputError, WorkerError
 from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.workers import ordered_map
 from sage_sidh.params.found import FoundPrime, PrimeList
 from sage_sidh.params.primes.primality import prove_prime
-from sage_sidh.params.search.candidates import Batch, PrimeCandidate, Space
+from sage_sidh.params.search.candidates import Batch, PrimeCandidate, Progression, Space, batches
 from sage_sidh.params.search.checkpoint import Checkpoint
+from sage_sidh.params.search.intervals import intervals
 from sage_sidh.params.search.query import Filters, Query, as_span
 from sage_sidh.params.search.shape import Shape, read_shape
 from sage_sidh.params.search.sieve import survivors
@@ -54,9 +54,6 @@ MAX_CANDIDATES = 10**12
 
 #: Past this many sets of exponents, the search starts without knowing its length.
 _PROGRESSIONS_TO_COUNT = 200_000
-#: With a limit, the candidates in the first interval and in the longest. Checkpoints rely on both.
-_FIRST_INTERVAL = 64
-_LONGEST_INTERVAL = 10**5
 
 
 class SearchInterrupted(KeyboardInterrupt):
@@ -68,6 +65,17 @@ class SearchInterrupted(KeyboardInterrupt):
 
     def __str__(self) -> str:
         return f"the search had found {len(self.primes)} primes"
+
+
+class SearchFailed(WorkerError):
+    """A search lost a worker, its cluster or its checkpoint. ``primes`` holds what it had found."""
+
+    def __init__(self, cause: str, primes: PrimeList) -> None:
+        super().__init__(cause, primes)
+        self.primes = primes
+
+    def __str__(self) -> str:
+        return self.args[0]
 
 
 def _values_of(shape: Shape, candidate: PrimeCandidate) -> dict[str, int]:
@@ -87,11 +95,10 @@ def _candidate_of(prime: FoundPrime) -> PrimeCandidate:
 def _sieved(batch: Batch) -> Iterator[tuple[PrimeCandidate, int]]:
     """Yield the candidates that have no small factor, each with its number."""
     unknowns, numbers = [], []
-    for exponents, step, first, last in batch:
-        fast_step = gmpy2.mpz(step)
-        for cofactor in range(first, last + 1):
+    for exponents, step, cofactors in batch:
+        for cofactor in cofactors:
             unknowns.append((exponents, cofactor))
-            numbers.append(fast_step * cofactor - 1)
+            numbers.append(step * cofactor - 1)
     for position in survivors(numbers):
         yield PrimeCandidate(*unknowns[position]), int(numbers[position])
 
@@ -127,9 +134,11 @@ class _Search:
         scheduler: str | None,
         progress: Progress,
     ) -> None:
-        self.space = query.space()
+        self.space = query.space(narrowed=True)
         self.limit = query.limit
         self.checkpoint = Checkpoint(checkpoint, query.description())
+        if self.checkpoint.version == 1:
+            self.space = query.space(narrowed=False)
         self.jobs = jobs
         self.scheduler = scheduler
         self.progress = progress
@@ -143,7 +152,8 @@ class _Search:
     def _prove_again(self, candidate: PrimeCandidate) -> None:
         exponents, cofactor = candidate
         if progression := self.space.progression(exponents, self.space.low, self.space.high):
-            self._keep(self.primes_in([progression._replace(first=cofactor, last=cofactor)]))
+            alone = progression._replace(cofactors=range(cofactor, cofactor + 1))
+            self._keep(self.primes_in([alone]))
 
     def _keep(self, found: Iterable[FoundPrime]) -> None:
         """Add primes. Of two ways to write the same one, keep that with the smaller cofactor."""
@@ -158,32 +168,30 @@ class _Search:
 
     def run(self) -> None:
         """Search everything, or with a limit, growing intervals until they hold enough primes."""
+        space = self.space
         if self.limit is None:
-            if self.space.low <= self.space.high:
-                self._cover(self.space.low, self.space.high)
+            total = space.count(enough=MAX_CANDIDATES, patience=_PROGRESSIONS_TO_COUNT)
+            if total and total > MAX_CANDIDATES:
+                raise InputError(
+                    f"the search has more than the limit of {MAX_CANDIDATES} candidates"
+                )
+            self._cover(space.progressions(space.low, space.high), total or 0)
             return
-        low, length = self.space.low, _FIRST_INTERVAL
-        # A checkpoint may hold primes from further on, which do not count yet.
-        while low <= self.space.high and sum(p + 1 < low for p in self.primes) < self.limit:
-            high = self.space.interval_end(low, length)
-            batches_before = self.batches_cut
-            self._cover(low, high)
-            low = high + 1
-            if self.batches_cut > batches_before:
-                length = min(2 * length, _LONGEST_INTERVAL)
+        for high, progressions in intervals(space):
+            self._cover(progressions, sum(progression.length for progression in progressions))
+            # A checkpoint may hold primes from further on, which do not count yet.
+            if sum(p + 1 <= high for p in self.primes) >= self.limit:
+                return
 
-    def _cover(self, low: int, high: int) -> None:
-        """Test the candidates with ``low <= p + 1 <= high`` that no earlier run has tested."""
-        total = self.space.count(low, high, enough=MAX_CANDIDATES, patience=_PROGRESSIONS_TO_COUNT)
-        if total and total > MAX_CANDIDATES:
-            raise InputError(f"the search has more than the limit of {MAX_CANDIDATES} candidates")
+    def _cover(self, progressions: Iterable[Progression], total: int) -> None:
+        """Test those of ``total`` candidates that no earlier run has tested."""
         resumed_at = self.checkpoint.batches_done
         # For each batch that is being tested, the number of candidates up to its end.
         milestones: deque[int] = deque()
 
         def untested_batches() -> Iterator[Batch]:
             candidates = 0
-            for batch in self.space.batches(low, high):
+            for batch in batches(progressions):
                 candidates += sum(progression.length for progression in batch)
                 self.batches_cut += 1
                 if self.batches_cut > resumed_at:
@@ -195,7 +203,7 @@ class _Search:
             for found in results:
                 self._keep(found)
                 self.checkpoint.advance([_candidate_of(prime) for prime in found])
-                self.progress(f"{len(self.primes)} primes", milestones.popleft(), total or 0)
+                self.progress(f"{len(self.primes)} primes", milestones.popleft(), total)
 
 
 def find_primes(
@@ -231,7 +239,8 @@ def find_primes(
     - ``checkpoint`` -- a file to resume from and to keep up to date
     - ``progress`` -- a function that is told the task, the candidates done and their total
 
-    Ctrl-C raises a ``KeyboardInterrupt`` whose attribute ``primes`` holds what was found.
+    Ctrl-C raises a ``KeyboardInterrupt``, and the loss of a worker or a cluster a ``RuntimeError``.
+    The attribute ``primes`` of either holds what was found.
 
     ALGORITHM:
 
@@ -274,9 +283,12 @@ def find_primes(
         progress=progress,
     )
     try:
-        search.run()
+        with closing(search.checkpoint):
+            search.run()
     except KeyboardInterrupt:
         raise SearchInterrupted(search.result()) from None
-    finally:
-        search.checkpoint.save()
+    except (WorkerError, InputError) as error:
+        if isinstance(error, InputError) and not search.primes:
+            raise
+        raise SearchFailed(str(error), search.result()) from None
     return search.result()

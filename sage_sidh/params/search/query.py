@@ -1,6 +1,7 @@
 """What a search is asked for: the arguments of ``find_primes`` that decide its result."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from sage_sidh._support.arguments import as_integer, wrong_type
@@ -39,17 +40,43 @@ class Filters(NamedTuple):
 
     def bit_lengths(self, asked: Span | None) -> Span | None:
         """Return the bit lengths to search. If none were ``asked``, a filter on size gives them."""
-        caps = []
-        if self.max_limbs is not None:
-            caps.append(self.max_limbs * self.word)
-        if self.max_key_bytes is not None:
-            caps.append(8 * (self.max_key_bytes // 6))  # A key is six elements of GF(p).
+        caps = self._caps()
         if not caps:
             return asked
         shortest, longest = asked or (1, min(*caps, MAX_PRIME_BITS))
         if min(caps) < shortest:
             raise InputError(f"the filters on size allow {min(caps)} bits, fewer than {shortest}")
         return shortest, longest
+
+    def _caps(self) -> list[int]:
+        """Return the greatest bit length that each filter on size allows."""
+        caps = []
+        if self.max_limbs is not None:
+            caps.append(self.max_limbs * self.word)
+        if self.max_key_bytes is not None:
+            caps.append(8 * (self.max_key_bytes // 6))  # A key is six elements of GF(p).
+        return caps
+
+    def narrow(self, space: Space) -> None:
+        """Take from a space the candidates that would not be kept, or refuse if that is all."""
+        ((shortest, longest),) = space.lengths
+        if shortest > longest:
+            return  # The shape has no odd number of this length, whatever the filters.
+        twos = max(0, self.min_zero_words * self.word)
+        lengths = range(max(shortest, twos), min([longest, *self._caps()]) + 1)
+        if not lengths:
+            raise InputError(f"the zero words need {twos} bits, and the primes may not be so long")
+        runs = [list(run) for has_room, run in groupby(lengths, self._has_spare_bits) if has_room]
+        if not runs:
+            raise InputError(
+                f"no bit length from {lengths[0]} to {lengths[-1]} leaves {self.min_spare_bits} "
+                f"spare bits in a word of {self.word}"
+            )
+        space.lengths = [(run[0], run[-1]) for run in runs]
+        space.require_twos(twos)
+
+    def _has_spare_bits(self, length: int) -> bool:
+        return -length % self.word >= self.min_spare_bits
 
 
 @dataclass(frozen=True)
@@ -63,9 +90,11 @@ class Query:
     limit: int | None
     filters: Filters
 
-    def space(self) -> Space:
-        """Return the candidates, or refuse a search that could not end."""
+    def space(self, narrowed: bool) -> Space:
+        """Return the candidates, perhaps ``narrowed`` by the filters, or refuse the search."""
         space = Space(self.shape, self.bits, self.balance, self.ranges)
+        if narrowed:
+            self.filters.narrow(space)
         if self.limit is None:
             self._require_bounds()
         elif self.limit < 1:

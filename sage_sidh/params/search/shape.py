@@ -8,8 +8,15 @@ EXAMPLES::
     sage: shape = read_shape("4 * 3^i * 5**j − 1")
     sage: shape.constant, shape.powers, shape.expression({"i": 2, "j": 1})
     (4, {'i': 3, 'j': 5}, '4*3^2*5^1-1')
+
+``primes(a..b)`` is the product of all primes from `a` to `b`::
+
+    sage: shape = read_shape("4*primes(3..13)*c-1")
+    sage: shape.expression({"c": 7}), shape.short_expression({"c": 7})
+    ('4*3*5*7*11*13*7-1', '4*primes(3..13)*7-1')
 """
 
+import re
 from collections.abc import Callable, Mapping
 from math import prod
 from typing import NamedTuple
@@ -17,8 +24,8 @@ from typing import NamedTuple
 import gmpy2
 
 from sage_sidh._support.errors import InputError, quote
-from sage_sidh._support.expression import OPERATORS, Expression, parse
-from sage_sidh.params.primes.reading import MAX_PRIME_BITS, integer_value
+from sage_sidh._support.expression import OPERATORS, Expression
+from sage_sidh.params.primes.reading import MAX_PRIME_BITS, integer_value, parse_prime
 
 MAX_UNKNOWNS = 8
 
@@ -34,6 +41,8 @@ class Shape(NamedTuple):
     """The factors of `p + 1`, in the order in which they were written."""
 
     factors: tuple[Factor, ...]
+    #: Each ``primes(a..b)`` that it was written with.
+    runs: tuple[str, ...] = ()
 
     @property
     def known_powers(self) -> list[tuple[int, int]]:
@@ -75,6 +84,14 @@ class Shape(NamedTuple):
             for base, exponent in self.factors
         ]
         return "*".join(texts) + "-1"
+
+    def short_expression(self, values: Mapping[str, int]) -> str:
+        """Return :meth:`expression` with ``primes(a..b)`` where the shape was written so."""
+        text = self.expression(values)
+        for run in self.runs:
+            product = "*".join(str(term) for term in parse_prime(run).terms if term != "*")
+            text = re.sub(rf"(?<![^*]){re.escape(product)}(?=[*-])", run, text, count=1)
+        return text
 
 
 def _not_a_shape(text: str) -> InputError:
@@ -130,10 +147,12 @@ def _require_searchable(shape: Shape, text: str) -> None:
 
 def read_shape(text: str) -> Shape:
     """Return the shape written in ``text``."""
-    expression = parse(text)
+    expression = parse_prime(text)
     # The terms are in postfix order, so "... - 1" ends with 1 and the minus sign.
     if expression.terms[-2:] != (1, "-"):
         raise _not_a_shape(expression.text)
-    shape = Shape(tuple(_factors(Expression(expression.text, expression.terms[:-2]))))
+    factors = _factors(Expression(expression.text, expression.terms[:-2]))
+    runs = re.findall(r"primes\([0-9.]+\)", "".join(text.split()))
+    shape = Shape(tuple(factors), tuple(runs))
     _require_searchable(shape, expression.text)
     return shape

@@ -4,7 +4,11 @@ Discarding the numbers that have a small prime factor, many at a time.
 A number has a prime factor up to `B` if it shares a factor with the product of all those primes.
 For a large `B` that product is huge, so it is reduced modulo the product of the numbers, then
 modulo the product of each half, and so on. This *remainder tree* costs far less than a division for
-each prime and number, and needs to know nothing of their shape.
+each prime and number, and needs to know nothing of their shape. Most of its cost is the first
+reduction, so the more numbers share it, the further it pays to sieve.
+
+A number `r^k - 1` is a multiple of `r - 1`, and is discarded too. Among the numbers `2^a 3^b - 1`
+these are all whose exponents have a common factor.
 
 EXAMPLES:
 
@@ -19,7 +23,7 @@ Most composites go, and every prime stays::
 
 from collections.abc import Sequence
 
-from gmpy2 import gcd, mpz
+from gmpy2 import gcd, is_power, mpz
 
 from sage_sidh.params.primes.primality import primorial
 
@@ -57,6 +61,11 @@ def _tree_bound(bits: int) -> int:
     return min(_GREATEST_TREE_BOUND, 2 ** (bits * bits // 4).bit_length() // 2)
 
 
+def _is_power_minus_one(number: mpz) -> bool:
+    """Return whether a number is `r^k - 1` with `k > 1`, and is no Mersenne number."""
+    return number & (number + 1) != 0 and is_power(number + 1)
+
+
 def survivors(numbers: Sequence[mpz]) -> list[int]:
     """Return the positions of the ``numbers`` that may be prime. No prime is ever discarded."""
     kept = list(range(len(numbers)))
@@ -64,6 +73,7 @@ def survivors(numbers: Sequence[mpz]) -> list[int]:
     for bound in _PLAIN_BOUNDS:
         product = primorial(bound)
         kept = [k for k in kept if gcd(numbers[k], product) == 1 or numbers[k] <= bound]
+    kept = [k for k in kept if not _is_power_minus_one(numbers[k])]
     bound = _tree_bound(max((numbers[k].bit_length() for k in kept), default=0))
     if bound < _LEAST_TREE_BOUND:
         return kept
