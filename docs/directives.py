@@ -11,6 +11,8 @@ from sage_sidh.cli.main import cli
 from sage_sidh.params.primes.presets import PRESETS
 from sage_sidh.verify.report.outline import outline
 from sage_sidh.verify.specs import overview
+from sage_sidh.verify.specs.files.blocks import BLOCKS
+from sage_sidh.verify.specs.files.expressions import signature
 
 
 def heading(text):
@@ -76,6 +78,11 @@ def specifications():
     yield from table(["Name", "Result", "Given", "Returned"], rows)
 
 
+def blocks():
+    rows = ([f"``{signature(name)}``", escaped(block.__doc__)] for name, block in BLOCKS.items())
+    yield from table(["Function", "Value"], rows)
+
+
 def presets():
     rows = ([f"``{p.name}``", f"``{p.expression}``", p.source] for p in PRESETS.values())
     yield from table(["Preset", "Prime", "Source"], rows)
@@ -85,7 +92,7 @@ class FromPackage(SphinxDirective):
     required_arguments = 1
 
     def run(self):
-        parts = {f.__name__: f for f in (commands, catalogue, specifications, presets)}
+        parts = {f.__name__: f for f in (commands, catalogue, specifications, blocks, presets)}
         lines = StringList(list(parts[self.arguments[0]]()), self.env.docname)
         return self.parse_text_to_nodes(lines, allow_section_headings=True)
 

@@ -4,7 +4,6 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
-from itertools import groupby
 
 import click
 
@@ -19,6 +18,9 @@ _PLAIN = {
     r"\\ne\b": "≠",
     r"\\ldots": "...",
     r"\\, ?": "",
+    r"\\sigma": "σ",
+    r"\\wp": "℘",
+    r"\\mp ?": "∓",
     r"\\([A-Za-z]+)": r"\1",
     r"\{(\w+)\}": r"\1",
     r"\{(.*?)\}": r"(\1)",
@@ -45,12 +47,12 @@ def _section(heading: str, lines: Iterable[str]) -> None:
 
 
 def _table(meanings: Mapping[str, str]) -> list[str]:
-    """Return a row for each meaning. Neighbours that share one, as coordinates do, share a row."""
-    rows = [
-        (" ".join(names), meaning) for meaning, names in groupby(meanings, meanings.__getitem__)
-    ]
-    width = min(max((len(names) for names, _ in rows), default=0), 12)
-    return [f"{names:{width}}  {_plain(meaning)}" for names, meaning in rows]
+    """Return a row for each meaning. Names that share one, as coordinates do, share a row."""
+    rows: dict[str, str] = {}
+    for name, meaning in meanings.items():
+        rows[meaning] = f"{rows.get(meaning, '')} {name}".lstrip()
+    width = min(max(map(len, rows.values()), default=0), 12)
+    return [f"{names:{width}}  {_plain(meaning)}" for meaning, names in rows.items()]
 
 
 def _explain(name: str, as_json: bool) -> None:

@@ -5,9 +5,11 @@ meant. So each is short, is built from textbook mathematics and never from the f
 judges, and says why it is right.
 
 ``model`` says what a specification is, and ``group_law`` holds the mathematics, with ``series`` for
-its derivatives. The specifications themselves are in ``curves``, ``ladders``, ``isogenies``,
-``pairings`` and ``fields``. **A new one is a function there, and a line in** ``FAMILIES``
-**below.**
+its derivatives. The specifications themselves are the TOML files in ``shipped``, which ``files``
+reads just as it reads a user's. Those that take a number, or that share their cases, are functions
+in ``curves``, ``exceptional``, ``kummer_line``, ``full_points``, ``ladders``, ``isogenies``,
+``pairings`` and ``fields``. ``edwards`` and ``products`` make new ones out of those. **A new one is
+a file in** ``shipped``, **or a function and a line in** ``FAMILIES`` **below.**
 
 EXAMPLES::
 

@@ -75,6 +75,8 @@ def torsion_point(
     s.relate(bound, primitive_part(curve, x, n), f"{point} has order {n}")
     s.require(x, f"{point} ≠ (0, 0)")
     s.require(x**2 - 1, "the curve is smooth: a² ≠ 4")
+    if n == 4:  # The equation fails at x^2 = -1 too.
+        s.require(x**2 + 1, f"{point} has order 4")
     return curve, x
 
 

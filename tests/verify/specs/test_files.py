@@ -1,0 +1,247 @@
+"""A user's specification file: what it proves, what the verdict says of it, and what is refused."""
+
+import hashlib
+import json
+import shutil
+
+import pytest
+from sage.all import GF, ZZ, EllipticCurve
+from support import ROOT, cli, refusal
+
+from sage_sidh import InputError, prove, prove_manifest
+from sage_sidh.verify.specs import cases, specification
+from sage_sidh.verify.specs.files import blocks
+
+EXAMPLES = ROOT / "examples" / "specifications"
+RADICAL = ["--in", "a1,a3,alpha", "--out", "c1=b1,c3=b3"]
+SQUARE = 'free = "x"\nresults.y = "x^2"\n'
+
+
+@pytest.fixture
+def write(tmp_path):
+    def written(text, name="mine.toml"):
+        (tmp_path / name).write_text(text, encoding="utf-8", newline="")
+        return tmp_path / name
+
+    return written
+
+
+def test_the_radical_isogeny_of_the_manual_is_sages():
+    F = GF(101)
+    a1, alpha = F(5), F(7)
+    E = EllipticCurve([a1, 0, -(alpha**3), 0, 0])
+    names = {"a1": a1, "a3": E.a3(), "alpha": alpha}
+    exec((EXAMPLES / "radical3.txt").read_text(), names)
+    assert EllipticCurve([names["c1"], 0, names["c3"], 0, 0]).is_isomorphic(
+        E.isogeny(E(0, 0)).codomain()
+    )
+
+
+def test_every_form_of_the_verdict_names_the_file_and_its_hash(tmp_path):
+    spec = EXAMPLES / "radical3.toml"
+    command = ["prove", EXAMPLES / "radical3.txt", "--spec", spec, *RADICAL]
+    outcome = cli(*command, "--html", tmp_path / "page.html", "--certificates", tmp_path / "gp")
+    (certificate,) = (tmp_path / "gp").glob("*.gp")
+    record = json.loads(cli(*command, "--json").out)
+    digest = hashlib.sha256(spec.read_bytes()).hexdigest()
+    assert outcome.status == cli("recheck", certificate).status == 0
+    assert record["user_specification"] == {"name": "radical3.toml", "sha256": digest}
+    for text in (outcome.out, (tmp_path / "page.html").read_text(), certificate.read_text()):
+        assert "s own specification radical3.toml" in text and digest in text
+
+
+def test_a_manifest_finds_the_file_beside_itself(tmp_path, write):
+    (tmp_path / "code").mkdir()
+    shutil.copy(EXAMPLES / "radical3.txt", tmp_path / "code")
+    shutil.copy(EXAMPLES / "radical3.toml", tmp_path)
+    entry = 'file = "radical3.txt"\nspec = "radical3.toml"\nin = "a1,a3,alpha"\nout = "c1=b1"'
+    report = prove_manifest(write(f"[[function]]\n{entry}"), tmp_path / "code", jobs=1)
+    assert report.ok and "own specification radical3.toml" in str(report[0].rows())
+
+
+def test_a_manifest_must_state_a_constant(write):
+    write("y = 3*x", "f.txt")
+    write('free = "x"\nresults.y = { value = "x", up_to = "constant" }')
+    entry = '[[function]]\nfile = "f.txt"\nspec = "mine.toml"\nin = "x"\nout = "y={}"'
+    assert "factor 3" in prove_manifest(write(entry.format("y"), "m.toml"), jobs=1)[0].failures[0]
+    assert prove_manifest(write(entry.format("3*y"), "m.toml"), jobs=1).ok
+
+
+def test_an_edited_file_is_read_again(write):
+    assert prove("u = x*x", write(SQUARE), "x", "u=y").verdict == "proved"
+    assert prove("u = x*x", write(SQUARE.replace("2", "3")), "x", "u=y").verdict == "refuted"
+
+
+def test_a_file_reads_the_same_from_windows(write):
+    clean = specification(str(write(SQUARE))).user_file
+    assert specification(str(write("\ufeff" + SQUARE.replace("\n", "\r\n")))).user_file == clean
+
+
+def test_a_weighted_result_has_a_certificate_that_holds(write, tmp_path):
+    formula = write("U = 4*X; V = -8*Y; W = 2*Z", "f.txt")
+    names = ["--in", "X,Y,Z", "--out", "U=X,V=Y,W=Z", "--certificates", tmp_path / "gp"]
+    assert cli("prove", formula, "--spec", EXAMPLES / "negate.toml", *names).status == 0
+    assert cli("recheck", tmp_path / "gp").status == 0
+
+
+@pytest.mark.parametrize(
+    "conditions",
+    [
+        'nonzero = ["x - x"]',
+        'nonzero = ["1/(x - x)"]',
+        'lemmas = ["x - 1"]',
+        'let.r = { root = "r - r + 1" }',
+        'let.r = { sqrt = "x^2" }\nnonzero = ["r - x", "r + x"]',
+        'let.r = { root = "r" }\nnonzero = ["r"]',
+        # This holds in the two characteristics of the first trials, and in no other.
+        'lemmas = ["(2^61 - 1)*(2^64*2^25 - 1)"]',
+    ],
+)
+def test_a_contradictory_file_proves_nothing(write, conditions):
+    assert prove("u = x*x", write(SQUARE + conditions), "x", "u=y").verdict == "undecided"
+
+
+def test_a_result_that_is_no_point_proves_nothing(write):
+    spec = write('free = "x"\nresults.R = { value = "[x - x, x - x]", weights = [1, 1] }')
+    assert prove("u = x; v = x + 1", spec, "x", "u=R[0], v=R[1]").verdict == "undecided"
+
+
+def test_a_proof_is_for_every_root(write):
+    spec = write('free = "x"\nlet.r = { sqrt = "x^2" }\nresults.y = "r"')
+    assert prove("u = x", spec, "x", "u=y").verdict == "refuted"
+
+
+def test_part_of_a_projective_result_is_not_taken_for_all_of_it(write):
+    spec = write('free = "x y z"\nresults.R = { value = "[x, y, z]", weights = [1, 1, 1] }')
+    assert prove("u = 2*y; v = 2*z", spec, "y, z", "u=R[1], v=R[2]").details["unchecked"] == [
+        "R[0]"
+    ]
+    with pytest.raises(InputError, match="determine none"):
+        prove("u = 2*x; v = 2*y", spec, "x, y", "u=R[0], v=R[1]")
+
+
+def test_a_case_inherits_all_that_it_does_not_change(write):
+    path = write("""
+        free = "x y"
+        let = { s = "x + y", t = "s^2", _u = "t" }
+        nonzero = ["x - y", "s"]
+        results = { v = "_u", w = "x" }
+        [[case]]
+        label = "equal"
+        drop = ["x - y"]
+        let.x = "y"
+        [[case]]
+        label = "no y"
+        absent = "y"
+    """)
+    generic, equal, without = (case.spec for case in cases(str(path)))
+    assert list(generic.given) == ["i", "x", "y", "s", "t"]
+    assert (equal.assumptions(), equal.symbols_of(equal.results["v"])) == (["s ≠ 0"], ["y"])
+    assert (without.absent_inputs, without.absent_results) == ({"y", "s", "t"}, {"v"})
+    assert without.assumptions() == []
+
+
+def result(expression):
+    return f'free = "x"\nresults.y = "{expression}"'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "asks for no result"),
+        ("free = x", "not valid TOML"),
+        ("format_version = 2\n" + SQUARE, "format_version"),
+        ('fre = "z"\n' + SQUARE, "did you mean free"),
+        ('units = "x"\n' + SQUARE, "x is defined twice"),
+        ('units = "i"\n' + SQUARE, "reserved"),
+        ('units = "z-1"\n' + SQUARE, "not a name"),
+        ('title = "a\\u001b[31m"\n' + SQUARE, "cannot be printed"),
+        (SQUARE + "let.z = 2", "must be a string"),
+        (SQUARE + 'let = { u = "v", v = "u" }', "u is defined by itself"),
+        (SQUARE + 'let = { u.root = "u - v", v.sqrt = "u" }', "defined by each other"),
+        (SQUARE + 'let.r.root = "x - 1"', "does not involve r"),
+        (SQUARE + 'let.r.root = "(r^64)^64 - x"', "degree above"),
+        (SQUARE + 'let."u v" = "[x, x, x]"', "list of 2"),
+        (SQUARE + 'meanings.z = "?"', "unknown name"),
+        (SQUARE + "# " + "x" * 2**16, "larger than the limit"),
+        (result("X"), "results.y: unknown name 'X'; did you mean x"),
+        (result("2x"), "write * for a product"),
+        (result("x # + 1"), "unexpected '#'"),
+        (result("x^2^3"), "exponent"),
+        (result("x^65"), "exponent"),
+        (result("1e3"), "not allowed"),
+        (result("x if x else x"), "not allowed"),
+        (result("exec(x)"), "unknown function"),
+        (result("x.real"), "unexpected '.'"),
+        (result("[x][1]"), "has no entry"),
+        (result("[x] + [x, x]"), "different lengths"),
+        (result("[]"), "needs an element"),
+        (result("curve(x)"), "needs an element"),
+        (result("curve(x) + 1"), "a curve can only"),
+        (result("cubic(x, x)"), "E must be a curve"),
+        (result("cubic(x)"), "write cubic(E, x)"),
+        (result("xmul(curve(x), x, 32)"), "n must be an integer from 1 to 31"),
+        (result("kernel([[x, x], [x, x]])"), "n rows of length n + 1"),
+        (result("-" * 200 + "x"), "nested deeper"),
+        (result("+".join(["xmul(curve(x^63), x^63, 31)*[x, x]^63"] * 60)), "longer than the limit"),
+        ('free = "x"\nresults.R = { value = "[x, 1]", weights = [1, 1, 1] }', "but 3 weights"),
+        ('free = "x"\nresults.R = { value = "[x, 1]", weights = [2, 2] }', "must be 1"),
+        ('free = "x"\nresults.R = { value = "[x]", weights = [1] }', "two weights"),
+        ('free = "x"\nresults.R = { value = "[x, 0]", weights = [2, 1] }', "weight 1 is 0"),
+        ('free = "x"\nresults.holds = true', "false in all the others"),
+        (SQUARE + "[[case]]", "needs a label"),
+        (SQUARE + '[[case]]\nlabel = "c"\nresults.z = "1"', "case 'c': unknown result 'z'"),
+        (SQUARE + '[[case]]\nlabel = "c"\nany = "y"', "asks for no result"),
+        (SQUARE + '[[case]]\nlabel = "c"\nabsent = "x"', "none of its results"),
+        (SQUARE + '[[case]]\nlabel = "c"\ndrop = ["x"]', "condition to drop"),
+    ],
+    ids=lambda text: text[-30:],
+)
+def test_a_bad_file_is_refused_with_its_cause(write, text, message):
+    error = refusal("prove", "--list", "--spec", write(text))
+    assert "mine.toml" in error and message in error
+
+
+def test_the_blocks_agree_with_sage_on_a_general_curve():
+    F = GF(1009)
+    E = next(
+        E
+        for a6 in F
+        if (E := EllipticCurve([F(1), 2, 3, 4, a6 + 6])).order() % 6 == 0
+        and E.gens()[0].order() > 400
+    )
+    P = next(P for P in E if P.order() > 400 and P.order() % 6 == 0)
+    Q, U, K = 5 * P, 11 * P, P.order() // 6 * P
+    curve, p, q, u = blocks.weierstrass(*E.ainvs()), *(list(R.xy()) for R in (P, Q, U))
+    assert blocks.invariants(curve) == list(E.c_invariants())
+    assert not blocks.equation(curve, p) and blocks.equation(curve, [p[0], p[1] + 1])
+    assert blocks.negative(curve, p) == list((-P).xy())
+    assert blocks.tangent(curve, p) == list((2 * P).xy())
+    assert blocks.slope(curve, p) == ((-2 * P).y() - P.y()) / ((2 * P).x() - P.x())
+    assert blocks.miller_tangent(curve, p, u) == P._miller_(U, ZZ(2))
+    assert blocks.miller(curve, p, q, u) == P._line_(Q, U) / (P + Q)._line_(-P - Q, U)
+    for n in range(1, 12):
+        assert blocks.xmul(curve, P.x(), n) == (n * P).x()
+        assert blocks.psi(curve, P.x(), n) == E.division_polynomial(n, P.x(), 0)
+    kernel, phi = ([K.x(), (2 * K).x()], [(3 * K).x()]), E.isogeny(K)
+    assert blocks.velu_x(curve, *kernel, P.x()) == phi(P).x()
+    assert blocks.velu(curve, *kernel).completed.f(F(7)) == blocks.cubic(
+        blocks.weierstrass(*phi.codomain().ainvs()), F(7)
+    )
+
+
+def test_the_kummer_quartic_vanishes_on_a_jacobian():
+    from family_oracles import theta_doubling
+
+    given, _ = theta_doubling()
+    point, null = [given[name] for name in "xyzt"], [given[f"{name}0"] for name in "xyzt"]
+    assert not blocks.kummer(null, point) and blocks.kummer(null, [*point[:3], point[3] + 1])
+
+
+@pytest.mark.parametrize("name", ["jacobian.add:z", "pair:xdbl", "affine.double", "free:u"])
+def test_the_list_explains_every_symbol(name):
+    text = cli("prove", "--list", "--spec", name).out
+    record = json.loads(cli("prove", "--list", "--spec", name, "--json").out)
+    spec = specification(name)
+    assert {*spec.given, *spec.results} <= set(text.split()) and "$" not in text
+    assert record["cases"] == [case.label for case in cases(name)]
