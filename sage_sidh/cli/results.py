@@ -96,4 +96,6 @@ def print_report(report: "Report", verbose: bool, quiet: bool = False) -> None:
     for result in report:
         if verbose or not result.ok:
             print_result(result)
+    for line in report.inventory.lines() if report.inventory else ():
+        click.echo(line)
     click.echo(repr(report))

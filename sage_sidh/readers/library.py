@@ -12,7 +12,6 @@ EXAMPLES::
 """
 
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -22,14 +21,12 @@ from gmpy2 import is_prime
 
 from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import Expression, parse
-from sage_sidh._support.files import read_text
+from sage_sidh._support.toml_tables import checked_table, read_toml, read_toml_file
 from sage_sidh.program.listing import PARTS
 from sage_sidh.readers.representation import MAX_BITS, Contract, Need, Ranges, StoredField, greatest
 
-FORMAT_VERSION = 1
 SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
 
-_MAX_TOML_BYTES = 2**20
 _TABLES = ("types", "constants", "fp_constants", "fp2", "fp", "block_copies")
 _TABLES += ("predicates", "fp_predicates")
 _CONDITION = r"\s+if\s+(?P<mask>\w+)(?:\s*==\s*(?P<on>-?(?:0[xX][0-9a-fA-F]+|[1-9][0-9]*)))?"
@@ -156,37 +153,6 @@ class Library(NamedTuple):
     def functions(self) -> dict[str, Primitive]:
         """All that the file gives a meaning to, and whose body is therefore not followed."""
         return {**self.primitives, **self.selections, **self.roots, **self.predicates}
-
-
-def read_toml(text: str, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
-    """Return a versioned TOML document whose entries have the types in ``keys``."""
-    try:
-        document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{what} is not valid TOML: {error}") from None
-    if document.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(f"{what} has a format_version other than {FORMAT_VERSION}")
-    return checked_table(document, what, keys)
-
-
-def checked_table(table: Any, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
-    """Return a table with its keys in lower case, refusing unknown ones and wrong types."""
-    if not isinstance(table, dict):
-        raise InputError(f"{what} must be a table")
-    entries = {key.lower().replace("-", "_"): value for key, value in table.items()}
-    if len(entries) < len(table):
-        raise InputError(f"{what} has one key in two spellings")
-    for key, value in entries.items():
-        if key not in keys:
-            raise InputError(f"{what}: {unknown('key', key, keys)}")
-        if not isinstance(value, keys[key]):
-            raise InputError(f"{what}: the value of {key} has the wrong type")
-    return entries
-
-
-def read_toml_file(path: Path, keys: Mapping[str, Any]) -> dict[str, Any]:
-    """Return :func:`read_toml` of a file."""
-    return read_toml(read_text(path, _MAX_TOML_BYTES), str(path), keys)
 
 
 def _integer_type(name: str) -> Integer | None:

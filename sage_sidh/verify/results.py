@@ -20,6 +20,7 @@ from sage_sidh.verify.report.facts import (
     finding_facts,
     user_code_facts,
 )
+from sage_sidh.verify.report.inventory import Inventory
 from sage_sidh.verify.report.outline import ClaimPlace, Correction
 
 FORMAT_VERSION = 1
@@ -171,6 +172,8 @@ class Result:
         notes = [self.finding.note.partition(":")[0]]
         if self.is_users and self.verdict == "proved":
             notes = list(caveats(self.finding, self.details)) or ["none"]
+        elif self.verdict == "refuted" and "known_fault" in self.details:
+            notes = [f"known fault: {self.details['known_fault']}"]
         first = [self.id, self.qualified_verdict, "yes" if self.ok else "NO", cost, claimed]
         blank = ["" for _ in first]
         return [[*first, notes[0]], *([*blank, note] for note in notes[1:])]
@@ -308,6 +311,9 @@ class Report(list[Result]):
         True
     """
 
+    #: For a manifest of C or Rust, what became of every function in its files.
+    inventory: Inventory | None = None
+
     @overload
     def __getitem__(self, key: SupportsIndex, /) -> Result: ...
 
@@ -325,7 +331,8 @@ class Report(list[Result]):
     @property
     def ok(self) -> bool:
         """Whether there are results, and each verdict is the expected one."""
-        return bool(self) and all(result.ok for result in self)
+        is_accounted_for = not (self.inventory and self.inventory.failures)
+        return bool(self) and all(result.ok for result in self) and is_accounted_for
 
     def __repr__(self) -> str:
         if not self:
@@ -334,6 +341,8 @@ class Report(list[Result]):
         counts = ", ".join(f"{verdicts.count(v)} {v}" for v in _VERDICTS if v in verdicts)
         failures = sum(not result.ok for result in self)
         ending = f"{failures} NOT as expected" if failures else "all as expected"
+        if self.inventory and self.inventory.failures:
+            ending += ", but the list of what is not covered is WRONG"
         return f"{len(self)} {'claim' if len(self) == 1 else 'claims'}: {counts}; {ending}"
 
     @property
@@ -361,9 +370,10 @@ class Report(list[Result]):
             'proved'
         """
         claims = [result.record() for result in self]
-        return json.dumps(
-            {"format_version": FORMAT_VERSION, "ok": self.ok, "claims": claims}, indent=2
-        )
+        document = {"format_version": FORMAT_VERSION, "ok": self.ok, "claims": claims}
+        if self.inventory:
+            document["inventory"] = self.inventory.record()
+        return json.dumps(document, indent=2)
 
     def to_html(self) -> str:
         r"""
@@ -378,4 +388,5 @@ class Report(list[Result]):
         # The page loads latex2mathml, which an audit that writes no page should not wait for.
         from sage_sidh.verify.report.page import page
 
-        return page([result._entry() for result in self], repr(self), self.columns)
+        notes = self.inventory.lines() if self.inventory else []
+        return page([result._entry() for result in self], repr(self), self.columns, notes)

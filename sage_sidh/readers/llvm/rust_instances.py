@@ -54,7 +54,7 @@ def probe(name: str, address: str) -> str:
     return f" const _: () = {{ {function} {kept} }};"
 
 
-def _blocks(code: str) -> Iterator[tuple[range, range]]:
+def blocks(code: str) -> Iterator[tuple[range, range]]:
     """Yield where the heading and the body of each pair of braces lie, the inner ones first."""
     opened, start = [], 0
     for match in re.finditer(r"[][(){};]", code):
@@ -72,7 +72,7 @@ def _blocks(code: str) -> Iterator[tuple[range, range]]:
 
 def trait_bodies(code: str) -> Iterator[str]:
     """Yield what stands between the braces of each trait."""
-    for heading, body in _blocks(code):
+    for heading, body in blocks(code):
         if re.search(r"\btrait\b", code[heading.start : heading.stop]):
             yield code[body.start : body.stop]
 
@@ -103,8 +103,8 @@ def instances(
     A generic parameter is the ``field``, unless it is ``given`` another value.
     """
     code = code_of(text)
-    blocks = list(_blocks(code))
-    for heading, body in blocks:
+    pairs = list(blocks(code))
+    for heading, body in pairs:
         found = re.search(
             rf"\bfn\s+{re.escape(name)}\b(.*)", code[heading.start : body.start], re.S
         )
@@ -112,7 +112,7 @@ def instances(
             continue
         arguments = [k for k in _generics(found[1], field, given)[0].values() if k != "'_"]
         path = f"{name}::<{', '.join(arguments)}>"
-        around = (pair for pair in blocks if heading.start in pair[1])
+        around = (pair for pair in pairs if heading.start in pair[1])
         outer_heading, outer_body = next(around, (range(0), body))
         outer = code[outer_heading.start : outer_heading.stop]
         if re.search(r"\bfn\s+\w", outer) or not (impl := _IMPL.search(outer)):

@@ -63,6 +63,8 @@ class Details(TypedDict, total=False):
     #: Each case of the specification, and in words the inputs that are in none.
     coverage: list[CaseRecord]
     left_out: list[str]
+    #: Why a manifest expects a refutation.
+    known_fault: str
     #: What is known of each square root in the code.
     roots: list[str]
     #: The primitives and constants of a library file that were taken on trust, or tested on limbs.

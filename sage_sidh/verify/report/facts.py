@@ -104,6 +104,7 @@ def case_lines(details: Details) -> list[str]:
 def user_code_facts(details: Details) -> Iterator[Fact]:
     """Yield what is said only of a user's code."""
     yield Fact("Constant", _constants(details))
+    yield Fact("Known fault", [details.get("known_fault", "")])
     yield Fact("Cases", case_lines(details))
     yield Fact("Square roots", details.get("roots", []))
     yield Fact("Read as", details.get("read_as", []))

@@ -40,8 +40,13 @@ def _compared(lines: Sequence[str], originals: Sequence[str] | None) -> list[_Li
     return typeset
 
 
-def page(entries: Sequence[Entry], summary: str, columns: Sequence[str]) -> str:
-    """Return the whole page. ``columns`` heads the table of verdicts on a user's functions."""
+def page(
+    entries: Sequence[Entry], summary: str, columns: Sequence[str], notes: Sequence[str] = ()
+) -> str:
+    """
+    Return the whole page. ``columns`` heads the table of verdicts on a user's functions, and
+    ``notes`` says what their manifest leaves out.
+    """
     numbers = {entry.id: number for number, entry in enumerate(entries)}
 
     def link(word: re.Match[str]) -> str:
@@ -67,6 +72,7 @@ def page(entries: Sequence[Entry], summary: str, columns: Sequence[str]) -> str:
         parts=outline([entry.places for entry in entries]),
         summary=summary,
         columns=columns,
+        notes=notes,
         totals=Counter(entry.verdict for entry in entries),
         numbers=numbers,
         is_audit=not any(entry.is_users for entry in entries),

@@ -9,4 +9,5 @@ inputs must survive, ``determination`` which results the outputs pin down, ``ali
 arguments may share memory, and ``diagnosis`` why a formula is wrong.
 
 ``manifest`` does this for a list of functions, and ``pins`` holds them to their recorded caveats.
+``omissions`` finds the functions that it leaves out.
 """

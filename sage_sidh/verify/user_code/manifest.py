@@ -4,13 +4,15 @@ A TOML file that lists a library's functions, so that its CI keeps them proved.
 Each ``[[function]]`` table holds the arguments of one call of :func:`~sage_sidh.prove`, and may pin
 the caveats of its verdict; see :mod:`~sage_sidh.verify.user_code.pins`. A fault in the manifest
 itself stops the run. A function that cannot be read is ``undecided``, and the others still get
-their verdicts.
+their verdicts. What the manifest leaves out is counted by
+:mod:`~sage_sidh.verify.user_code.omissions`.
 """
 
 from dataclasses import dataclass
 from functools import partial
+from glob import glob
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sage_sidh._support.arguments import (
     as_flag,
@@ -23,14 +25,16 @@ from sage_sidh._support.arguments import (
 )
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.progress import Progress, silent
+from sage_sidh._support.toml_tables import checked_table, read_toml_file
 from sage_sidh._support.workers import ordered_map
-from sage_sidh.readers.library import checked_table, macros, read_toml_file
+from sage_sidh.readers.library import macros
 from sage_sidh.readers.llvm.compiler import compiling_once
 from sage_sidh.readers.llvm.rust_build import expecting
 from sage_sidh.verify.prover.finding import Finding
 from sage_sidh.verify.prover.limits import DEFAULT_SECONDS, Deadline
 from sage_sidh.verify.results import Report, Result
 from sage_sidh.verify.specs.family import is_file
+from sage_sidh.verify.user_code.omissions import Listed, inventory
 from sage_sidh.verify.user_code.pins import PINS, broken_pins, open_constants, unnamed_models
 from sage_sidh.verify.user_code.prove import prove
 
@@ -47,9 +51,12 @@ _SHARED_KEYS = {
     "compile_commands": str,
     **dict.fromkeys(PINS, list),
 }
-_OWN_KEYS = dict.fromkeys(
+_OWN_KEYS: dict[str, type] = dict.fromkeys(
     ("id", "name", "eval_function", "spec", "in", "out", "assume", "clobbers", "model", "cost"), str
 )
+_OWN_KEYS |= {"cases": list, "expect": str, "why": str}
+#: What stands only at the top: the entries, and what the manifest says of the functions it counts.
+_TOP_KEYS = dict.fromkeys(("function", "not_covered", "files", "also"), list)
 
 
 @dataclass(frozen=True)
@@ -71,6 +78,10 @@ def _entry(table: dict[str, Any], what: str, manifest: Path, root: Path) -> _Ent
     for key in ("file", "spec", "out"):
         if key not in table:
             raise InputError(f"{what} has no {key}")
+    if table.get("expect", "proved") not in ("proved", "refuted"):
+        raise InputError(f"{what}: expect must be proved or refuted")
+    if (table.get("expect") == "refuted") != bool(table.get("why", "").strip()):
+        raise InputError(f'{what}: expect = "refuted" and why = "the known fault" go together')
     # Only C and Rust have named functions, so a default library does not concern a text file.
     library = table.get("library") if "name" in table else None
     if library and library.lower().endswith(".toml"):
@@ -89,24 +100,64 @@ def _entry(table: dict[str, Any], what: str, manifest: Path, root: Path) -> _Ent
     )
 
 
-def _entries(path: Path, root: Path) -> list[_Entry]:
-    """Return the functions that a manifest lists."""
-    defaults = read_toml_file(path, {**_SHARED_KEYS, "function": list})
+class _Manifest(NamedTuple):
+    """The entries, patterns for more files to count, and why each of some functions is left out."""
+
+    entries: list[_Entry]
+    files: list[str]
+    reasons: dict[str, str]
+
+
+def _reasons(tables: list[Any], path: Path) -> dict[str, str]:
+    """Return the reason for each function of the ``[[not_covered]]`` tables."""
+    reasons: dict[str, str] = {}
+    for table in tables:
+        what = f"a [[not_covered]] of {path}"
+        table = checked_table(table, what, {"why": str, "functions": list})
+        if not table.get("why", "").strip() or not table.get("functions"):
+            raise InputError(f"{what} needs a list of functions, and why they are left out")
+        for name in as_list(table["functions"], f"the functions of {what}", as_text):
+            if name.strip() in reasons:
+                raise InputError(f"{path} gives two reasons for leaving out {name}")
+            reasons[name.strip()] = " ".join(table["why"].split())
+    return reasons
+
+
+def _read(path: Path, root: Path, is_outermost: bool = True) -> _Manifest:
+    """Return what a manifest lists, with the entries of those that it runs ``also``."""
+    defaults = read_toml_file(path, _SHARED_KEYS | _TOP_KEYS)
+    tables, left_out, files, others = (defaults.pop(key, []) for key in _TOP_KEYS)
     entries = []
-    for number, table in enumerate(defaults.pop("function", []), 1):
+    for number, table in enumerate(tables, 1):
         what = f"function {number} of {path}"
-        own = checked_table(table, what, _SHARED_KEYS | _OWN_KEYS | {"cases": list})
+        own = checked_table(table, what, _SHARED_KEYS | _OWN_KEYS)
         entries.append(_entry(defaults | own, what, path, root))
+    for name in as_list(others, f"also, in {path}", as_text):
+        if not is_outermost:
+            raise InputError(f"{path} is run by another manifest, so it may not run any itself")
+        entries += _read(path.parent / name, root, is_outermost=False).entries
     if not entries or len({entry.id for entry in entries}) < len(entries):
         raise InputError(
             f"{path} must list at least one [[function]], and give an id to any that repeats"
         )
-    return entries
+    return _Manifest(
+        entries, as_list(files, f"files, in {path}", as_text), _reasons(left_out, path)
+    )
+
+
+def _files(manifest: _Manifest, root: Path) -> list[Path]:
+    """Return the files whose functions are counted."""
+    files = [entry.source for entry in manifest.entries if "name" in entry.table]
+    for pattern in manifest.files:
+        if not (found := sorted(glob(pattern, root_dir=root))):
+            raise InputError(f"files names {pattern}, and there is no such file in {root}")
+        files += [root / name for name in found]
+    return files
 
 
 def manifest_ids(path: Path) -> list[str]:
     """Return the ids that the results of a manifest will have."""
-    return [entry.id for entry in _entries(path, path.parent)]
+    return [entry.id for entry in _read(path, path.parent).entries]
 
 
 def _prove(time_limit: float, certify: bool, cc: str | None, build: bool, entry: _Entry) -> Result:
@@ -148,6 +199,10 @@ def _prove(time_limit: float, certify: bool, cc: str | None, build: bool, entry:
             is_users=True,
         )
     result.id = entry.id
+    if table.get("expect") == "refuted":
+        result.expected, result.details["known_fault"] = "refuted", table["why"]
+        if result.verdict == "proved":
+            result.failures.append("the known fault is gone; remove expect and why")
     if result.verdict == "proved":
         result.failures += open_constants(result, table) + broken_pins(result, table)
     return result
@@ -170,7 +225,8 @@ def prove_manifest(
     With ``build``, cargo compiles each Rust file's crate, and so runs its build scripts and macros.
 
     The report is ``ok`` only if every function is proved, leaves no convention or disputed model
-    open, and has the cost and the caveats that the manifest lists.
+    open, and has the cost and the caveats that the manifest lists. A known fault must be refuted
+    instead. The report's ``inventory`` says what became of every function in the manifest's files.
 
     EXAMPLES::
 
@@ -196,7 +252,9 @@ def prove_manifest(
     time_limit = Deadline(as_number(time_limit, "time_limit")).seconds
     jobs = optional(as_integer, jobs, "jobs")
     require_function(progress, "progress")
-    entries = _entries(path, optional(as_path, root, "root") or path.parent)
+    root = optional(as_path, root, "root") or path.parent
+    manifest = _read(path, root)
+    entries, files = manifest.entries, _files(manifest, root)
     report = Report()
     prove_entry = partial(
         _prove, time_limit, certificates, optional(as_text, cc, "cc"), as_flag(build, "build")
@@ -213,4 +271,11 @@ def prove_manifest(
             progress("proving", len(report), len(entries))
     for result, failure in unnamed_models(report, [entry.table for entry in entries]):
         result.failures.append(failure)
+    listed = [
+        Listed(entry.table[key], [entry.source, *entry.sources], result.verdict)
+        for entry, result in zip(entries, report, strict=True)
+        for key in ("name", "eval_function")
+        if key in entry.table
+    ]
+    report.inventory = inventory(root.resolve(), files, listed, manifest.reasons)
     return report

@@ -26,7 +26,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from sage_sidh._support.errors import InputError, quote, unknown
-from sage_sidh.readers.library import checked_table, read_toml
+from sage_sidh._support.toml_tables import checked_table, read_toml
 
 MAX_BYTES = 2**16
 MAX_CASES = 32
