@@ -27,8 +27,8 @@ from sage_sidh.readers.representation import MAX_BITS, Contract, Need, Ranges, S
 
 SHIPPED = ("pqcrypto-sidh", "sqisign", "isogeny_rs")
 
-_TABLES = ("types", "constants", "fp_constants", "fp2", "fp", "block_copies")
-_TABLES += ("predicates", "fp_predicates")
+_TABLES = ["types", "constants", "fp_constants", "fp2", "fp", "block_copies"]
+_TABLES += ["predicates", "fp_predicates"]
 _CONDITION = r"\s+if\s+(?P<mask>\w+)(?:\s*==\s*(?P<on>-?(?:0[xX][0-9a-fA-F]+|[1-9][0-9]*)))?"
 _SELECTION = re.compile(rf"(?P<chosen>.+?){_CONDITION}\s+else\s+(?P<otherwise>.+)")
 _SWAP = re.compile(rf"swap\s+(?P<first>\w+)\s*,\s*(?P<second>\w+){_CONDITION}")

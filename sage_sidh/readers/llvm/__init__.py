@@ -13,6 +13,7 @@ Compiling
     For Rust, ``rustc`` has the commands, ``rust_prelude`` the declarations, ``rust_instances``
     chooses what is compiled, ``rust_doubts`` refuses what the real build may read otherwise, and
     ``rust_build`` is the ``Build``.
+    ``definitions`` skims a source for its functions, so that a manifest can count them.
 
 Parsing
     ``syntax`` reads types and constants, ``instructions`` one line, ``module`` a file, and

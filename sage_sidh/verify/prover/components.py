@@ -82,14 +82,15 @@ class Components:
     def _solution(self, basis: list[Any], algebra: Algebra, dice: Random) -> list[Any] | None:
         """Return a value for each variable of the ring, unless some equation has no root."""
         run, field = self._run, algebra.constant
-        ring, q = PolynomialRing(field, "T"), field.characteristic()
+        ring = PolynomialRing(field, "T")
+        q = int(ring.characteristic())
         point = [field(0)] * run.ring.ngens()
         point[-1] = algebra.i or field(0)
         for k in reversed(range(len(point) - 1)):
             is_real = self._is_split or run.is_real(k)
             point[k] = ring.gen()
             own = [f for f in basis if max(f.variables()) == run.ring.gen(k)]
-            common = gcd([ring(_at(f, point, field)) for f in own]) if own else 0
+            common = gcd([ring(_at(f, point, field)) for f in own]) if own else ring.zero()
             if not common:
                 point[k] = field(dice.randrange(q))
                 if run.obligation.is_complex and not is_real:

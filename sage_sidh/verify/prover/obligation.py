@@ -451,7 +451,7 @@ class Obligation:
     @cached_property
     def conditions(self) -> list[int]:
         """The positions of the steps that say which inputs count."""
-        said = (*self.relations, *self.nonzero, *self.zeros)
+        said: list[Relation | Condition] = [*self.relations, *self.nonzero, *self.zeros]
         return self.program.needed([condition.wire.index for condition in said])
 
     @cached_property

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from sage_sidh._support.arguments import (
     as_flag,
     as_integer,
+    as_list,
     as_number,
     as_path,
     as_text,

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.files import read_text
-from sage_sidh.readers.definitions import c_functions, rust_functions
+from sage_sidh.readers.llvm.definitions import c_functions, rust_functions
 from sage_sidh.readers.text import MAX_SOURCE_BYTES
 from sage_sidh.verify.report.inventory import NOT_COVERED, FunctionRecord, Inventory
 

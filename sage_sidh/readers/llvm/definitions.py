@@ -7,7 +7,7 @@ defines is missed here.
 
 EXAMPLES::
 
-    sage: from sage_sidh.readers.definitions import c_functions, rust_functions
+    sage: from sage_sidh.readers.llvm.definitions import c_functions, rust_functions
     sage: c_functions("int f(int); static int g(int (*h)(void)) { if (h()) { } } // k() {}")
     ['g']
     sage: rust_functions("impl<F> Neg for Point<F> { fn neg(self) {} } fn free() {}")
