@@ -238,6 +238,7 @@ def _with_registers(sums: _Sums, exponent: int) -> AdditionChain:
     return AdditionChain(tuple(steps))
 
 
+@lru_cache(maxsize=8)  # Weighing the sizes of a file's tables asks for each chain several times.
 def addition_chain(exponent: int) -> AdditionChain:
     r"""
     Return a short chain for a positive exponent. That for 1 has no steps.

@@ -20,6 +20,7 @@ Sage agrees that the two points have order 16 on `E_6`, and are independent::
     (16, 16, 16)
 """
 
+import operator
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
@@ -29,10 +30,10 @@ from sage_sidh._support.errors import InputError
 from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
 from sage_sidh.arithmetic.kummer import KummerLine
 from sage_sidh.arithmetic.lifting import is_on_curve, lift
-from sage_sidh.arithmetic.weierstrass import AffineCurve, Point
+from sage_sidh.arithmetic.weierstrass import AffineCurve, AffinePoint, Point
 from sage_sidh.formulas.affine import halve_abscissa
 from sage_sidh.formulas.isogenies import iso2_from_e0
-from sage_sidh.formulas.montgomery import curve_value
+from sage_sidh.formulas.montgomery import curve_value, recover_y
 
 #: The abscissas of `P`, `Q` and `P - Q`.
 Triple = tuple[Element, ...]
@@ -90,10 +91,34 @@ def abscissas(field: Field, a2: int, P: Point, Q: Point) -> Triple:
     return P[0], Q[0], AffineCurve(field, a2, 1).chord(*P, Q[0], field.neg(Q[1]))[0]
 
 
+def multiple(field: Field, a: int, point: AffinePoint, n: int) -> AffinePoint | None:
+    """
+    Return `[n]P` on `y^2 = x^3 + ax^2 + x`, or ``None`` for the point at infinity. `P` must not have
+    order 2. Its coordinates may be plain integers, which is faster.
+    """
+    x, y = point
+    real = not isinstance(x, tuple)
+    zero, one = (0, 1) if real else (ZERO, ONE)
+    line: Any
+    line = real_line(field, a) if real else KummerLine.from_coefficient(field, field.element(a))
+    # A ladder finds only abscissas, but two neighbouring ones determine the ordinate.
+    before, (X, Z) = line.ladder((x, one), n - 1)
+    if zero == Z:
+        return None
+    if zero == X:
+        return X, X  # This is (0, 0), at which the formula below would divide by zero.
+    if before[1] == zero:
+        return point
+    divide = field.compile(operator.truediv, real=real)
+    x_multiple, x_before = divide(X, Z), divide(*before)
+    return x_multiple, field.compile(recover_y, real=real, a=a)(x, y, x_multiple, x_before)
+
+
 def cleared(field: Field, a2: int, P: Point, Q: Point, cofactor: int) -> Triple:
     """Return the :func:`abscissas` of the multiples of `P` and `Q` by ``cofactor``."""
-    line = KummerLine.from_coefficient(field, field.element(a2))
-    return tuple(field.div(*line.multiply((x, ONE), cofactor)) for x in abscissas(field, a2, P, Q))
+    first, second = multiple(field, a2, P, cofactor), multiple(field, a2, Q, cofactor)
+    assert first is not None and second is not None
+    return abscissas(field, a2, first, second)
 
 
 def plain_basis_two(field: Field, exponent: int) -> Triple:
@@ -120,31 +145,38 @@ def plain_basis_two(field: Field, exponent: int) -> Triple:
     return cleared(field, 6, P, Q, cofactor=(field.p + 1) // 2**exponent)
 
 
-def _real_abscissa(
-    field: Field, *, real_ordinate: bool, cofactor: int, ell: int, exponent: int
-) -> Element:
+def _least_abscissa(
+    field: Field, what: str, *, real_ordinate: bool, has_full_order: Callable[[int], bool]
+) -> int:
     r"""
-    Return the least integer abscissa on `E_6` whose point, times ``cofactor``, has order `\ell^e`.
-    Its ordinate is in `\mathbb{F}_p` if ``real_ordinate``, and otherwise in `i\mathbb{F}_p`.
+    Return the least integer abscissa on `E_6` that passes a test. Its ordinate is in `\mathbb{F}_p`
+    if ``real_ordinate``, and otherwise in `i\mathbb{F}_p`.
     """
-    line, y_squared = real_line(field, a=6), field.compile(curve_value, real=True, a=6)
+    y_squared = field.compile(curve_value, real=True, a=6)
 
-    def attempt(c: int) -> Element | None:
-        if not field.is_residue(y_squared(c) if real_ordinate else -y_squared(c)):
-            return None
-        has_order = line.has_order(line.multiply((c, 1), cofactor), ell, exponent)
-        return field.element(c) if has_order else None
+    def attempt(c: int) -> int | None:
+        has_ordinate = field.is_residue(y_squared(c) if real_ordinate else -y_squared(c))
+        return c if has_ordinate and has_full_order(c) else None
 
-    return search(field, f"a {ell}-power basis", attempt)
+    return search(field, what, attempt)
 
 
 def plain_basis_three(field: Field, exponent: int) -> Triple:
     r"""Return SIKE's basis of `E_6[3^e]`, whose abscissas `x(P)`, `x(Q)` lie in `\mathbb{F}_p`."""
     # The 2-part of E_6(F_p) and of its twist is not cyclic, so half the cofactor clears it.
     cofactor = (field.p + 1) // 3**exponent // 2
-    x_p = _real_abscissa(field, real_ordinate=True, cofactor=cofactor, ell=3, exponent=exponent)
-    x_q = _real_abscissa(field, real_ordinate=False, cofactor=cofactor, ell=3, exponent=exponent)
-    P, Q = _lift(field, x_p), _lift(field, x_q)
+    line = real_line(field, a=6)
+
+    def has_full_order(c: int) -> bool:
+        return line.has_order(line.multiply((c, 1), cofactor), 3, exponent)
+
+    def point(real_ordinate: bool) -> Point | None:
+        c = _least_abscissa(
+            field, "a 3-power basis", real_ordinate=real_ordinate, has_full_order=has_full_order
+        )
+        return _lift(field, field.element(c))
+
+    P, Q = point(real_ordinate=True), point(real_ordinate=False)
     assert P is not None and Q is not None
     return cleared(field, 6, P, Q, cofactor)
 
@@ -168,14 +200,22 @@ def two_pairing_basis(field: Field, exponent: int, negate_q: bool) -> tuple[Poin
     r"""
     Return the basis of `E_6[2^e]` in which `[2]Q` is defined over `\mathbb{F}_p` and `[2]P` has a
     real abscissa and an imaginary ordinate.
+
+    The points with a real ordinate are a group `\mathbb{Z}/2 \times \mathbb{Z}/((p + 1)/2)`, and so
+    are those with an imaginary one. In either, `2^{e-1}` divides a point's order unless it is a
+    double plus a point of order 2. By 2-descent, one quadratic character tells which.
     """
     cofactor = (field.p + 1) // 2**exponent
+    gamma, _ = _two_torsion(field)[2]
 
     def abscissa_of_double(real_ordinate: bool) -> Element:
-        x, _ = _real_abscissa(
-            field, real_ordinate=real_ordinate, cofactor=cofactor, ell=2, exponent=exponent - 1
+        def has_full_order(c: int) -> bool:
+            return field.is_residue(gamma - c if real_ordinate else c)
+
+        c = _least_abscissa(
+            field, "a 2-power basis", real_ordinate=real_ordinate, has_full_order=has_full_order
         )
-        X, Z = real_line(field, a=6).multiply((x, 1), cofactor)
+        X, Z = real_line(field, a=6).multiply((c, 1), cofactor)
         return field.div(field.element(X), field.element(Z))
 
     P = _least_half(field, abscissa_of_double(real_ordinate=False))

@@ -21,14 +21,13 @@ EXAMPLES::
 """
 
 from collections.abc import Mapping, Sequence
-from math import gcd
-from typing import NamedTuple
+from math import gcd, lcm
+from typing import Any, NamedTuple
 
 from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
-from sage_sidh.arithmetic.kummer import KummerLine, XPoint
 from sage_sidh.arithmetic.lifting import lift
 from sage_sidh.arithmetic.weierstrass import AffineCurve, Point
-from sage_sidh.params.torsion.bases import SEARCH_LIMIT, Triple, cleared, nothing_found
+from sage_sidh.params.torsion.bases import SEARCH_LIMIT, Triple, cleared, nothing_found, real_line
 from sage_sidh.params.torsion.odd_bases import PrimePower, product_of
 
 #: With more primes in p + 1, the orders of two points take longer than all other tables together.
@@ -59,36 +58,42 @@ def candidates(field: Field) -> tuple[_Candidate, _Candidate] | None:
     return None
 
 
-def _order(line: KummerLine, point: XPoint, powers: Sequence[PrimePower]) -> int:
-    """Return the order of a point that the product of ``powers`` kills."""
-    if point[1] == ZERO:
+def _order(line: Any, point: tuple[int, int], powers: Sequence[PrimePower]) -> int:
+    """Return the order of a point of a real line, which the product of ``powers`` kills."""
+    if point[1] == 0:
         return 1
     if len(powers) == 1:
         ((ell, exponent),) = powers
-        if exponent == 1:
-            return ell
-        # A point that is not killed by this has the full order, as most do.
-        if line.multiply(point, ell ** (exponent - 1))[1] != ZERO:
-            return ell**exponent
-        order = 1
-        while point[1] != ZERO:
-            point, order = line.multiply(point, ell), order * ell
-        return order
+        for k in range(1, exponent):
+            point = line.multiply(point, ell)
+            if point[1] == 0:
+                return ell**k
+        return ell**exponent
     left, right = powers[: len(powers) // 2], powers[len(powers) // 2 :]
     left_order = _order(line, line.multiply(point, product_of(right)), left)
     return left_order * _order(line, line.multiply(point, product_of(left)), right)
 
 
-def _odd_order(field: Field, x: Element, factors: Mapping[int, int]) -> int:
-    """Return the odd part of a point's order. The large factors of `p + 1` count as one prime."""
+def _odd_order(field: Field, point: Point, factors: Mapping[int, int]) -> int:
+    """
+    Return the odd part of a point's order. The large factors of `p + 1` count as one prime.
+
+    The sum and the difference of the point and its conjugate have their abscissas in GF(p), where
+    multiplying is cheaper. Between them they have its odd order, and often the sum has all of it.
+    """
     powers = [(ell, exponent) for ell, exponent in factors.items() if ell != 2]
     rest = (field.p + 1) // product_of(list(factors.items()))
     if rest > 1:
         powers.append((rest, 1))
-    if not powers:
-        return 1
-    line = KummerLine.from_coefficient(field, ZERO)
-    return _order(line, line.multiply((x, ONE), 2 ** factors[2]), powers)
+    curve, line = AffineCurve(field, 0, 1), real_line(field, a=0)
+    x, y = map(field.conjugate, point)
+    order = 1
+    for other in ((x, y), (x, field.neg(y))):
+        part = curve.add(point, other)
+        if part is not None and order < product_of(powers):
+            (abscissa, _), _ = part
+            order = lcm(order, _order(line, line.multiply((abscissa, 1), 2 ** factors[2]), powers))
+    return order
 
 
 def _with_lesser_ordinate(field: Field, x: Element) -> Point:
@@ -103,13 +108,11 @@ def e0_basis_x(field: Field, factors: Mapping[int, int]) -> Triple:
     if pair is None:
         raise nothing_found("a 2-power basis on E0")
     curve = AffineCurve(field, 0, 1)
-    orders = [_odd_order(field, candidate.x, factors) for candidate in pair]
+    points = [_with_lesser_ordinate(field, candidate.x) for candidate in pair]
+    orders = [_odd_order(field, point, factors) for point in points]
     # The long part of both multipliers is common to them. It comes last, on abscissas alone.
     common = gcd(*orders)
-    P, Q = (
-        curve.multiply(_with_lesser_ordinate(field, candidate.x), order // common)
-        for candidate, order in zip(pair, orders)
-    )
+    P, Q = (curve.multiply(point, order // common) for point, order in zip(points, orders))
     first, second = pair
     if first.above == ZERO:
         P, Q = Q, P

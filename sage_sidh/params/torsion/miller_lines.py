@@ -58,7 +58,8 @@ class MillerLines(ABC):
 
     def first_pairing(self, U: Point) -> Element:
         r"""Return `\tau_n(P, U)` alone, which saves a final exponentiation."""
-        return reduced(self.field, self._miller(U)[0], self.cofactor)
+        z = reduced(self.field, self._miller(U)[0], cofactor=1)
+        return _power_by_real_parts(self.field, z, self.cofactor)
 
 
 def reduced(field: Field, value: Element, cofactor: int) -> Element:
@@ -67,6 +68,25 @@ def reduced(field: Field, value: Element, cofactor: int) -> Element:
     if value == ZERO:
         return ONE
     return field.unitary_power(field.compile(to_norm_one)(value), cofactor)
+
+
+def _power_by_real_parts(field: Field, z: Element, n: int) -> Element:
+    """
+    Return `z^n` for `z` of norm 1, with two products in GF(p) for each bit of `n`. This is Lucas's
+    ladder: the real parts of `z^k` and `z^{k+1}` give those of `z^{2k}`, `z^{2k+1}` and `z^{2k+2}`.
+    """
+    p, (a, b) = field.p, z
+    if b == 0:
+        return z if n % 2 else ONE
+    low, high = 1, a
+    for bit in bin(n)[2:]:
+        middle = (2 * low * high - a) % p
+        if bit == "1":
+            low, high = middle, (2 * high**2 - 1) % p
+        else:
+            low, high = (2 * low**2 - 1) % p, middle
+    # The real part of z^n * z is a*low - b*im(z^n).
+    return field.element(low, (a * low - high) * pow(b, -1, p))
 
 
 def _real_point(P: Point) -> tuple[int, int]:

@@ -20,7 +20,6 @@ EXAMPLES::
     (9, 9, 9)
 """
 
-import operator
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import prod
@@ -29,8 +28,8 @@ from typing import TypeAlias
 from sage_sidh.arithmetic.field import Field
 from sage_sidh.arithmetic.weierstrass import Point
 from sage_sidh.formulas.affine import distort
-from sage_sidh.formulas.montgomery import curve_value, recover_y
-from sage_sidh.params.torsion.bases import SEARCH_LIMIT, nothing_found, real_line
+from sage_sidh.formulas.montgomery import curve_value
+from sage_sidh.params.torsion.bases import SEARCH_LIMIT, multiple, nothing_found, real_line
 
 #: A prime and its exponent.
 PrimePower: TypeAlias = tuple[int, int]
@@ -41,22 +40,6 @@ _RealPoint: TypeAlias = tuple[int, int]
 def product_of(powers: Sequence[PrimePower]) -> int:
     """Return the product of some prime powers."""
     return prod(ell**exponent for ell, exponent in powers)
-
-
-def _multiple(field: Field, point: _RealPoint, n: int) -> _RealPoint | None:
-    """Return `[n]P` for `P` other than `(0, 0)`, or ``None`` for the point at infinity."""
-    x, y = point
-    # A ladder finds only abscissas, but two neighbouring ones determine the ordinate.
-    before, multiple = real_line(field, a=0).ladder((x, 1), n - 1)
-    if multiple[1] == 0:
-        return None
-    if multiple[0] == 0:
-        return 0, 0
-    if before[1] == 0:
-        return point
-    divide = field.compile(operator.truediv, real=True)
-    x_multiple, x_before = divide(*multiple), divide(*before)
-    return x_multiple, field.compile(recover_y, real=True, a=0)(x, y, x_multiple, x_before)
 
 
 def _parts_of_full_order(
@@ -72,8 +55,8 @@ def _parts_of_full_order(
             yield ell, point
         return
     left, right = powers[: len(powers) // 2], powers[len(powers) // 2 :]
-    yield from _parts_of_full_order(field, _multiple(field, point, product_of(right)), left)
-    yield from _parts_of_full_order(field, _multiple(field, point, product_of(left)), right)
+    yield from _parts_of_full_order(field, multiple(field, 0, point, product_of(right)), left)
+    yield from _parts_of_full_order(field, multiple(field, 0, point, product_of(left)), right)
 
 
 @lru_cache(maxsize=8)  # Each torsion of a prime asks for the same ones.
@@ -87,7 +70,7 @@ def _first_points(field: Field, powers: tuple[PrimePower, ...]) -> dict[int, _Re
             break
         if field.is_residue(y_squared(c)):
             candidate = c, field.principal_root(y_squared(c))
-            point = _multiple(field, candidate, (field.p + 1) // product_of(lacking))
+            point = multiple(field, 0, candidate, (field.p + 1) // product_of(lacking))
             found.update(_parts_of_full_order(field, point, lacking))
     return found
 
