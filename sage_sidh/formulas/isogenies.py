@@ -47,7 +47,7 @@ def iso2_point(X: Fp2, Z: Fp2, XK: Fp2, ZK: Fp2) -> Pair:
 def iso3_curve(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
     r"""
     Return the codomain `(a' - 2 : 4)` of a 3-isogeny, then `X_K - Z_K` and `X_K + Z_K`
-    ([CH2017]_, Appendix A). Points go through :func:`~sage_sidh.formulas.odd.odd_point`.
+    ([CH2017]_, Appendix A). Points go through :func:`iso3_image`.
 
     EXAMPLES::
 
@@ -83,8 +83,8 @@ def iso3_curve(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
 def iso3_curve_plus(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
     r"""
     Return the codomain `(a' - 2 : a' + 2)` of a 3-isogeny, as
-    :func:`~sage_sidh.formulas.multiples.xtpl` takes it, then `X_K + Z_K` and `X_K - Z_K` for
-    :func:`~sage_sidh.formulas.odd.odd_point` ([CH2017]_, Appendix A, with fewer additions).
+    :func:`~sage_sidh.formulas.multiples.xtpl` takes it, then the two constants of
+    :func:`iso3_image` ([CH2017]_, Appendix A, with fewer additions).
 
     EXAMPLES::
 
@@ -103,7 +103,25 @@ def iso3_curve_plus(XK: Fp2, ZK: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
     # These are (XK + ZK)(3XK - ZK) times (3XK - ZK)^2, and the same with -ZK for ZK.
     A24minus = (twice2 - minus2) * (2 * (twice2 + minus2) - plus2)
     A24plus = (twice2 - plus2) * (2 * (twice2 + plus2) - minus2)
-    return A24minus, A24plus, plus, minus
+    return A24minus, A24plus, minus, plus
+
+
+def iso3_image(X: Fp2, Z: Fp2, K1: Fp2, K2: Fp2) -> Pair:
+    r"""
+    Return the image of `(X : Z)` under a 3-isogeny, given `X_K - Z_K` and `X_K + Z_K`
+    ([CH2017]_, Appendix A).
+
+    EXAMPLES::
+
+        sage: from sage_sidh.examples import P, Q
+        sage: from sage_sidh.formulas.isogenies import iso3_curve, iso3_image
+        sage: K = 144 * P
+        sage: constants = iso3_curve(K.x(), 1)[2:]
+        sage: (X1, Z1), (X2, Z2) = (iso3_image(R.x(), 1, *constants) for R in (Q, Q + K))
+        sage: X1 / Z1 == X2 / Z2
+        True
+    """
+    return odd_point(X, Z, K2, K1)
 
 
 def iso3_ratio(XK: Fp2, ZK: Fp2) -> Fp2:

@@ -48,7 +48,7 @@ static void walk(chain *c, formula_point K, int steps)
         fp2_t coeff[2];
         formula_iso3_curve_plus(&c->A24minus, &c->A24plus, coeff, &K);
         for (int k = 0; k < c->count; k++)
-            formula_odd_point_3(&c->points[k], &c->points[k], coeff);
+            formula_iso3_image(&c->points[k], &c->points[k], coeff);
         return;
     }
     int triplings = (int)*c->strategy++;

@@ -39,7 +39,7 @@ impl Chain {
             let coeff;
             (self.a24minus, self.a24plus, coeff) = iso3_curve_plus(&kernel);
             for point in &mut self.points {
-                *point = odd_point_3(point, &coeff);
+                *point = iso3_image(point, &coeff);
             }
             return;
         }

@@ -203,7 +203,14 @@ CONVERSIONS: list[Claim] = [
                 isogenies.iso3_curve_plus,
                 label="degree 3",
                 spec="iso3.curve",
-                returns="A - 2*C, A + 2*C, XK + ZK, XK - ZK",
+                returns="A - 2*C, A + 2*C, XK - ZK, XK + ZK",
+            ),
+            Binding(
+                isogenies.iso3_image,
+                label="a point, from those constants",
+                spec="iso3",
+                inputs="K1=XK-ZK, K2=XK+ZK",
+                returns="X, Z",
             ),
             Binding(
                 isogenies.iso4_curve_plus,
