@@ -18,7 +18,7 @@ EXAMPLES::
 """
 
 import operator
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -113,6 +113,9 @@ class Graph:
         self._nodes: dict[tuple[Any, ...], Node] = {}
         #: What new nodes come from.
         self.origin: Any = ()
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self._nodes.values())
 
     def _node(self, op: str, operands: tuple[Node, ...], data: Any, is_real: bool) -> Node:
         key = op, operands, data

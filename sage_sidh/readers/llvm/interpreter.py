@@ -172,16 +172,17 @@ class Machine:
                 value = value._replace(promises=(*value.promises, promise))
             frame[name] = value
         self.frames.append(frame)
-        result = self._run_body(frame)
+        result = self.run_blocks(frame, function.entry)
         self.release_from(0)
         self.frames.pop()
         for block in promised:
             block.promises.pop()
         return result
 
-    def _run_body(self, frame: Frame) -> Value:
-        label, previous = frame.function.entry, ""
-        while True:
+    def run_blocks(self, frame: Frame, label: str, until: str | None = None) -> Value:
+        """Run a function from a label on, and return its value, unless it stops at ``until``."""
+        previous = ""
+        while label != until:
             *steps, last = frame.function.block(label)
             self.instructions += len(steps) + 1
             if self.instructions + self.memory.traffic // _BYTES_PER_INSTRUCTION > self.limit:
@@ -196,6 +197,7 @@ class Machine:
             if last.op == "ret":
                 return frame[last.operands[0]] if last.operands else None
             label, previous = self.steps[last.op](self, frame, last), label
+        return None
 
     def copy(self, target: Pointer, source: Pointer, size: int) -> None:
         """Copy memory."""

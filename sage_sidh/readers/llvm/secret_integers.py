@@ -15,9 +15,11 @@ EXAMPLES::
 
     sage: from sage_sidh.readers.llvm.clang import Clang
     sage: from sage_sidh.readers.llvm.module import LinkedProgram
-    sage: from sage_sidh.readers.llvm.secret_integers import Bits, SecretMachine
+    sage: from sage_sidh.readers.llvm.secret_integers import Bits
+    sage: from sage_sidh.readers.llvm.secret_machine import SecretMachine
     sage: module = Clang().compile("unsigned char f(unsigned k) { return -(k>>9 & 1 ^ k>>8 & 1); }")
-    sage: SecretMachine(LinkedProgram([module])).run(module.function("f"), [Bits.of(0r, 32r, 10r)])
+    sage: k = Bits.of(0r, 32r, length=10r, fixed={})
+    sage: SecretMachine(LinkedProgram([module])).run(module.function("f"), [k])
     Cases(bits=(8, 9), rows=(0, 255, 255, 0))
 """
 
@@ -30,15 +32,14 @@ from sage_sidh.readers.llvm.cells import Element
 from sage_sidh.readers.llvm.instructions import ARITHMETIC, CASTS, IRInstruction
 from sage_sidh.readers.llvm.integers import arithmetic, cast, compare
 from sage_sidh.readers.llvm.interpreter import Frame, Machine
-from sage_sidh.readers.llvm.module import Function
-from sage_sidh.readers.llvm.promotion import promoted
+from sage_sidh.readers.llvm.memory import bytes_of
 from sage_sidh.readers.llvm.steps import STEPS
 from sage_sidh.readers.llvm.values import LIMBS, Byte, Bytes, Refusal, Symbolic, Unknown, Value
 
 #: How many bits of the scalar one table may depend on.
 MAX_BITS = 4
 
-SCALAR = Unknown("the scalar, which is unknown and may only steer masks and swaps")
+SCALAR = Unknown("the scalar, which is unknown and may only steer masks, swaps and short branches")
 
 #: The value, 0 or 1, of some bits of the scalar.
 Row = Mapping[int, int]
@@ -94,9 +95,10 @@ class Bits(Symbolic):
     unknown = SCALAR
 
     @classmethod
-    def of(cls, start: int, width: int, length: int) -> Value:
-        """Return the word that starts at a bit of a scalar which is below ``2^length``."""
-        return _word([Bit(k) if k < length else 0 for k in range(start, start + width)])
+    def of(cls, start: int, width: int, length: int, fixed: Row) -> Value:
+        """Return a word of a scalar that is below ``2^length``, and has some bits ``fixed``."""
+        numbers = range(start, start + width)
+        return _word([fixed.get(k, Bit(k)) if k < length else 0 for k in numbers])
 
     @property
     def bits(self) -> set[int]:
@@ -257,9 +259,9 @@ def _cast(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
 
 def _select(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     condition, if_true, if_false = (frame[operand] for operand in step.operands)
-    if not isinstance(condition, Cases) or not all(type(k) is int for k in condition.rows):
-        return STEPS["select"](machine, frame, step)
-    return _in_each_row(lambda holds, a, b: a if holds else b, condition, if_true, if_false)
+    if is_condition(condition):
+        return choose(condition, if_true, if_false)
+    return STEPS["select"](machine, frame, step)
 
 
 def _load(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
@@ -276,18 +278,32 @@ def _store(machine: Machine, frame: Frame, step: IRInstruction) -> None:
         pointer.block.content[pointer.offset : pointer.offset + len(content)] = content
 
 
-class SecretMachine(Machine):
-    """A machine on which a scalar may be unknown."""
+def choose(condition: Cases, if_true: Value, if_false: Value) -> Value:
+    """Return the value that a condition on the scalar chooses."""
+    return _in_each_row(lambda holds, a, b: a if holds else b, condition, if_true, if_false)
 
-    steps = STEPS | {
-        **dict.fromkeys(ARITHMETIC, _arithmetic),
-        **dict.fromkeys(CASTS, _cast),
-        "icmp": _compare,
-        "select": _select,
-        "load": _load,
-        "store": _store,
-    }
 
-    def call(self, function: Function, values: Sequence[Value]) -> Value:
-        """Run a function, with its plain variables in registers."""
-        return super().call(promoted(function), values)
+def choose_bytes(condition: Cases, if_true: list[Byte], if_false: list[Byte]) -> list[Byte]:
+    """Return the bytes, of a word or a limb, that a condition on the scalar chooses."""
+    if if_true == if_false:
+        return if_true
+    value = choose(condition, _loaded(Bytes(if_true)), _loaded(Bytes(if_false)))
+    return (
+        bytes_of(value, len(if_true)) if isinstance(value, Cases) else _bytes(value, len(if_true))
+    )
+
+
+def is_condition(value: Value) -> bool:
+    """Return whether a value is one integer or another, as the scalar decides."""
+    return isinstance(value, Cases) and all(type(entry) is int for entry in value.rows)
+
+
+#: The instructions that know these values.
+SECRET_STEPS = {
+    **dict.fromkeys(ARITHMETIC, _arithmetic),
+    **dict.fromkeys(CASTS, _cast),
+    "icmp": _compare,
+    "select": _select,
+    "load": _load,
+    "store": _store,
+}

@@ -21,11 +21,11 @@ from sage_sidh.readers.llvm.arguments import ROOM, Arguments, Place, root_of
 from sage_sidh.readers.llvm.caller import integer_value
 from sage_sidh.readers.llvm.cells import Element, Pieces, leaves
 from sage_sidh.readers.llvm.graph import Node
-from sage_sidh.readers.llvm.memory import bytes_of
-from sage_sidh.readers.llvm.secret_integers import Bits
+from sage_sidh.readers.llvm.memory import bytes_of, whole
+from sage_sidh.readers.llvm.secret_integers import Bits, Row
 from sage_sidh.readers.llvm.tracer import Tracer
 from sage_sidh.readers.llvm.usage import Usage
-from sage_sidh.readers.llvm.values import Byte, Pointer, Unknown
+from sage_sidh.readers.llvm.values import Byte, Pointer, Unknown, known
 
 #: How many bytes a pointer to bytes may reach.
 _ROOM_FOR_BYTES = 4096
@@ -80,8 +80,8 @@ class TracedCall:
             item.name, place, list(value.to_bytes(place.type.size, "little", signed=value < 0))
         )
 
-    def give_scalar(self, name: str, length: int) -> None:
-        """Make a parameter any integer below ``2^length``."""
+    def give_scalar(self, name: str, length: int, fixed: Row) -> None:
+        """Make a parameter any integer below ``2^length`` that has some bits ``fixed``."""
         if name not in self.arguments.places:
             raise InputError(f"the scalar must be a whole parameter, and {quote(name)} is none")
         pointer, kind = self.arguments.places[name]
@@ -89,7 +89,7 @@ class TracedCall:
         if name in self.arguments.lengths and kind.entry:  # A slice is as long as it must be.
             count = self.arguments.lengths[name] = -(-length // (8 * kind.entry.size))
             pointer = self._resize(name, count * kind.entry.size)
-            kind = replace(kind, size=pointer.end)
+            kind = replace(kind, size=pointer.end, name=f"[{kind.entry.name}; {count}]")
         elif kind.element and declared.pointee:  # A pointer to limbs was taken for an element.
             kind = declared.pointee()
             pointer = self._resize(name, ROOM * kind.size)
@@ -100,7 +100,7 @@ class TracedCall:
         found = list(leaves(pointer, kind.size))
         if any(part.element or part.kind != "int" for _, part, _ in found):
             raise InputError(f"{name} is not made of integers, so it cannot be the scalar")
-        words = (Bits.of(8 * k, 8, length) for k in range(pointer.end))
+        words = (Bits.of(8 * k, 8, length, fixed) for k in range(pointer.end))
         content = [word if isinstance(word, int) else bytes_of(word, 1)[0] for word in words]
         self._put(name, Place(pointer, replace(kind, size=pointer.end)), content)
 
@@ -155,9 +155,16 @@ class TracedCall:
         self.arguments.call()
         self.tracer.build.check_run(self.tracer.machine)
 
-    def output(self, name: str) -> Node:
+    def output(self, name: str, may_be_integer: bool) -> Node:
         """Return the value of an output."""
         place = self.arguments.resolve(name)
+        if place.type.kind == "int" and may_be_integer:
+            value = whole(_content(place))
+            what = f"the output {name}"
+            content = [known(k if value is None else value, what) for k in _content(place)]
+            self._output_places.append(place)
+            is_signed = place.type.values.start < 0
+            return self.tracer.graph.integer(int.from_bytes(content, "little", signed=is_signed))
         if place.type.kind == "int" and place.type.size == 1:
             return self._encoded(name, place)
         pieces = place.type.element and self.tracer.element(_content(place), place.type.element)

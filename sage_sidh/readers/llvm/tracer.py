@@ -10,7 +10,7 @@ read, it becomes a ``choice`` node.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from sage_sidh.program.listing import Register
@@ -20,17 +20,18 @@ from sage_sidh.readers.llvm.cells import ZERO, Cells, Element, ElementLayout, Pi
 from sage_sidh.readers.llvm.graph import Graph, Node
 from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.intrinsics import Call
+from sage_sidh.readers.llvm.memory import bytes_of
 from sage_sidh.readers.llvm.module import Module
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
 from sage_sidh.readers.llvm.secret_integers import (
     Cases,
     Row,
-    SecretMachine,
     bits_in,
     bytes_at,
     rows_of,
     tabulated,
 )
+from sage_sidh.readers.llvm.secret_machine import SecretMachine
 from sage_sidh.readers.llvm.usage import PrimitiveCall, shared_memory
 from sage_sidh.readers.llvm.values import Byte, Pointer, Refusal, Unknown, Value
 from sage_sidh.readers.representation import StoredField
@@ -59,6 +60,24 @@ class _NodeCells(Cells):
     def __init__(self, layout: ElementLayout, graph: Graph) -> None:
         super().__init__(layout)
         self.graph = graph
+        # Most elements are read soon after they are written, and equal lists compare fastest when
+        # they share their entries.
+        self._bytes = lru_cache(maxsize=256)(bytes_of)
+
+    def content(self, pieces: Pieces, kind: str) -> list[Byte]:
+        """Return the bytes of an element."""
+        content: list[Byte] = [0] * self.layout.size(kind)
+        for piece, span in zip(pieces, self.layout.spans(kind)):
+            content[span] = self._bytes(piece, span.stop - span.start)
+        return content
+
+    def pieces(self, content: list[Byte], kind: str) -> Pieces | None:
+        """Return the element that some bytes are, if they are one."""
+        firsts = [content[span.start : span.start + 1] for span in self.layout.spans(kind)]
+        found = [first[0][0] for first in firsts if first and type(first[0]) is tuple]
+        if all(type(piece) is _Piece for piece in found) and len(found) == len(firsts):
+            return found if content == self.content(found, kind) else None
+        return super().pieces(content, kind)
 
     def new(self, value: Register | int, kind: str, history: object) -> Pieces:
         """Return a constant of the library."""

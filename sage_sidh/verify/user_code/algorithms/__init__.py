@@ -1,5 +1,5 @@
 r"""
-Proving whole algorithms in C and Rust: ladders, repeated doubling and tripling, and walks.
+Proving whole algorithms in C and Rust: ladders, doublings and triplings, walks and Miller loops.
 
 A formula is proved by expanding it, and no ladder can be expanded. So the function is run once with
 an unknown scalar, and its field arithmetic is kept as a graph. Then we go through the graph and
@@ -17,6 +17,9 @@ The proof
 The verdict
     ``multiplication`` puts these together. ``samples`` gives real curves, on which a proof is
     confirmed or the code is refuted, and ``diagnosis`` says where a proof stopped.
+
+Miller loops
+    ``pairings`` has their claim and their verdict, and ``products`` reads one as a product.
 """
 
 import re
@@ -28,7 +31,7 @@ from sage_sidh._support.errors import InputError
 from sage_sidh.readers.llvm.graph import Graph
 from sage_sidh.verify.prover.finding import Finding, LimitReached
 from sage_sidh.verify.results import Result
-from sage_sidh.verify.user_code.algorithms import claims, multiplication
+from sage_sidh.verify.user_code.algorithms import claims, multiplication, pairings
 from sage_sidh.verify.user_code.algorithms.reading import Request
 
 MAX_LENGTH = 1024
@@ -90,6 +93,15 @@ ALGORITHMS = {
             f"{_CURVE} {_BASIS} {_THREE}",
             f"{_CURVE} {_THREE}",
             least=2,
+        )
+        for ell in (2, 3)
+    },
+    **{
+        f"tate{ell}": Algorithm(
+            partial(pairings.judge, ell=ell),
+            f"Tate pairings of order {ell}^N of fixed points S and T, from tables",
+            "a2 a4 a6 xS yS xT yT x1 y1 x2 y2",
+            "eS1 eS2 eT1 eT2",
         )
         for ell in (2, 3)
     },

@@ -15,6 +15,7 @@ EXAMPLES::
     P + [k0]Q + [2*k1]Q
 """
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -66,6 +67,12 @@ class Claim:
         self.results: dict[str, Multiple] = {}
         #: The bits of the unknown scalar ``k``, if there is one.
         self.length = 0
+        #: The bits of it that are assumed, as in ``k254=1``.
+        self.fixed_bits = {
+            int(name[1:]): value
+            for name, value in assumed.items()
+            if re.fullmatch("k(0|[1-9][0-9]{0,3})", name)
+        }
         self.kernel: Kernel | None = None
         #: What is computed, in words. ``{}`` stands for a point's name.
         self.wording = ""
@@ -120,7 +127,7 @@ class Claim:
         P, Q = self.point("P", "P"), self.point("Q", "Q")
         self.point("D", "D", P - Q)
         self.avoid_origin("P", "D")
-        return P + Multiple.secret("Q", length)
+        return P + Multiple.secret("Q", length).at(self.fixed_bits)
 
     def secret_multiple(self, length: int) -> Multiple:
         """Give `P`, and return `[k]P`."""
@@ -128,7 +135,7 @@ class Claim:
         self.point("P", "")
         if "x" not in self.assumed:
             self.avoid_origin("P")
-        return Multiple.secret("P", length)
+        return Multiple.secret("P", length).at(self.fixed_bits)
 
 
 def ladder(claim: Claim, n: int) -> None:

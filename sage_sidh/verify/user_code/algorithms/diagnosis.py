@@ -1,7 +1,7 @@
 """Saying where the steps of an algorithm could no longer be followed, and why."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import permutations
 
 from sage.all import QQ, PolynomialRing
@@ -25,29 +25,32 @@ def place(sites: Sites, node: Node) -> str:
     return found[0].line if found else "the input"
 
 
-def _unexplained(steps: Steps) -> list[Node]:
+def _unexplained(steps: Steps, outputs: Iterable[Node]) -> list[Node]:
     """Return the nodes that depend on points, and are a part of no known one."""
     coordinates = {node for pair in steps.known for node in pair}
     explained = set(coordinates)
     for node in coordinates:
         explained.update(ancestors(node.operands, coordinates, MAX_STEP_NODES) or ())
-    return [k for k in steps.nodes if k not in explained and steps.coordinates(k) != frozenset()]
+    nodes = ancestors(outputs) or ()
+    return [k for k in nodes if k not in explained and steps.coordinates(k) != frozenset()]
 
 
 def _other_curve(steps: Steps, X: Node, Z: Node) -> str | None:
     """Say on which curve two nodes are the double of a point, if they are that on some curve."""
     for P in steps.points_behind(X, Z):
         kernel = [P.curve.kernel.X, P.curve.kernel.Z] if P.curve.kernel else []
-        shape = shape_of([X, Z, P.X, P.Z], {P.X, P.Z, *kernel})
+        shape = shape_of([X, Z, P.X, P.Z, P.curve.a], {P.X, P.Z, *kernel})
         worked = shape and worked_out(shape)
-        if not worked or not all(worked.roots):
+        if not worked or not all(worked.roots[:4]):
             continue
         x, doubled = worked.roots[2] / worked.roots[3], worked.roots[0] / worked.roots[1]
         a24 = ((x**2 - 1) ** 2 / (4 * x * doubled) - (x - 1) ** 2) / (4 * x)
         variables = {*a24.numerator().variables(), *a24.denominator().variables()}
         if a24 in (0, 1) or variables & {
-            k for root in worked.roots[2:] for k in root.numerator().variables()
+            k for root in worked.roots[2:4] for k in root.numerator().variables()
         }:
+            continue
+        if a24 == (worked.roots[4] + 2) / 4:
             continue
         if not {str(k) for k in variables} <= {"a", "C"}:
             return "this doubles with the constant of another curve"
@@ -57,9 +60,11 @@ def _other_curve(steps: Steps, X: Node, Z: Node) -> str | None:
     return None
 
 
-def first_fault(steps: Steps, sites: Sites) -> str:
+def first_fault(steps: Steps, outputs: Iterable[Node], sites: Sites) -> str:
     """Return the first place at which something is computed that is no known step."""
-    nodes = _unexplained(steps)
+    if "x" in steps.claim.assumed:
+        return "a differential addition gives nothing useful when the difference is (0, 0)"
+    nodes = _unexplained(steps, outputs)
     if not nodes:
         return "the outputs are not the two coordinates of one point"
     coordinates = {node for pair in steps.known for node in pair}

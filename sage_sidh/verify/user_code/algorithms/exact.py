@@ -135,9 +135,11 @@ class Identities:
             }
         return True
 
-    def is_zero(self, node: Node, units: Sequence[Node]) -> bool | None:
-        """Return whether a value of the symbols is always zero or never, if it is one of these."""
-        shape = shape_of([node, *units], ())
+    def is_zero(
+        self, node: Node, units: Sequence[Node], variables: Collection[Node] = ()
+    ) -> bool | None:
+        """Return whether a node is always zero or is a unit, if it is one of these."""
+        shape = shape_of([node, *units], variables)
         worked = shape and worked_out(shape)
         if not worked or not self._are_units(worked.divisors, worked.roots[1:]):
             return None

@@ -77,4 +77,4 @@ def codomain(XK: Any, ZK: Any, *, degree: int, sign: int) -> Any:
         return sign * (2 - 4 * x**2)
     if degree == 3:
         return sign * (1 + 18 * x**2 - 27 * x**4) / (4 * x)
-    return sign * (4 * x**4 - 2)
+    return sign * (2 - 4 * x**4)

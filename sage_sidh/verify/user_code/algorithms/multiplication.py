@@ -41,13 +41,19 @@ def _claim(request: Request, describe: Callable[[Claim], None], identities: Iden
     )
     claim = Claim(Graph(), assumed, is_real)
     describe(claim)
-    for name in assumed:
+    if any(bit >= claim.length or value not in (0, 1) for bit, value in claim.fixed_bits.items()):
+        raise InputError(
+            f"only the scalar's {claim.length} bits can be assumed, and only as 0 or 1"
+        )
+    for name in assumed.keys() - {f"k{bit}" for bit in claim.fixed_bits}:
         if name not in claim.symbols or claim.symbols[name].integer != assumed[name]:
             raise InputError(f"{quote(name)} is no free symbol here, so it cannot be assumed")
     for unit in claim.units:
         if unit.integer == 0:
             raise InputError("what is assumed makes the curve singular, or a denominator zero")
         identities.excluded |= set(map(int, ZZ(unit.integer or 1).prime_divisors()))
+    if claim.kernel:
+        identities.excluded.add(claim.kernel.ell)
     if claim.kernel and is_real:
         raise InputError("a walk needs a library with GF(p²)")
     if sum(map(is_scalar, request.inputs)) != bool(claim.length):
@@ -59,8 +65,9 @@ def _claim(request: Request, describe: Callable[[Claim], None], identities: Iden
     return claim
 
 
-def _prepared(request: Request, claim: Claim, identities: Identities, build: Build) -> TracedCall:
+def _prepared(request: Request, steps: Steps, build: Build) -> TracedCall:
     """Return a call that has been given its inputs."""
+    claim = steps.claim
 
     def symbol(name: str) -> Node:
         if name not in claim.symbols:
@@ -68,10 +75,10 @@ def _prepared(request: Request, claim: Claim, identities: Identities, build: Bui
         return claim.symbols[name]
 
     claim.graph.origin = ()
-    call = request.call(claim.graph, partial(identities.is_zero, units=claim.units), build)
+    call = request.call(claim.graph, steps.is_zero, build)
     for item in request.inputs:
         if is_scalar(item):
-            call.give_scalar(item.name, claim.length)
+            call.give_scalar(item.name, claim.length, claim.fixed_bits)
         elif call.is_integer(item.name):
             call.give_integer(item)
         else:
@@ -116,7 +123,7 @@ def _tried(reading: Reading, results: Results, fault: str | None) -> Finding:
         sample = sample_of(claim, call.stored, modulus)
     except NoSample as reason:
         return Finding("undecided", fault or f"the assumptions could not be met: {reason}")
-    tried = scalars(claim.length)
+    tried = scalars(claim)
     if not fault or claim.kernel:
         tried = tried[-1:]
     for scalar in tried:
@@ -132,9 +139,10 @@ def judge(request: Request, name: str, describe: Callable[[Claim], None]) -> Res
     identities = Identities()
     claim = _claim(request, describe, identities)
     results = Results(claim, {k.name: parse(k.value or k.name) for k in request.outputs})
-    reading = Reading(request, partial(_prepared, request, claim, identities))
-    sites, steps = reading.call.tracer.sites, Steps(claim, identities, request.deadline)
-    steps.follow(reading.nodes.values())
+    steps = Steps(claim, identities, request.deadline)
+    reading = Reading(request, partial(_prepared, request, steps))
+    sites = reading.call.tracer.sites
+    steps.follow(ancestors(reading.nodes.values()) or ())
     try:
         points, fault = results.proved_points(reading.nodes, steps, sites), None
     except NoStep as reason:
@@ -153,9 +161,8 @@ def judge(request: Request, name: str, describe: Callable[[Claim], None]) -> Res
         finding.excluded_characteristics = sorted(identities.excluded)
         if reading.call.stored:
             finding.note += "; the values in the tables meet the assumptions"
-    given = ", ".join(f"{item.name}={item.value or item.name}" for item in request.inputs)
     kernel = claim.kernel and ("P + [k]Q" if claim.length else "K")
     ending = f", where {kernel} generates the kernel of φ" if kernel else ""
     return reading.result(
-        f"{name}, from {given} to {results.statement()}{ending}.", finding, details
+        f"{name}, from {request.given} to {results.statement()}{ending}.", finding, details
     )

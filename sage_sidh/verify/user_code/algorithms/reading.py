@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sage_sidh._support.assignments import Assignment
 from sage_sidh._support.errors import InputError
+from sage_sidh._support.expression import parse
 from sage_sidh.program.listing import Listing
 from sage_sidh.readers.llvm.build import Build
 from sage_sidh.readers.llvm.graph import Graph, Node
@@ -30,6 +31,11 @@ class Request:
     assume: Sequence[str]
     clobbers: Sequence[str]
     deadline: Deadline
+
+    @property
+    def given(self) -> str:
+        """The inputs, as the user would write them."""
+        return ", ".join(f"{item.name}={item.value or item.name}" for item in self.inputs)
 
     def call(
         self,
@@ -64,7 +70,10 @@ class Reading:
     def _run(self, build: Build) -> tuple[TracedCall, dict[str, Node], Mapping[str, bool]]:
         call = self._prepared(build)
         call.run()
-        nodes = {item.name: call.output(item.name) for item in self.request.outputs}
+        nodes = {
+            name: call.output(name, may_be_integer=not parse(value or name).names)
+            for name, value in self.request.outputs
+        }
         return call, nodes, call.overwritten()
 
     def _compare_builds(self) -> None:

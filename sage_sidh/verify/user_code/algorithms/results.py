@@ -108,7 +108,7 @@ class Results:
         for names, suffix in self.points.items():
             found = steps.point(*self._nodes(names, nodes))
             if not found:
-                raise NoStep(first_fault(steps, sites))
+                raise NoStep(first_fault(steps, nodes.values(), sites))
             if found.multiple.unsigned() != claim.results[suffix]:
                 off = min(
                     (sign * found.multiple - claim.results[suffix] for sign in (1, -1)),
@@ -130,7 +130,7 @@ class Results:
         raise NoStep(
             "the outputs are not the constants of the last curve"
             if curves
-            else first_fault(steps, sites)
+            else first_fault(steps, nodes.values(), sites)
         )
 
     def _last_curves(self, steps: Steps) -> list[Curve]:

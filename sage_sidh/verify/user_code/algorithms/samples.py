@@ -184,8 +184,10 @@ def sample_of(claim: Claim, stored: Mapping[Node, Sequence[int]], modulus: int |
     return Sample(field, {k: v for k, v in values.items() if k.op == "symbol"}, points)
 
 
-def scalars(length: int) -> list[int]:
-    """Return some scalars of a length: the small ones first, then the extreme and random ones."""
-    random, end = Random(length), 1 << length
+def scalars(claim: Claim) -> list[int]:
+    """Return some scalars for a claim: the small ones first, then the extreme and random ones."""
+    random, end = Random(0), 1 << claim.length
     chosen = [1, 2, 3, 0, end - 1, end // 2, *(random.randrange(end) for _ in range(4))]
+    for bit, value in claim.fixed_bits.items():
+        chosen = [k & ~(1 << bit) | value << bit for k in chosen]
     return [k for k in dict.fromkeys(chosen) if k < end]

@@ -31,7 +31,7 @@ from typing import Any, NamedTuple
 
 from sage.all import GF
 
-from sage_sidh.readers.llvm.graph import RATIONAL, Node, ancestors
+from sage_sidh.readers.llvm.graph import RATIONAL, Node
 from sage_sidh.readers.llvm.secret_integers import MAX_BITS, Row, rows_of
 from sage_sidh.verify.user_code.algorithms import laws
 from sage_sidh.verify.user_code.algorithms.claims import Claim
@@ -43,6 +43,8 @@ _MAX_COORDINATES = 10
 #: A choice is tried as a coordinate with this many of the choices before it.
 _NEARBY_CHOICES = 8
 _NEARBY_NODES = 32
+#: Not of a special form, lest a long run of doublings reach infinity on a supersingular curve.
+_GUESSING_PRIME = 10**18 + 9
 
 
 class NoStep(Exception):
@@ -102,8 +104,13 @@ def _image(degree: int, sign: int) -> Callable[..., laws.Pair]:
     return partial(laws.image, degree=degree, sign=sign)
 
 
+def _kernel_units(K: Point) -> list[Node]:
+    """Return what does not vanish at a kernel point. One with `x = ±1` would lie above (0, 0)."""
+    return [K.X, K.Z, K.X - K.Z, K.X + K.Z]
+
+
 class Steps:
-    """The known points among the nodes that some ``outputs`` are computed from."""
+    """The known points among the nodes of a claim's graph."""
 
     def __init__(
         self, claim: Claim, identities: Identities, check_time: Callable[[], None]
@@ -116,9 +123,9 @@ class Steps:
         self.failures: list[tuple[Node, Node, str]] = []
         #: The coordinates that are known not to vanish.
         self.units = set(claim.units)
-        self.nodes: list[Node] = []
+        self._followed: set[Node] = set()
 
-        self._field, self._random = GF(2**61 - 1), Random(0)
+        self._field, self._random = GF(_GUESSING_PRIME), Random(0)
         self._values: dict[Node, Any] = {}
         self._by_value: dict[Any, Node] = {}
         #: The coordinates that a node is computed from, or ``None`` if there are too many.
@@ -132,10 +139,11 @@ class Steps:
             for pair in ((x, claim.graph.integer(1)), (X, Z)):
                 self._learn(Point(*pair, self.first_curve, multiple))
 
-    def follow(self, outputs: Iterable[Node]) -> None:
-        """Go through the nodes in order, and learn all the points among them."""
-        self.nodes = ancestors(outputs) or []
-        for position, node in enumerate(self.nodes):
+    def follow(self, nodes: Iterable[Node]) -> None:
+        """Go through some nodes in order, and learn all the points among them."""
+        new = [node for node in nodes if node not in self._followed]
+        self._followed.update(new)
+        for position, node in enumerate(new):
             self._check_time()
             if node.op != "choice":
                 self._guess(node)
@@ -143,9 +151,26 @@ class Steps:
             self._coordinates[node] = frozenset([node])
             for other in self._pair_choice(node):
                 # That coordinate may have been used before we knew which point it belongs to.
-                for earlier in self.nodes[max(0, position - _NEARBY_NODES) : position]:
+                for earlier in new[max(0, position - _NEARBY_NODES) : position]:
                     if other in earlier.operands and earlier.op != "choice":
                         self._guess(earlier)
+
+    def is_zero(self, node: Node) -> bool | None:
+        """Return whether a node is always zero or never, if the claim's assumptions decide that."""
+        answer = self.identities.is_zero(node, self.claim.units)
+        if answer is not None:
+            return answer
+        self.follow(self.claim.graph)
+        for point in self._points_with.get(node, ()):
+            if order := self.kernel_order(point):
+                return order == 1 and node is point.Z
+        for K in self.points_behind(node):
+            if (order := self.kernel_order(K)) in (2, 3, 4):
+                a = self.codomain(K, order, 1).a  # A codomain is smooth.
+                units = [*_kernel_units(K), *((a + k) * K.X * K.Z**4 for k in (2, -2))]
+                if (answer := self.identities.is_zero(node, units, (K.X, K.Z))) is not None:
+                    return answer
+        return False if node in self.units else None
 
     # Guessing.
 
@@ -246,8 +271,7 @@ class Steps:
         )
         a = self.claim.a
         units = [a - 2, a + 2, self.claim.symbols["C"], *(k for k in variables if k in self.units)]
-        # A point with x = 1 or -1 has order 4 and lies above (0, 0), so it generates no kernel.
-        units += [node for K in valid for node in (K.X, K.Z, K.X - K.Z, K.X + K.Z)]
+        units += [node for K in valid for node in _kernel_units(K)]
         return self.identities.fault(results, law, operands, variables, units)
 
     def _accepted(self, X: Node, Z: Node, step: Step) -> Point:
