@@ -33,6 +33,11 @@ STOPPED_SEARCHES = {
         {"shape": "2^a*3^b-1", "bits": (1400, 1425), "balance": 200},
         [1093, 2183, 3246, 3282],
     ),
+    # Release 0.2.0 wrote this one. It went through the candidates that its filters rule out.
+    "filters": (
+        {"shape": "c*2^f-1", "bits": (197, 204), "ranges": {"c": (1, 3000)}, "min_zero_words": 3},
+        [5000, 10000, 15000, 20000, 24000],
+    ),
     "limit": (
         {"shape": "c*2^f-1", "ranges": {"f": (100, 102)}, "limit": 25},
         [64, 128, 256, 512, 1024],

@@ -31,6 +31,7 @@ PATIENCE_SECONDS = 30
 _TASKS_PER_THREAD = 32
 _POLL_SECONDS = 1
 _CONNECT_SECONDS = 10
+_LOGGERS = ("distributed", "distributed.client")
 
 
 @contextmanager
@@ -47,13 +48,14 @@ def _no_automatic_collection() -> Iterator[None]:
 @contextmanager
 def _without_dasks_log() -> Iterator[None]:
     """Dask logs a traceback for each fault that we then report in one sentence."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
+    levels = {logger: logger.level for logger in map(logging.getLogger, _LOGGERS)}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL + 1)
     try:
         yield
     finally:
-        logger.setLevel(level)
+        for logger, level in levels.items():
+            logger.setLevel(level)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from typing import NoReturn
@@ -70,10 +71,17 @@ def _replace_closed_streams() -> None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
 
 
+def _escape_what_cannot_be_shown() -> None:
+    r"""Write ``\u2260`` for a sign that the terminal's encoding, such as Latin-1, does not have."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Run the command line and exit. An error that is not a bug of ours is told in one line."""
     atexit.register(gc.freeze)  # Collecting Sage's objects on the way out would take 0.2 s.
     _replace_closed_streams()
+    _escape_what_cannot_be_shown()
     try:
         sys.exit(cli.main(arguments, "sage-sidh", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:

@@ -13,6 +13,7 @@ from sage_sidh._support.arguments import (
     require_function,
 )
 from sage_sidh._support.progress import Progress, silent
+from sage_sidh._support.threads import require_main_thread
 from sage_sidh._support.workers import ordered_map
 from sage_sidh.verify.catalogue import claim_named, select
 from sage_sidh.verify.catalogue.cases import Cases
@@ -185,6 +186,7 @@ def audit(
     seconds = Deadline(as_number(time_limit, "time_limit")).seconds
     certify = as_flag(certificates, "certificates")
     jobs = optional(as_integer, jobs, "jobs")
+    require_main_thread()
     require_function(progress, "progress")
     chosen = select([as_text(pattern, "each of the patterns") for pattern in patterns])
     needed = _with_lemmas(chosen)

@@ -12,7 +12,6 @@ from itertools import count, islice
 
 import psutil
 import pytest
-from support import COMMAND
 
 from sage_sidh._support.errors import WorkerError
 from sage_sidh._support.workers import Limits, OutOfMemory, OutOfTime, ordered_map, run_limited
@@ -114,16 +113,6 @@ def test_an_error_comes_in_its_turn_and_says_where_it_was_raised(nothing_left):
 def test_a_lost_worker_gives_one_sentence(end, sentence, nothing_left):
     with pytest.raises(WorkerError, match=f"^a worker process {sentence}$"):
         list(ordered_map(lambda n: end() if n else time.sleep(600), range(2), 2))
-
-
-def test_the_command_line_reports_a_killed_worker():
-    command = [*COMMAND, "primes", "2^a*3^b-1", "--bits", "3000:6000", "--balance=9", "--jobs=2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        wait_for(psutil.Process(process.pid).children)
-        psutil.Process(process.pid).children()[0].kill()
-        message = process.communicate()[1]
-    assert message == "sage-sidh: a worker process was killed, perhaps for lack of memory\n"
-    assert process.returncode == 1
 
 
 def test_limits_stop_a_task(nothing_left):

@@ -175,12 +175,23 @@ class Space:
     @property
     def low(self) -> int:
         """The least `p + 1`."""
-        return 2 ** (self.lengths[0][0] - 1) + 1
+        return (1 << (self.lengths[0][0] - 1)) + 1
 
     @property
     def high(self) -> int:
         """The greatest `p + 1`."""
-        return 2 ** self.lengths[-1][1]
+        return 1 << self.lengths[-1][1]
+
+    def extent(self) -> Span:
+        """Return bounds on `p + 1` that the ranges of the unknowns may make closer."""
+        least, most = (
+            log2(self.constant * c) for c in (self.least_cofactor, self.greatest_cofactor)
+        )
+        least += sum(size for size, _ in self._size_ranges)
+        most += sum(size for _, size in self._size_ranges)
+        # A bit to spare on each side makes up for rounding.
+        shortest, longest = (min(int(size), MAX_PRIME_BITS) for size in (least, most))
+        return max(self.low, (1 << max(0, shortest - 1)) + 1), min(self.high, 4 << longest)
 
     def require_twos(self, twos: int) -> None:
         """Keep the candidates whose `p + 1` has so many factors of 2, or refuse if none can."""

@@ -61,9 +61,9 @@ def _merged(progressions: list[Progression]) -> Iterator[_Member]:
 
 def _by_size(space: Space) -> Iterator[_Member]:
     """Yield all candidates in increasing order."""
-    low, width = space.low, 1
-    while low <= space.high:
-        high = min(space.high, (low - 1) << width)
+    (low, end), width = space.extent(), 1
+    while low <= end:
+        high = min(end, (low - 1) << width)
         listed = list(space.progressions(low, high))
         yield from _merged(listed)
         low = high + 1

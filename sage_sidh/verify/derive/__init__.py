@@ -25,6 +25,7 @@ from typing import Any, NamedTuple
 
 from sage_sidh._support.arguments import as_integer, as_text
 from sage_sidh._support.errors import InputError, unknown
+from sage_sidh._support.threads import require_main_thread
 from sage_sidh.verify.derive import cyclotomic, duals, isogenies, miller, montgomery, ordinates
 from sage_sidh.verify.derive.board import DerivationStep
 from sage_sidh.verify.derive.rational import Formulas, factored
@@ -227,6 +228,7 @@ def derive(name: str, degree: int | None = None) -> Derivation:
         sage: derive("odd-isogeny", 5)["B'/B"]
         x1^2*x2^2
     """
+    require_main_thread()
     key = as_text(name, "name").strip().lower().replace("_", "-")
     if key not in DERIVATIONS:
         raise unknown("derivation", name, DERIVATIONS)

@@ -6,7 +6,7 @@ import re
 import signal
 import subprocess
 import time
-from itertools import product
+from itertools import count, islice, product
 from math import log2, prod
 
 import pytest
@@ -205,3 +205,52 @@ def test_a_cluster_that_loses_a_worker_finds_the_same(whole_list):
             assert process.poll() is None
             printed = process.communicate()[0]
     assert json.loads(printed) == whole_list
+
+
+@given(
+    shape=st.sampled_from(["c*2^f-1", "64*3^b*c-1", "2^f*3^b*c-1"]),
+    zero=st.integers(0, 1),
+    spare=st.integers(0, 6),
+    limit=st.none() | st.integers(1, 30),
+)
+def test_filters_narrow_a_search_and_lose_no_prime(shape, zero, spare, limit):
+    search = {"bits": (12, 19), "ranges": {"c": (3, 20)}, "jobs": 1}
+    everything = find_primes(shape, **search)
+    kept = [q for q in everything if (q.p + 1) % 256**zero == 0 and -q.p.bit_length() % 8 >= spare]
+    filters = {"word": 8, "min_zero_words": zero, "min_spare_bits": spare}
+    assert repr(find_primes(shape, **search, **filters, limit=limit)) == repr(kept[:limit])
+
+
+def test_filters_skip_what_could_never_be_searched():
+    numbers = (c * 2**192 - 1 for c in count(2**64 + 1))
+    expected = list(islice((n for n in numbers if pari(n).ispseudoprime()), 3))
+    found = find_primes("c*2^f-1", (255, 300), limit=3, min_zero_words=3, min_spare_bits=2, jobs=1)
+    assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("4*3^i*5^j-1 --limit 3 --min-zero-words 1", "need 2^64"),
+        ("c*2^f-1 --range f=1:100 --range c=1:99 --min-zero-words 2", "need 2^128"),
+        ("c*2^f-1 --bits 100:150 --limit 3 --min-zero-words 3", "need 192 bits"),
+        ("c*2^f-1 --bits 250:256 --limit 3 --min-spare-bits 8", "no bit length"),
+    ],
+)
+def test_an_impossible_filter_is_refused(arguments, cause):
+    assert cause in refusal("primes", *arguments.split())
+
+
+def test_a_product_of_many_primes_is_proved_from_its_factors(tmp_path):
+    """M-SIDH's prime. Every number up to 4,158 is a square modulo it."""
+    search = ["4*primes(3..4157)*c-1", "--range", "c=10:10", "--json", "--certificates", tmp_path]
+    (row,) = cli("primes", *search).json
+    assert (row["expression"], row["bits"], row["proof"]) == ("4*primes(3..4157)*10-1", 5911, "p+1")
+    assert "p = 4*3*5*7*11*" in next(tmp_path.glob("*.gp")).read_text()
+
+
+def test_long_numbers_pass_fermats_test_as_they_do_in_pari():
+    """3 * 2^3276 - 1 is prime. The others have about half of their bits in the power of 2."""
+    balanced = [c * 2**1400 * 3**880 - 1 for c in (1, 2, 38)]
+    for n in (3 * 2**3276 - 1, 3 * 2**3277 - 1, *balanced):
+        assert bool(prove_prime(n)) == pari(n).ispseudoprime()
