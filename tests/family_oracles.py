@@ -300,3 +300,11 @@ def theta_isogeny():
         given |= theta_series(vector(C, point) / 8, TAU, " ".join(f"{name}[{k}]" for k in range(4)))
     results = theta_series(2 * z, 2 * TAU, "X Y Z T") | theta_series(zero, 2 * TAU, "X0 Y0 Z0 T0")
     return given, results
+
+
+def theta_isogeny_from_kernel():
+    """The codomain's own null point says which square roots to take."""
+    given, results = theta_isogeny()
+    null = [results[f"{name}0"] for name in "XYZT"]
+    roots = matrix([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]]) * vector(null)
+    return given | named("d[0] d[1] d[2] d[3]", roots), results

@@ -82,7 +82,7 @@ def pair(family: Family) -> Family:
         build=partial(_build, (family.build, family.build)),
         title=f"{family.title}, on each of two curves",
         numbers=family.numbers,
-        cases={f"{a}; {b}": partial(_build, (factors[a], factors[b])) for a, b in cases},
+        cases={f"1: {a}, 2: {b}": partial(_build, (factors[a], factors[b])) for a, b in cases},
         left_out=family.left_out,
         statement=_STATEMENT,
         hint=family.hint,

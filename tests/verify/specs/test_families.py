@@ -252,6 +252,16 @@ FORMULAS = [
         + hadamard("r", "p0", "p1/B", "p2/C", "p3/D")
         + "oX0 = n0; oY0 = n1; oZ0 = n2; oT0 = n3; oX = r0; oY = r1; oZ = r2; oT = r3",
     ),
+    Formula(
+        "theta.isogeny.kernel",
+        oracles.theta_isogeny_from_kernel,
+        "x y z t A=d[0] B=d[1] C=d[2] D=d[3]",
+        {"X0 Y0 Z0 T0": THETA, "X Y Z T": THETA},
+        squared("p", "x y z t")
+        + hadamard("n", *"ABCD")
+        + hadamard("r", "p0/A", "p1/B", "p2/C", "p3/D")
+        + "oX0 = n0; oY0 = n1; oZ0 = n2; oT0 = n3; oX = r0; oY = r1; oZ = r2; oT = r3",
+    ),
 ]
 each_formula = pytest.mark.parametrize("formula", FORMULAS, ids=lambda formula: formula.spec)
 
