@@ -76,21 +76,45 @@ def _explain(name: str, as_json: bool) -> None:
     _section("No case holds", left_out(name))
 
 
+def _explain_algorithm(name: str, as_json: bool) -> None:
+    """Print what a whole algorithm must compute, and its symbols."""
+    from sage_sidh.verify.user_code.algorithms import ALGORITHMS, key_of
+
+    found = ALGORITHMS[key_of(name)]
+    if as_json:
+        lists = {"given": found.given.split(), "results": found.results.split()}
+        words = {"name": name, "title": found.title, "statement": found.statement}
+        click.echo(json.dumps(words | lists, indent=2))
+        return
+    click.echo(f"{click.style(name, bold=True)}: {found.title}")
+    click.echo(f"\n{textwrap.fill(_plain(found.statement), _WIDTH)}")
+    _section("The symbols of the inputs are", [found.given])
+    _section("The symbols of the outputs are", [found.results])
+
+
 def list_specifications(name: str | None, as_json: bool) -> None:
     """Print the specification ``name`` in full, or without a name every one in three lines."""
     from sage_sidh.verify.specs import overview
+    from sage_sidh.verify.user_code.algorithms import ALGORITHMS, is_algorithm
 
     if name:
-        _explain(name, as_json)
+        (_explain_algorithm if is_algorithm(name) else _explain)(name, as_json)
         return
+    summaries = [
+        *overview(),
+        *(
+            (f"{key}:N", k.title, k.given.split(), k.results.split())
+            for key, k in ALGORITHMS.items()
+        ),
+    ]
     if as_json:
         records = [
             {"name": name, "title": title, "in": given, "out": results}
-            for name, title, given, results in overview()
+            for name, title, given, results in summaries
         ]
         click.echo(json.dumps({"specifications": records}, indent=2))
         return
-    for name, title, given, results in overview():
+    for name, title, given, results in summaries:
         click.echo(f"{click.style(name, bold=True)}: {title}")
         click.echo(f"    in:  {' '.join(given)}\n    out: {' '.join(results)}")
     click.echo("\nFor what each symbol means, add --spec NAME.")

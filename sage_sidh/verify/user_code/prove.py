@@ -285,7 +285,7 @@ def prove(
             )
         compiled = _compiled(code, library, options, functions)
         request = Request(compiled, function, given, returned, assumed, clobbered, deadline)
-        return prove_algorithm(spec, request)
+        return prove_algorithm(spec, request, certify)
 
     situation = specification(spec, assumed)
     signs = _signs(situation, optional(as_text, model, "model"))

@@ -10,6 +10,7 @@ from support import ROOT, as_users_save, cli, gp_accepts, refusal
 
 from sage_sidh import InputError, prove, prove_manifest
 from sage_sidh.verify.specs import specification
+from sage_sidh.verify.user_code.algorithms import is_algorithm
 
 SOURCES = ROOT / "tests" / "sources"
 DOUBLE = "s = (X+Z)^2\nd = (X-Z)^2\nc = s-d\nU = s*d\nV = c*(d+k*c)\n"
@@ -59,6 +60,9 @@ def test_a_cost_that_drifts_fails_the_manifest(tmp_path):
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.toml")), ids=lambda p: p.stem)
 def test_shipped_manifests_name_real_specifications(path):
     entries = tomllib.loads(path.read_text())
+    if path.stem.endswith("-algorithms"):  # They have neither costs nor caveats to pin.
+        assert all(is_algorithm(entry["spec"]) for entry in entries["function"])
+        return
     pins = {"unchecked", "degenerate", "excluded_characteristics"}
     assert all(pins <= {*entries, *entry} for entry in entries["function"])
     assert all(

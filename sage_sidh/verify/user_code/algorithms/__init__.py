@@ -23,9 +23,8 @@ Miller loops
 """
 
 import re
-from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.readers.llvm.graph import Graph
@@ -38,79 +37,84 @@ MAX_LENGTH = 1024
 
 
 class Algorithm(NamedTuple):
-    """How to judge a function, given the request, its specification's name and its number."""
+    """A specification of a whole algorithm, which is named with a number N, as ``walk3:137`` is."""
 
-    judge: Callable[[Request, str, int], Result]
+    #: Fills in a claim, or for a Miller loop gives the verdict. Its docstring is shown to users.
+    describe: "partial[Any]"
     title: str
     given: str
     results: str
     least: int = 1
 
-
-def _by_steps(describe: Callable[..., None], **fixed: int) -> Callable[[Request, str, int], Result]:
-    def judge(request: Request, name: str, n: int) -> Result:
-        return multiplication.judge(request, name, partial(describe, n=n, **fixed))
-
-    return judge
+    @property
+    def statement(self) -> str:
+        """What it asks for, with LaTeX between dollar signs."""
+        text = " ".join((self.describe.func.__doc__ or "").split()).replace("`", "$")
+        return text.replace(r"\ell", str(self.describe.keywords.get("ell"))).replace("^n", "^N")
 
 
 _CURVE, _POINT = "a A C", "x X Z"
 _THREE = "x1 X1 Z1 x2 X2 Z2 x3 X3 Z3"
 _BASIS = "k xP XP ZP xQ XQ ZQ xD XD ZD"
 
-ALGORITHMS = {
-    "ladder": Algorithm(
-        _by_steps(claims.ladder), "x([k]P), for every k of N bits", f"{_CURVE} k {_POINT}", _POINT
-    ),
-    "ladder3": Algorithm(
-        _by_steps(claims.three_point_ladder),
-        "x(P + [k]Q) given D = P - Q, for every k of N bits",
-        f"{_CURVE} {_BASIS}",
-        _POINT,
-    ),
-    **{
-        name: Algorithm(
-            _by_steps(claims.repeated, ell=ell),
-            f"x([{ell}^N]P), for up to four points",
-            f"{_CURVE} {_POINT} {_THREE}",
-            f"{_POINT} {_THREE}",
-        )
-        for name, ell in (("doublings", 2), ("triplings", 3))
-    },
-    **{
+
+def _with_prime(ell: int) -> dict[str, Algorithm]:
+    """Return the algorithms that go with the powers of 2, or of 3."""
+    return {
+        "doublings" if ell == 2 else "triplings": Algorithm(
+            partial(claims.repeated, ell=ell),
+            title=f"x([{ell}^N]P), for up to four points",
+            given=f"{_CURVE} {_POINT} {_THREE}",
+            results=f"{_POINT} {_THREE}",
+        ),
         f"walk{ell}": Algorithm(
-            _by_steps(claims.walk, ell=ell),
-            f"the isogeny whose kernel K has order {ell}^N",
-            f"{_CURVE} xK XK ZK {_POINT} {_THREE}",
-            f"{_CURVE} {_POINT} {_THREE}",
-        )
-        for ell in (2, 3)
-    },
-    **{
+            partial(claims.walk, ell=ell),
+            title=f"the isogeny whose kernel K has order {ell}^N",
+            given=f"{_CURVE} xK XK ZK {_POINT} {_THREE}",
+            results=f"{_CURVE} {_POINT} {_THREE}",
+        ),
         f"keygen{ell}": Algorithm(
-            _by_steps(claims.key_generation, ell=ell),
-            f"the isogeny with the kernel P + [k]Q of order {ell}^N, for every k",
-            f"{_CURVE} {_BASIS} {_THREE}",
-            f"{_CURVE} {_THREE}",
+            partial(claims.key_generation, ell=ell),
+            title=f"the isogeny with the kernel P + [k]Q of order {ell}^N, for every k",
+            given=f"{_CURVE} {_BASIS} {_THREE}",
+            results=f"{_CURVE} {_THREE}",
             least=2,
-        )
-        for ell in (2, 3)
-    },
-    **{
+        ),
         f"tate{ell}": Algorithm(
             partial(pairings.judge, ell=ell),
-            f"Tate pairings of order {ell}^N of fixed points S and T, from tables",
-            "a2 a4 a6 xS yS xT yT x1 y1 x2 y2",
-            "eS1 eS2 eT1 eT2",
-        )
-        for ell in (2, 3)
-    },
+            title=f"Tate pairings of order {ell}^N of fixed points S and T, from tables",
+            given="a2 a4 a6 xS yS xT yT x1 y1 x2 y2",
+            results="eS1 eS2 eT1 eT2",
+        ),
+    }
+
+
+ALGORITHMS = {
+    "ladder": Algorithm(
+        partial(claims.ladder),
+        title="x([k]P), for every k of N bits",
+        given=f"{_CURVE} k {_POINT}",
+        results=_POINT,
+    ),
+    "ladder3": Algorithm(
+        partial(claims.three_point_ladder),
+        title="x(P + [k]Q) given D = P - Q, for every k of N bits",
+        given=f"{_CURVE} {_BASIS}",
+        results=_POINT,
+    ),
+    **_with_prime(2),
+    **_with_prime(3),
 }
+
+
+def key_of(spec: str) -> str:
+    """Return a specification's name without its number."""
+    return spec.partition(":")[0].strip().lower()
 
 
 def is_algorithm(spec: str) -> bool:
     """Return whether a specification, such as ``walk3:137``, is that of an algorithm."""
-    return spec.partition(":")[0].strip().lower() in ALGORITHMS
+    return key_of(spec) in ALGORITHMS and not spec.lower().endswith(".toml")
 
 
 def _length(request: Request, key: str) -> str:
@@ -125,7 +129,7 @@ def _length(request: Request, key: str) -> str:
     return str(counts.pop())
 
 
-def prove_algorithm(spec: str, request: Request) -> Result:
+def prove_algorithm(spec: str, request: Request, certify: bool = False) -> Result:
     """Return the verdict on a function, for a specification that :func:`is_algorithm`."""
     key, colon, number = (part.strip() for part in spec.lower().partition(":"))
     algorithm = ALGORITHMS[key]
@@ -133,9 +137,12 @@ def prove_algorithm(spec: str, request: Request) -> Result:
         number = _length(request, key)
     if not (re.fullmatch("[0-9]{1,4}", number) and algorithm.least <= int(number) <= MAX_LENGTH):
         raise InputError(f"{key}:N needs an integer from {algorithm.least} to {MAX_LENGTH}")
-    name = f"{key}:{int(number)}"
+    name, describe = f"{key}:{int(number)}", partial(algorithm.describe, n=int(number))
     try:
-        return algorithm.judge(request, name, int(number))
+        if algorithm.describe.func is pairings.judge:
+            result = describe(request, name)
+        else:
+            result = multiplication.judge(request, name, describe)
     except LimitReached as limit:
         return Result(
             id=request.function,
@@ -145,3 +152,6 @@ def prove_algorithm(spec: str, request: Request) -> Result:
             finding=Finding("undecided", str(limit)),
             is_users=True,
         )
+    if certify and result.verdict == "proved":
+        result.finding.note += "; no certificate is written for a whole algorithm"
+    return result

@@ -167,8 +167,8 @@ def repeated(claim: Claim, n: int, ell: int) -> None:
 
 def walk(claim: Claim, n: int, ell: int) -> None:
     r"""
-    Given the abscissa of a point `K` of order `\ell^n`, find a Montgomery model of `E/\langle K
-    \rangle`, and the images on it of up to four points.
+    Given the abscissa of a point `K` of order `\ell^n`, find a Montgomery model of the quotient by
+    `K`, and the images on it of up to four points.
     """
     claim.kernel = Kernel(claim.point("K", "K"), ell, n)
     claim.avoid_origin("K")
@@ -181,8 +181,8 @@ def walk(claim: Claim, n: int, ell: int) -> None:
 
 def key_generation(claim: Claim, n: int, ell: int) -> None:
     r"""
-    Given a basis `P, Q` of the `\ell^n`-torsion, walk with the kernel `P + [k]Q`, and carry three
-    points along. The secret `k` has as many bits as stay below `\ell^n`.
+    Given two independent points `P` and `Q` of order `\ell^n`, walk with the kernel `P + [k]Q`, and
+    carry three points along. The secret `k` has as many bits as stay below `\ell^n`.
     """
     claim.kernel = Kernel(claim.secret_sum((ell**n).bit_length() - 1), ell, n)
     claim.carry(1, "123")

@@ -239,7 +239,12 @@ class _Loops:
 
 
 def judge(request: Request, name: str, n: int, ell: int) -> Result:
-    r"""Return the verdict on a function that computes pairings of order `\ell^n`."""
+    r"""
+    Given the points `Q_1 = (x_1, y_1)` and `Q_2 = (x_2, y_2)`, find their reduced Tate pairings of
+    order `\ell^n` with the fixed points `S` and `T`. Assume an entry of a table for each coordinate
+    of those, and integers for the curve `y^2 = x^3 + a_2x^2 + a_4x + a_6`, unless it is
+    `y^2 = x^3 + x`.
+    """
     loops = _Loops(request, ell, n)
     fault, example = loops.fault(), loops.counterexample()
     details = Details(preconditions=[f"{k} = {v}" for k, v in assignments(request.assume)])
@@ -253,8 +258,8 @@ def judge(request: Request, name: str, n: int, ell: int) -> Result:
         finding = Finding("proved", note)
     finding.assumptions = [
         *details["preconditions"],
-        "Q1 = (x1, y1) and Q2 = (x2, y2) are on the curve of the fixed points, and are no multiples of "
-        + " or ".join(loops.fixed),
+        "Q1 = (x1, y1) and Q2 = (x2, y2) are on the curve of the fixed points",
+        f"neither is a multiple of {' or '.join(loops.fixed)}",
     ]
     outputs = ", ".join(f"{k} = e({T}, Q{j})" for k, (T, j) in loops.pairs.items())
     pairing = f"the reduced Tate pairing of order {ell}^{n}"
