@@ -72,6 +72,10 @@ def test_an_edited_file_is_read_again(write):
     assert prove("u = x*x", write(SQUARE.replace("2", "3")), "x", "u=y").verdict == "refuted"
 
 
+def test_an_expression_may_have_the_signs_of_a_paper(write):
+    assert prove("u = x*x - x", write(result("x·x − x")), "x", "u=y").verdict == "proved"
+
+
 def test_a_file_reads_the_same_from_windows(write):
     clean = specification(str(write(SQUARE))).user_file
     assert specification(str(write("\ufeff" + SQUARE.replace("\n", "\r\n")))).user_file == clean

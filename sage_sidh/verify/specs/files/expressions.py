@@ -48,6 +48,7 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
 }
+_PRINTED_SIGNS = str.maketrans("−–·×", "--**")
 _INTEGER_ARGUMENTS = {"n": range(1, 32), "k": range(4)}
 
 
@@ -64,6 +65,7 @@ def parse(text: str) -> ast.expr:
     """Return the tree of an expression."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"{quote(text)} is longer than the limit of {MAX_LENGTH} characters")
+    text = text.translate(_PRINTED_SIGNS)
     if stray := re.search(r"[^A-Za-z0-9_\s()\[\],+*/^-]", text):
         raise InputError(f"{quote(text)} has an unexpected {quote(stray[0])}")
     try:
