@@ -55,6 +55,7 @@ from sage_sidh.verify.user_code.bound_formula import BoundFormula, conventions
 from sage_sidh.verify.user_code.clobbers import preserved_inputs
 from sage_sidh.verify.user_code.constant_factor import with_constants
 from sage_sidh.verify.user_code.judge import judge
+from sage_sidh.verify.user_code.own_specification import require_consistent
 
 _LANGUAGES = {".c": "c", ".h": "c", ".inc": "c", ".rs": "rust"}
 _TRUTHS = {"true": "1", "false": "0"}
@@ -288,6 +289,8 @@ def prove(
         return prove_algorithm(spec, request, certify)
 
     situation = specification(spec, assumed)
+    if situation.user_file:
+        require_consistent(spec)
     signs = _signs(situation, optional(as_text, model, "model"))
     if code:
         compiled = _compiled(code, library, options, functions if function else [])

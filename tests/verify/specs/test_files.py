@@ -9,8 +9,9 @@ from sage.all import GF, ZZ, EllipticCurve
 from support import ROOT, cli, refusal
 
 from sage_sidh import InputError, prove, prove_manifest
-from sage_sidh.verify.specs import cases, specification
+from sage_sidh.verify.specs import FAMILIES, cases, specification
 from sage_sidh.verify.specs.files import blocks
+from sage_sidh.verify.user_code.own_specification import require_consistent
 
 EXAMPLES = ROOT / "examples" / "specifications"
 RADICAL = ["--in", "a1,a3,alpha", "--out", "c1=b1,c3=b3"]
@@ -97,17 +98,25 @@ def test_a_weighted_result_has_a_certificate_that_holds(write, tmp_path):
         'let.r = { root = "r - r + 1" }',
         'let.r = { sqrt = "x^2" }\nnonzero = ["r - x", "r + x"]',
         'let.r = { root = "r" }\nnonzero = ["r"]',
-        # This holds in the two characteristics of the first trials, and in no other.
-        'lemmas = ["(2^61 - 1)*(2^64*2^25 - 1)"]',
+        'results.R = { value = "[x - x, x - x]", weights = [1, 1] }',
+        'nonzero = ["x"]\n[[case]]\nlabel = "zero"\nlet.x = "0"',
+        'results.w = "1/x"\n[[case]]\nlabel = "zero"\nlet.x = "0"',
+        '[[case]]\nlabel = "zero"\nlet.x = "0"\nlemmas = ["x + 1"]',
     ],
 )
-def test_a_contradictory_file_proves_nothing(write, conditions):
-    assert prove("u = x*x", write(SQUARE + conditions), "x", "u=y").verdict == "undecided"
+def test_a_contradictory_file_is_refused(write, conditions):
+    with pytest.raises(InputError, match=r"no point was found|the lemma .* is false"):
+        prove("u = x*x", write(SQUARE + conditions), "x", "u=y")
 
 
-def test_a_result_that_is_no_point_proves_nothing(write):
-    spec = write('free = "x"\nresults.R = { value = "[x - x, x - x]", weights = [1, 1] }')
-    assert prove("u = x; v = x + 1", spec, "x", "u=R[0], v=R[1]").verdict == "undecided"
+def test_a_lemma_that_holds_only_in_the_fields_of_the_first_trials_proves_nothing(write):
+    spec = write(SQUARE + 'lemmas = ["(2^61 - 1)*(2^64*2^25 - 1)"]')
+    assert prove("u = x*x", spec, "x", "u=y").verdict == "undecided"
+
+
+@pytest.mark.parametrize("name", [name for name, f in FAMILIES.items() if not f.numbers])
+def test_our_own_specifications_pass_the_same_check(name):
+    assert require_consistent(name) is None
 
 
 def test_a_proof_is_for_every_root(write):
