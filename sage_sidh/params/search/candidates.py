@@ -288,20 +288,6 @@ class Space:
                     return PrimeCandidate(raised, cofactor // base)
         return None
 
-    def count(self, enough: int, patience: int) -> int | None:
-        """
-        Return the number of candidates, or any number above ``enough`` if there are that many.
-        Give up, and return ``None``, after ``patience`` progressions.
-        """
-        total = 0
-        for seen, progression in enumerate(self.progressions(self.low, self.high)):
-            total += progression.length
-            if total > enough:
-                break
-            if seen > patience:
-                return None
-        return total
-
     def is_crowded(self) -> bool:
         """Return whether even the first bit length has too many sets of exponents to sort them."""
         sets = self._exponent_sets(self.low, 2 * self.low)

@@ -27,6 +27,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from sage_sidh._support.arguments import (
@@ -53,7 +54,7 @@ from sage_sidh.params.tables.layout import Layout
 MAX_CANDIDATES = 10**12
 
 #: Past this many sets of exponents, the search starts without knowing its length.
-_PROGRESSIONS_TO_COUNT = 200_000
+_PROGRESSIONS_TO_COUNT = 100_000
 
 
 class SearchInterrupted(KeyboardInterrupt):
@@ -170,12 +171,14 @@ class _Search:
         """Search everything, or with a limit, growing intervals until they hold enough primes."""
         space = self.space
         if self.limit is None:
-            total = space.count(enough=MAX_CANDIDATES, patience=_PROGRESSIONS_TO_COUNT)
-            if total and total > MAX_CANDIDATES:
+            rest = space.progressions(space.low, space.high)
+            counted = list(islice(rest, _PROGRESSIONS_TO_COUNT))
+            total = sum(progression.length for progression in counted)
+            if total > MAX_CANDIDATES:
                 raise InputError(
                     f"the search has more than the limit of {MAX_CANDIDATES} candidates"
                 )
-            self._cover(space.progressions(space.low, space.high), total or 0)
+            self._cover(chain(counted, rest), total if len(counted) < _PROGRESSIONS_TO_COUNT else 0)
             return
         for high, progressions in intervals(space):
             self._cover(progressions, sum(progression.length for progression in progressions))
