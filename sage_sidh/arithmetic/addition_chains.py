@@ -40,8 +40,6 @@ _Sums: TypeAlias = dict[int, tuple[int, int]]
 
 #: With this many ones at its end, an exponent gains nothing from trying windows too.
 _LONG_RUN = 32
-#: Windows up to this width suit random bits. Wider ones pay only where there are runs of ones.
-_WIDEST_FOR_RANDOM_BITS = 9
 _WIDEST_WINDOW = 40
 
 
@@ -118,7 +116,8 @@ def _by_windows(exponent: int) -> _Sums:
     """Return the chain for an odd exponent with the best width of window."""
     bits = f"{exponent:b}"
     longest_run = max(map(len, bits.split("0")))
-    widest = min(_WIDEST_WINDOW, max(_WIDEST_FOR_RANDOM_BITS, longest_run))
+    # For random bits the best width is below log2 of their number. Only runs make a wider one pay.
+    widest = min(_WIDEST_WINDOW, max(len(bits).bit_length() - 1, longest_run, 2))
     plans = []
     for width in range(2, widest + 1):
         # Any zeros, then a 1, and then as much as fits and ends in a 1 again.

@@ -1,5 +1,6 @@
 """``sage-sidh params``."""
 
+import gc
 import re
 import warnings
 from decimal import Decimal
@@ -133,6 +134,9 @@ def params(
     PRIME is a preset, such as p434, SQIsign3.0-I or CSIDH-512, or an expression, such as
     '2^273*3^172-1' or '4*primes(3..373)*587-1'.
     """
+    # Tables are many small objects without cycles, so looking for garbage would only cost time.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     from sage_sidh.params.generate import prepare, run
     from sage_sidh.params.output import require_room
     from sage_sidh.params.parameters import Parameters
@@ -175,4 +179,5 @@ def params(
         click.echo(f"skipped: {reason}")
         return 0
     paths = _write(output, out, force=force, show_windows=budget is not None)
+    gc.enable()
     return _check(paths, output) if then_check else 0

@@ -30,6 +30,8 @@ from sage_sidh.params.primes.sage_integer import ActsAsSageInteger
 from sage_sidh.params.search.shape import Shape
 
 CERTIFICATE_FORMAT_VERSION = 1
+#: A key exchange needs two torsions, and we count one only if it exceeds this root of p.
+_LARGE_TORSION_ROOT = 4
 
 
 class Footprint(NamedTuple):
@@ -41,7 +43,7 @@ class Footprint(NamedTuple):
     spare_bits: int
     #: The low words of `p + 1` that are zero, which Montgomery reduction need not multiply by.
     zero_words: int
-    #: The length of an uncompressed public key.
+    #: The length of three elements of GF(p^2), which make an uncompressed public key.
     key_bytes: int
 
     @classmethod
@@ -70,11 +72,11 @@ class PrimeRecord(TypedDict):
     values: dict[str, int]
     torsion: dict[str, int]
     torsion_bits: dict[str, float]
-    balance: float
+    balance: float | None
     limbs: int
     spare_bits: int
     zero_words: int
-    key_bytes: int
+    key_bytes: int | None
     compressed_key_bytes: int | None
     proof: str
 
@@ -108,7 +110,7 @@ class FoundPrime(ActsAsSageInteger):
     word: int = 64
 
     def __repr__(self) -> str:
-        return self.shape.expression(self.values)
+        return self.shape.short_expression(self.values)
 
     def __index__(self) -> int:
         return self.p
@@ -116,8 +118,9 @@ class FoundPrime(ActsAsSageInteger):
     def record(self) -> PrimeRecord:
         r"""
         Return the prime's row of the table. ``torsion`` holds the true exponents in `p + 1`, which
-        a cofactor can make larger than ``values``. Key sizes are those of SIKE's formats, for the
-        two largest torsions.
+        a cofactor can make larger than ``values``. ``balance`` is the gap in bits between the
+        largest and the smallest of the shape's unknown powers and its two largest ones. Key sizes
+        are those of SIKE's formats, or ``None`` if the prime has no such keys.
 
         EXAMPLES::
 
@@ -125,16 +128,26 @@ class FoundPrime(ActsAsSageInteger):
             sage: row = find_primes("2^a*3^b-1", bits=(434, 434), balance=2)[0].record()
             sage: row["spare_bits"], row["key_bytes"], row["compressed_key_bytes"]
             (14, 330, 197)
+
+        SQIsign's prime has only one large torsion, and so no keys of SIKE's kind::
+
+            sage: row = find_primes("5*2^f-1", bits=(251, 251))[0].record()
+            sage: row["balance"], row["key_bytes"], row["compressed_key_bytes"]
+            (245.68, None, None)
         """
         torsion = small_factors(self.p + 1)
         orders = {q: q**exponent for q, exponent in torsion.items()}
         two_largest = sorted(orders, key=lambda q: orders[q])[-2:]
         two_largest.sort()  # Alice has the smaller prime.
-        compressed_key_bytes = None
-        if len(two_largest) == 2:
-            alice, bob = two_largest
+        key_bytes = compressed_key_bytes = None
+        large = [q for q in two_largest if orders[q] ** _LARGE_TORSION_ROOT > self.p]
+        # The keys are made on curves that are supersingular only if p = 3 mod 4.
+        if len(large) == 2 and self.p % 4 == 3:
+            alice, bob = large
             sizes = _key_sizes(self.p, order_a=orders[alice], order_b=orders[bob])
-            compressed_key_bytes = sizes.compressed_public_key
+            key_bytes = sizes.public_key
+            if large == [2, 3] and orders[2] >= 8 and orders[2] * orders[3] == self.p + 1:
+                compressed_key_bytes = sizes.compressed_public_key
         footprint = Footprint.of(self.p, self.word)
         return PrimeRecord(
             expression=repr(self),
@@ -142,19 +155,22 @@ class FoundPrime(ActsAsSageInteger):
             values=dict(self.values),
             torsion={str(q): exponent for q, exponent in torsion.items()},
             torsion_bits={str(q): round(log2(orders[q]), 1) for q in two_largest},
-            balance=round(self._balance(), 2),
+            balance=self._balance(),
             limbs=footprint.limbs,
             spare_bits=footprint.spare_bits,
             zero_words=footprint.zero_words,
-            key_bytes=footprint.key_bytes,
+            key_bytes=key_bytes,
             compressed_key_bytes=compressed_key_bytes,
             proof=self.proof.method,
         )
 
-    def _balance(self) -> float:
-        """Return the gap, in bits, between the largest and the smallest unknown power."""
-        sizes = [self.values[name] * log2(base) for name, base in self.shape.powers.items()]
-        return max(sizes) - min(sizes) if sizes else 0.0
+    def _balance(self) -> float | None:
+        """Return the gap of :meth:`record`. An unknown cofactor has no part in it."""
+        unknown = {base: self.values[name] for name, base in self.shape.powers.items()}
+        powers = small_factors(self.shape.constant) | unknown
+        sizes = {q: exponent * log2(q) for q, exponent in powers.items()}
+        compared = [*sorted(sizes.values())[-2:], *(sizes[q] for q in unknown)]
+        return round(max(compared) - min(compared), 2) if len(sizes) > 1 else None
 
     def certificate(self) -> tuple[str, str]:
         r"""
@@ -223,7 +239,7 @@ class PrimeList(list[FoundPrime]):
             sage: from sage_sidh import find_primes
             sage: print(find_primes("2^a-1", bits=(100, 110)).to_csv())
             expression,bits,torsion_bits,balance,limbs,spare_bits,zero_words,key_bytes,compressed_key_bytes,proof
-            2^107-1,107,2: 107.0,0.0,2,21,1,84,,p+1
+            2^107-1,107,2: 107.0,,2,21,1,,,p+1
         """
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([COLUMNS, *rows(self)])

@@ -53,6 +53,7 @@ def plot_primes(primes: PrimeList, kind: str) -> bytes:
     figure = Figure(figsize=(9, 5.5), layout="constrained")
     axes = figure.subplots()
     height: Literal["balance", "zero_words"]
+    # The primes of one shape all have a gap, or none has.
     if any(record["balance"] for record in records):
         height, height_label = "balance", "gap between the torsions, in bits"
     else:

@@ -68,3 +68,19 @@ main(["primes", "2^a*3^b-1", "--bits", "434", "--balance", "2", "--certificates"
 
 def test_searching_needs_gmpy2_alone(tmp_path):
     assert "2^216*3^137-1" in run(sys.executable, "-c", WITHOUT_SAGE, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("shape", "bits", "columns"),
+    [
+        # SIKE publishes the sizes 330 and 197, and log2(3^137) is 217.14.
+        ("2^216*3^b-1", 434, (1.14, 330, 197)),
+        ("4*3^137*5^j-1", 426, (10.49, 324, None)),
+        ("27*2^f-1", 505, (495.25, None, None)),
+        ("2^f-1", 127, (None, None, None)),
+    ],
+)
+def test_the_gap_and_the_key_sizes_are_given_where_they_mean_something(shape, bits, columns):
+    (prime,) = find_primes(shape, bits=(bits, bits), jobs=1)
+    row = prime.record()
+    assert (row["balance"], row["key_bytes"], row["compressed_key_bytes"]) == columns

@@ -130,7 +130,7 @@ def omissions(parameters: Parameters, forms: Collection[str], groups: Collection
         notes.append(
             f"no torus tables: they need a window of at least 3 that divides {two.exponent}"
         )
-    if "bases" in groups:
+    if {"plain", "bases"} & set(groups):
         if prod(torsion.order for torsion in parameters.torsions.values()) != prime.value + 1:
             notes.append("no bases for the prime factors of p + 1 above 2^20")
         notes += _twist_torsion(prime.value)

@@ -12,6 +12,7 @@ GROUPS = {
     "chains": "addition chains for inverses and square roots",
     "factors": "the odd primes in p + 1 and the width of Hasse's interval, as CSIDH uses them",
     "e0": "SQIsign's 2-power basis on y^2 = x^3 + x, with its order and cofactor",
+    "plain": "the bases that uncompressed keys are made with, with their orders and cofactors",
     "bases": "the order, the cofactor and all bases of each torsion",
     "strategies": "the best order of work in each chain of isogenies",
     "pairings": "the Miller lines of each basis",

@@ -29,8 +29,9 @@ import gmpy2
 from sage_sidh._support.errors import InputError
 from sage_sidh.params.key_sizes import divide_up
 
-_STRUCT_CODES = {8: "B", 16: "H", 32: "I", 64: "Q"}
-WORDS = tuple(_STRUCT_CODES)
+#: The letter of Python's ``struct`` for each size of word.
+STRUCT_CODES = {8: "B", 16: "H", 32: "I", 64: "Q"}
+WORDS = tuple(STRUCT_CODES)
 
 
 def _has_virtual_limb(p: int, radix: int) -> bool:
@@ -122,6 +123,6 @@ class Layout:
         if self.radix == self.word:
             # Saturated limbs are the integer's own bytes, and reading those is much faster.
             data = b"".join([value.to_bytes(bits // 8, "little") for value in values])
-            return struct.unpack(f"<{len(values) * self.limbs}{_STRUCT_CODES[self.word]}", data)
+            return struct.unpack(f"<{len(values) * self.limbs}{STRUCT_CODES[self.word]}", data)
         mask, shifts = 2**self.radix - 1, range(0, bits, self.radix)
         return [(value >> shift) & mask for value in values for shift in shifts]

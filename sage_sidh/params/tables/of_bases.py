@@ -9,8 +9,12 @@ BASES = TableSection[Torsion]("bases")
 STRATEGIES = TableSection[Torsion]("strategies")
 
 
-def _with_e0_basis(torsion: Torsion) -> tuple[str, ...]:
-    return ("e0",) if torsion.ell == 2 else ()
+def _with_any_basis(torsion: Torsion) -> tuple[str, ...]:
+    return ("e0", "plain") if torsion.ell == 2 else ("plain",)
+
+
+def _if_used_for_plain_keys(torsion: Torsion) -> tuple[str, ...]:
+    return () if torsion.has_plain_basis else ("plain",)
 
 
 @BASES.register
@@ -18,7 +22,7 @@ def _order(torsion: Torsion) -> Iterator[Table]:
     yield Table(
         name=f"ell{torsion.ell}_order",
         entry="integer",
-        groups=_with_e0_basis(torsion),
+        groups=_with_any_basis(torsion),
         description=f"This is `{torsion.order_text}`, the largest power of {torsion.ell} that "
         "divides `p + 1`.",
         compute=lambda: torsion.order,
@@ -30,7 +34,7 @@ def _cofactor(torsion: Torsion) -> Iterator[Table]:
     yield Table(
         name=f"ell{torsion.ell}_cofactor",
         entry="integer",
-        groups=_with_e0_basis(torsion),
+        groups=_with_any_basis(torsion),
         description=f"This is the cofactor `(p + 1)/{torsion.order_text}`.",
         compute=lambda: torsion.cofactor,
     )
@@ -66,6 +70,7 @@ def _plain_basis_x(torsion: Torsion) -> Iterator[Table]:
             name=f"ell{torsion.ell}_plain_basis_x",
             entry="fp2",
             shape=(3,),
+            groups=("plain",),
             description=f"{_describe_triple(torsion, 'E6')} Uncompressed keys are made with this "
             "basis.",
             compute=lambda: torsion.plain_basis_x,
@@ -81,6 +86,7 @@ def _basis_x(torsion: Torsion) -> Iterator[Table]:
         name=f"ell{torsion.ell}_basis_x",
         entry="fp2",
         shape=(3,),
+        groups=_if_used_for_plain_keys(torsion),
         description=f"{_describe_triple(torsion, 'E6')} This basis is the image of the pairing "
         f"basis under {from_w if torsion.ell == 2 else from_e0}.",
         compute=lambda: torsion.basis_x,
@@ -98,11 +104,12 @@ def _pairing_basis(torsion: Torsion) -> Iterator[Table]:
         )
     else:
         curve, form = "E0", "Both coordinates of `P` are in GF(p), and `Q = (-x(P), i*y(P))`."
+    users = ("pairings", "logarithms") if torsion.has_tables else ()
     yield Table(
         name=f"ell{torsion.ell}_pairing_basis",
         entry="fp2",
         shape=(2, 2),
-        groups=("pairings", "logarithms") if torsion.has_tables else (),
+        groups=(*_if_used_for_plain_keys(torsion), *users),
         description=f"This is the pairing basis of the {torsion.order_text}-torsion of the "
         f"curve {curve}: `x` and `y` of `P`, then `x` and `y` of `Q`. {form}",
         compute=lambda: torsion.pairing_basis,

@@ -11,10 +11,11 @@ EXAMPLES::
     }
 """
 
+import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sage_sidh.params.tables.layout import Layout
+from sage_sidh.params.tables.layout import STRUCT_CODES, Layout
 from sage_sidh.params.tables.table import Table
 
 _INDENT = 4
@@ -26,6 +27,8 @@ class NumberStyle(NamedTuple):
 
     pattern: str
     per_line: int
+    #: For a limb, the bits of its word. The pattern is then given its hexadecimal digits.
+    word: int | None = None
 
 
 DECIMAL = NumberStyle("%d", per_line=20)
@@ -35,10 +38,16 @@ def number_style(table: Table, layout: Layout, quote_limbs: bool = False) -> Num
     """Return the style of a table's words: hexadecimal for limbs, and otherwise decimal."""
     if not table.has_limbs:
         return DECIMAL
-    pattern = f"0x%0{layout.word // 4}x"
+    pattern = "0x%s"
     if quote_limbs:
         pattern = f'"{pattern}"'
-    return NumberStyle(pattern, per_line=_LIMBS_PER_LINE[layout.word])
+    return NumberStyle(pattern, per_line=_LIMBS_PER_LINE[layout.word], word=layout.word)
+
+
+def _hexadecimal(limbs: Sequence[int], word: int) -> list[str]:
+    """Return the digits of each limb. By way of bytes this is twice as fast as by ``%x``."""
+    data = struct.pack(f">{len(limbs)}{STRUCT_CODES[word]}", *limbs)
+    return data.hex(" ", word // 8).split()
 
 
 def array_text(
@@ -62,4 +71,4 @@ def array_text(
         items = [one_list] * outer[depth]
     margin = "\n" + " " * _INDENT
     pattern = opening + margin + f",{margin}".join(items) + "\n" + closing
-    return pattern % tuple(words)
+    return pattern % tuple(_hexadecimal(words, style.word) if style.word else words)

@@ -27,8 +27,13 @@ _ENTRY_NOUNS = {
     "fp2": "an element of GF(p^2)",
     "integer": "a plain integer",
 }
-#: What is given up when the tables do not fit, if nothing earlier in this list is enough.
-_LARGE_GROUPS = (("logarithms",), ("pairings",), ("pairings", "logarithms"))
+#: What is given up when the tables do not fit, if nothing earlier here is enough. Without lines and
+#: logarithms, the bases of compressed keys have no use: the groups e0 and plain have the others.
+_LARGE_GROUPS = {
+    "logarithm tables": {"logarithms"},
+    "Miller lines": {"pairings"},
+    "tables for key compression": {"bases", "pairings", "logarithms", "elligator"},
+}
 
 
 class NamedNumber(NamedTuple):
@@ -58,7 +63,7 @@ def _torsion_constants(torsion: Torsion, groups: Collection[str]) -> list[NamedN
     def add(name: str, value: int, description: str) -> None:
         constants.append(NamedNumber(f"ELL{ell}_{name}", value, description))
 
-    is_described = {"bases", "strategies", "pairings", "logarithms"} & set(groups)
+    is_described = {"plain", "bases", "strategies", "pairings", "logarithms"} & set(groups)
     if is_described or (ell == 2 and "e0" in groups):
         add("EXPONENT", torsion.exponent, f"The prime {ell} divides p + 1 this many times.")
     if torsion.has_strategy and "strategies" in groups:
@@ -153,10 +158,9 @@ class GenericWriter(Writer):
     def fitted(self) -> Writer:
         if word_count(self._stored, self.layout) <= MAX_TABLE_WORDS:
             return self
-        for dropped in _LARGE_GROUPS:
+        for what, dropped in _LARGE_GROUPS.items():
             note = (
-                f"no tables of {' or '.join(dropped)}: with them the files would pass the limit "
-                f"of {MAX_TABLE_WORDS:,} words"
+                f"no {what}: with them the files would pass the limit of {MAX_TABLE_WORDS:,} words"
             )
             groups = tuple(group for group in self.groups if group not in dropped)
             smaller = replace(self, groups=groups, given_up=(note,))

@@ -22,7 +22,7 @@ Sage agrees that the two points have order 16 on `E_6`, and are independent::
 
 import operator
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, TypeVar
 
@@ -93,8 +93,8 @@ def abscissas(field: Field, a2: int, P: Point, Q: Point) -> Triple:
 
 def multiple(field: Field, a: int, point: AffinePoint, n: int) -> AffinePoint | None:
     """
-    Return `[n]P` on `y^2 = x^3 + ax^2 + x`, or ``None`` for the point at infinity. `P` must not have
-    order 2. Its coordinates may be plain integers, which is faster.
+    Return `[n]P` on `y^2 = x^3 + ax^2 + x`, or ``None`` for the point at infinity. `P` must not
+    have order 2. Its coordinates may be plain integers, which is faster.
     """
     x, y = point
     real = not isinstance(x, tuple)
@@ -167,18 +167,22 @@ def plain_basis_three(field: Field, exponent: int) -> Triple:
     cofactor = (field.p + 1) // 3**exponent // 2
     line = real_line(field, a=6)
 
-    def has_full_order(c: int) -> bool:
-        return line.has_order(line.multiply((c, 1), cofactor), 3, exponent)
+    @cache
+    def times_cofactor(c: int) -> tuple[int, int]:
+        return line.multiply((c, 1), cofactor)
 
-    def point(real_ordinate: bool) -> Point | None:
+    def has_full_order(c: int) -> bool:
+        return line.has_order(times_cofactor(c), 3, exponent)
+
+    points, triple = [], []
+    for real_ordinate in (True, False):
         c = _least_abscissa(
             field, "a 3-power basis", real_ordinate=real_ordinate, has_full_order=has_full_order
         )
-        return _lift(field, field.element(c))
-
-    P, Q = point(real_ordinate=True), point(real_ordinate=False)
-    assert P is not None and Q is not None
-    return cleared(field, 6, P, Q, cofactor)
+        points.append(lift(field, field.element(6), (field.element(c), ONE), even=True))
+        triple.append(field.div(*map(field.element, times_cofactor(c))))
+    *_, difference = abscissas(field, 6, *points)
+    return *triple, field.div(*starting_line(field).multiply((difference, ONE), cofactor))
 
 
 def _least(elements: list[Element]) -> Element:

@@ -21,7 +21,7 @@ One pass over the lines of `P` gives the pairings of both `P` and `Q` with `U`::
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from sage_sidh.arithmetic.field import ONE, ZERO, Element, Field
@@ -49,7 +49,7 @@ class MillerLines(ABC):
         self.cofactor = (field.p + 1) // ell**exponent
 
     @abstractmethod
-    def _miller(self, U: Point) -> tuple[Element, ...]:
+    def _miller(self, U: Point) -> Iterable[Element]:
         r"""Return both functions at `U`, up to factors in `\mathbb{F}_p`."""
 
     def pairings(self, U: Point) -> tuple[Element, ...]:
@@ -58,7 +58,7 @@ class MillerLines(ABC):
 
     def first_pairing(self, U: Point) -> Element:
         r"""Return `\tau_n(P, U)` alone, which saves a final exponentiation."""
-        z = reduced(self.field, self._miller(U)[0], cofactor=1)
+        z = reduced(self.field, next(iter(self._miller(U))), cofactor=1)
         return _power_by_real_parts(self.field, z, self.cofactor)
 
 
@@ -115,11 +115,10 @@ class DoublingLines(MillerLines):
                 rows.append((x[_REAL], y[part], field.conjugate(slope)[part]))
             self.rows.append(rows)
 
-    def _miller(self, U: Point) -> tuple[Element, ...]:
+    def _miller(self, U: Point) -> Iterator[Element]:
         first_step = self.field.compile(precomputed.first_doubling_step)
         last_step = self.field.compile(precomputed.last_doubling_step)
         xU, yU = U
-        values = []
         formulas = (precomputed.twisted_doubling_step, precomputed.doubling_step)
         for point, first, rows, formula in zip(self.basis, self.first, self.rows, formulas):
             x, y, first_slope = first[0], first[1], first[2:]
@@ -128,8 +127,7 @@ class DoublingLines(MillerLines):
             for x2, y2, slope in rows:
                 f = step(f, xU, yU, x, y, slope, x2)
                 x, y = x2, y2
-            values.append(last_step(f, xU, x))
-        return tuple(values)
+            yield last_step(f, xU, x)
 
 
 class OddOrderLines(MillerLines):

@@ -138,6 +138,9 @@ class OwnFile(FileChecker):
             tally.add("wrong", "the window does not fit the length of the table", *places)
         return names
 
+    def _is_asked_for(self, name: str) -> bool:
+        return is_asked_for(name, self.source.command, self.field.is_sike_shaped)
+
     def _judge_constants(self, tally: Tally, release: Release, reported: set[str]) -> None:
         unknown = dict(self._constants)
         for constant in CONSTANTS:
@@ -146,7 +149,7 @@ class OwnFile(FileChecker):
                     continue
                 definition = unknown.pop(name, None)
                 is_due = constant.since is not None and constant.since <= release
-                if definition is None and is_due and is_asked_for(name, self.source.command):
+                if definition is None and is_due and self._is_asked_for(name):
                     place = self.at(1, self.symbol(name))
                     tally.add("missing", "it is not defined as a number", place)
                 if definition is not None and name not in reported:
@@ -200,7 +203,7 @@ class OwnFile(FileChecker):
             if meaning.form and meaning.form not in forms:
                 continue
             for role, scope in instances(meaning.name, self):
-                if not is_asked_for(role, self.source.command):
+                if not self._is_asked_for(role):
                     continue
                 # A window that is absent or unusable has its own remark.
                 with suppress(Unjudged):

@@ -7,7 +7,7 @@ from hashlib import sha256
 import pytest
 from support import STRICT, cli, reference, refusal, run, tool
 
-from sage_sidh import generate
+from sage_sidh import check, generate
 
 UPSTREAM = reference("pqcrypto_sidh")
 PRIMES = ["p434", "p503", "p610", "p751"]
@@ -90,6 +90,31 @@ def test_the_chain_raises_to_the_power_that_inversion_needs(prime, tmp_path):
 def test_what_the_library_cannot_run_is_refused(arguments, reason, tmp_path):
     assert reason in refusal("params", *arguments, "--target", "pqcrypto-sidh", "--out", tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("prime", "reason"), [("2^73*3^38-1", "divide 73"), ("2^125*3^88-1", "undefined")]
+)
+def test_plain_keys_are_served_where_compressed_ones_cannot_be(prime, reason, tmp_path):
+    written = output(prime)
+    assert [name[5:] for name in written.files] == ["macros.h", "constants.h", "inv_chain.h"]
+    (note,) = written.notes
+    assert reason in note and check(written.write(tmp_path), prime).ok
+
+
+def test_one_buffer_holds_the_compressed_key_of_either_party(tmp_path):
+    """For p697, Alice's key has three scalars of 43 bytes, and Bob's three of 45."""
+    output("p697").write(tmp_path)
+    (tmp_path / "sizes.c").write_text(
+        '#define COMPRESS\n#include "P697_macros.h"\n'
+        "char alice[CRYPTO_PUBLICKEYBYTES == 3 * 43 + 176 + 3 ? 1 : -1];\n"
+        "char either[SIDH_PUBLICKEYBYTES == 3 * 45 + 176 + 3 ? 1 : -1];\n"
+    )
+    run(tool("cc"), "-fsyntax-only", "sizes.c", cwd=tmp_path)
+    header = tmp_path / "P697_macros.h"
+    assert check(header, "p697").ok
+    header.write_text(header.read_text().replace("KEYBYTES 314", "KEYBYTES 308"))
+    assert "SIDH_PUBLICKEYBYTES: wrong" in repr(check(header, "p697"))
 
 
 def test_a_target_that_does_not_apply_can_be_skipped(tmp_path):
