@@ -117,6 +117,8 @@ class UserFormula:
     trusted: list[str] | None = None
     #: The outputs that are integers, and are read as 1 if they are not 0.
     truths: list[Register] = field(default_factory=list)
+    #: Whether some output is left just as the caller had it, and is no input.
+    skips_output: bool = False
     route: Route = field(default_factory=Route)
     #: If the function tests field elements, this is one of its paths, and here are all of them.
     follow: "Callable[[Answers], UserFormula | Fork | DeadEnd] | None" = None

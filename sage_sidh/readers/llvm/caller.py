@@ -16,7 +16,7 @@ from sage_sidh.readers.llvm.cells import Pieces, leaves
 from sage_sidh.readers.llvm.predicates import is_true
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
 from sage_sidh.readers.llvm.usage import CompiledFormula, Extent, Usage, described
-from sage_sidh.readers.llvm.values import Byte, Unknown
+from sage_sidh.readers.llvm.values import LIMBS, Byte, Unknown
 from sage_sidh.readers.user_formula import PointerArgument, by_register
 
 
@@ -43,6 +43,13 @@ def _held(text: str) -> str:
 
 def _bytes_at(place: Place) -> list[Byte]:
     return place.pointer.block.content[place.pointer.offset :][: place.type.size]
+
+
+def _is_untouched(place: Place) -> bool:
+    """Return whether an argument's object lies past all that was written, and was never set."""
+    is_unset = all(isinstance(byte, Unknown) and byte != LIMBS for byte in _bytes_at(place))
+    is_argument = place.pointer.block.variable.shown != "return"
+    return is_unset and is_argument and place.pointer.offset >= place.pointer.block.written_extent
 
 
 class Run:
@@ -128,6 +135,8 @@ class Run:
         first, second = self.calls
         left = first.left_behind()
         spare = [k for k in left if k not in named and k not in second.places]
+        # Two functions may each call their result ``out``, and the second take the first's.
+        spare += [k for k in left if k in second.places and left[k].type != second.places[k].type]
         for name, place in second.places.items():
             same_type = [k for k in spare if left[k].type == place.type]
             if name in own:
@@ -274,6 +283,7 @@ class Run:
             pointers=self._pointers(),
             trusted=list(recorder.used),
             truths=list(self._truths),
+            skips_output=any(_is_untouched(place) for place, _, _ in self._results),
             route=recorder.tests.route(),
             usage=self.usage(),
             extents=self._extents,

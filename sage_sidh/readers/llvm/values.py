@@ -61,6 +61,48 @@ class Bytes(Symbolic):
 
     content: list[Byte]
 
+    def operate(self, op: str, operands: tuple[Value, ...], bits: int) -> Value:
+        """Follow the masks of a swap or a selection that is written out on limbs."""
+        return _masked(op, operands, bits)
+
+
+@dataclass(frozen=True)
+class Mixture(Symbolic):
+    """The exclusive or of several limbs. One that cancels to a single limb is that limb again."""
+
+    limbs: frozenset[tuple[Byte, ...]]
+
+    def operate(self, op: str, operands: tuple[Value, ...], bits: int) -> Value:
+        """Follow masks, as on a single limb."""
+        return _masked(op, operands, bits)
+
+
+def _limbs(value: Value) -> frozenset[tuple[Byte, ...]] | None:
+    """Return the limbs whose exclusive or a value is. Bytes that were never set are no limb."""
+    if isinstance(value, Bytes) and all(isinstance(byte, tuple) for byte in value.content):
+        return frozenset([tuple(value.content)])
+    if isinstance(value, Mixture):
+        return value.limbs
+    return frozenset() if isinstance(value, int) and not value else None
+
+
+def _masked(op: str, operands: tuple[Value, ...], bits: int) -> Value:
+    """Return ``and`` with no bits or all, ``or`` with none, or ``xor``, of limbs."""
+    parts = [_limbs(operand) for operand in operands]
+    for operand, part in zip(operands, parts):
+        if part is None and not isinstance(operand, int):
+            return unknown_of(operand)  # If that is a test, it is now answered.
+    limbs = [part for part in parts if part is not None]
+    if op == "and" and 0 in operands:
+        return 0
+    is_kept = op == "and" and (1 << bits) - 1 in operands
+    if not (is_kept or (op == "xor" and len(limbs) == 2) or (op == "or" and 0 in operands)):
+        return LIMBS
+    left = limbs[0].symmetric_difference(*limbs[1:2] or [()])
+    if len(left) == 1:
+        return Bytes(list(*left))
+    return Mixture(left) if left else 0
+
 
 @dataclass(eq=False)
 class Block:

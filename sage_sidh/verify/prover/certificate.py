@@ -147,7 +147,7 @@ class _Part:
         self.wanted = self._lines(range(formula.stop, len(steps)))
         self.nonzero = self._conditions(spec.nonzero)
         self.tests = self._conditions(obligation.nonzeros)
-        is_plain = witness and not obligation.zeros and not obligation.alternatives
+        is_plain = witness and not (obligation.zeros or self.tests or obligation.alternatives)
         self.argument = [] if is_plain else list(self._argument(obligation, witness is not None))
         self.lemmas = self._conditions(spec.lemmas if is_plain else ())
         self.comparisons = [

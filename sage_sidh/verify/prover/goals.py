@@ -53,6 +53,7 @@ class Goals:
 
     def __init__(self, run: SymbolicRun) -> None:
         self._run = run
+        #: The inputs that take the path. Without equations, it is made only if it is needed.
         self.locus = Locus(run) if run.obligation.zeros else None
         self.shown: list[Goal] = []
 
@@ -63,7 +64,9 @@ class Goals:
         if run.vanishes(value):
             self.shown.append(Goal(differences))
             return True
-        if not self.locus or not self.locus.equations:
+        if not self.locus and run.obligation.nonzeros and run.relations:
+            self.locus = Locus(run)  # Where r^2 = y^2, to know r != y is to know r = -y.
+        if not self.locus:
             return False
         if reason := self.locus.vanishing(run.numerator(value)):
             self.shown.append(Goal(differences, run.denominator(value), reason))

@@ -139,6 +139,8 @@ def caveats(finding: Finding, details: Details) -> Iterator[str]:
         if case["verdict"] != "proved":
             yield f"not covered: {case['case']}"
         yield from (f"{case['case']}: {line}" for line in _exceptions(case))
+    if any(case["paths"] for case in details.get("coverage", [])):
+        yield from (f"not covered: {inputs}" for inputs in details["left_out"])
     yield from (f"square root: {line}" for line in details.get("roots", []) if "assumed" in line)
     yield from (f"may degenerate: {condition}" for condition in finding.degenerate)
     # No formula here is meant for characteristic 2.

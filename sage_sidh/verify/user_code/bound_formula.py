@@ -74,6 +74,8 @@ class BoundFormula:
     assertions: tuple[Register, ...] = ()
     sign: int = 1
     case: str = GENERIC
+    #: The characteristics in which the bindings mean less than the verdict will say they do.
+    excluded: frozenset[int] = frozenset()
     #: The tests and the square roots on the way, if the listing is one path of a function.
     route: Route = field(default_factory=Route)
 

@@ -152,7 +152,7 @@ class PathProver:
             except InputError as error:
                 if not answers:
                     raise
-                yield self._failed(bound, node, str(error), is_wrong=True)
+                yield self._failed(bound, node, str(error), is_wrong=node.skips_output)
                 return
             ask = partial(decide, path, self._deadline, isolate)
             yield self._end(bound, path, node, "right?", ask)._replace(formula=node)

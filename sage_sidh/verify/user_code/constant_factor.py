@@ -12,6 +12,8 @@ EXAMPLES::
     sage: result = prove(text, "cubical.double", "X, Z, a", "U=X, V=Z")
     sage: result.verdict, result.details["constants"]
     ('proved', {'X, Z': '3'})
+    sage: result.finding.excluded_characteristics
+    [2, 3]
 """
 
 from dataclasses import replace
@@ -59,6 +61,9 @@ def with_constants(formula: BoundFormula) -> tuple[BoundFormula, dict[str, str]]
         ratio = _ratio(formula, next(iter(outputs)))
         if ratio is not None and ratio != 1:
             scaled = {k: parse(f"{ratio}*{value.text}") for k, value in outputs.items()}
+            # Modulo a prime of the constant, the outputs are zero: not the results up to a factor.
+            primes = map(int, ZZ(ratio.numerator * ratio.denominator).prime_divisors())
+            formula = replace(formula, excluded=formula.excluded.union(primes))
             formula = formula.rebound(outputs=scaled)
             constants[", ".join(group)] = str(ratio)
     return formula, constants

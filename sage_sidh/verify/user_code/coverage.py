@@ -93,12 +93,12 @@ class CaseVerdict:
         )
 
 
-def _on_all_paths(ends: Sequence[PathEnd]) -> Finding:
+def _on_all_paths(ends: Sequence[PathEnd], excluded: frozenset[int]) -> Finding:
     """Return the finding on a case: its first failure, or a proof with the caveats of each path."""
     if failure := _first_failure([end.finding for end in ends]):
         return _prefixed(failure, next(end.where for end in ends if end.finding is failure))
     taken = [end.finding for end in ends if not end.is_impossible]
-    primes = {q for end in ends for q in end.finding.excluded_characteristics}
+    primes = excluded.union(*(end.finding.excluded_characteristics for end in ends))
     return replace(
         taken[0],
         assumptions=list(dict.fromkeys(line for k in taken for line in k.assumptions)),
@@ -177,7 +177,7 @@ class Coverage:
         try:
             # A case that is only tried is a special one of a proof that has finished, so is small.
             case.ends = self._prover.ends(formula, bound, isolate=case.is_claimed)
-            case.finding = _on_all_paths(case.ends)
+            case.finding = _on_all_paths(case.ends, bound.excluded)
         except (LimitReached, BeyondLimits) as limit:
             case.finding = Finding("undecided", str(limit))
         if case.finding.verdict == "refuted" and bound.spec.ignored:

@@ -26,6 +26,7 @@ from sage_sidh._support.arguments import (
 )
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.progress import Progress, silent
+from sage_sidh._support.threads import require_main_thread
 from sage_sidh._support.toml_tables import checked_table, read_toml_file
 from sage_sidh._support.workers import ordered_map
 from sage_sidh.readers.library import macros
@@ -248,6 +249,7 @@ def prove_manifest(
         sage: report.ok, report[0].failures
         (False, ['the caveats have changed; if they are acceptable, write: degenerate = ["x = 0"]'])
     """
+    require_main_thread()
     path, certificates = as_path(path, "path"), as_flag(certificates, "certificates")
     # A bad limit is a fault of the call, not of each function.
     time_limit = Deadline(as_number(time_limit, "time_limit")).seconds

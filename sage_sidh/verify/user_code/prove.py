@@ -32,6 +32,7 @@ from sage_sidh._support.assignments import Assignment, Items, as_items, assignme
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.expression import parse
 from sage_sidh._support.files import read_text
+from sage_sidh._support.threads import require_main_thread
 from sage_sidh.program.cost import parse_cost
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import load_library
@@ -248,6 +249,7 @@ def prove(
         sage: prove(text, "xdbl", "X=X, Z=Z, a=a", "U=X, V=Z").details["repairs"]
         ['line 1: U = (X^2 + Z^2)^2  ->  U = (X^2 - Z^2)^2']
     """
+    require_main_thread()
     deadline = Deadline(as_number(time_limit, "time_limit"))
     certify = as_flag(certificate, "certificate")
     given = assignments(as_items(inputs, "inputs"))

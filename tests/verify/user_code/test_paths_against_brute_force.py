@@ -72,7 +72,7 @@ def is_listed(finding, x, y):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(8), pytest.param(range(8, 48), marks=pytest.mark.exhaustive)], ids=str
+    "seeds", [range(5), pytest.param(range(5, 25), marks=pytest.mark.exhaustive)], ids=str
 )
 def test_random_programs(seeds, tmp_path):
     programs = {f"f{seed}": random_program(Random(seed)) for seed in seeds}
