@@ -63,7 +63,7 @@ $(VENV)/.with-%: $(READY)
 	$(INSTALL) --editable '.[$(SAGE_EXTRA)$*]'
 	@touch $@
 
-params: $(READY)  ## prove the formulas, then write and check the tables; PRIME=... for another prime
+params: $(READY)  ## prove and emit the formulas, and write and check the tables; PRIME=... for another prime
 	@if [ -n "$$PRIME" ]; then set -- "$$PRIME"; else set -- $(PRESETS); fi; \
 	$(BIN)/python scripts/make_params.py "$(OUT)" "$$@"
 	@echo "The files are in $(OUT)."

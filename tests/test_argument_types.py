@@ -61,6 +61,8 @@ def instance(class_name):
         return protocol.DRBG(bytes(48))
     if class_name == "Cost":
         return Cost({"M": 1})
+    if class_name == "EmittedFormulas":
+        return sage_sidh.emit("xdbl", formats="c")
     if class_name == "Output":
         return generate(431, formats=["json"])
     if class_name == "Isogeny":

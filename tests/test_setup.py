@@ -93,9 +93,7 @@ def test_pip_does_what_uv_cannot(settings, uv_works, installers, monkeypatch):
     assert install.install(["."]) and used == installers
 
 
-def test_make_params_stops_at_the_first_failure(tmp_path):
-
-    make_params.sage_sidh("params", "p182", "--out", str(tmp_path))
-    with pytest.raises(SystemExit) as stop:
-        make_params.sage_sidh("params", "15", "--out", str(tmp_path))
-    assert stop.value.code == 2
+def test_make_params_emits_beside_the_tables_and_fails_if_a_command_does(tmp_path, capsys):
+    assert make_params.write_all(str(tmp_path), ["15", "2^4*3^3-1"]) == 2
+    assert capsys.readouterr().err == "sage-sidh: '15' is not prime\n"
+    assert {"p9.h", "formulas.h", "formulas.rs"} <= {path.name for path in tmp_path.iterdir()}

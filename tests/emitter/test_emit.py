@@ -5,6 +5,7 @@ import random
 import re
 import sys
 from itertools import product
+from textwrap import dedent
 
 import pytest
 from sage.all import GF
@@ -153,6 +154,16 @@ def test_rust_is_no_std_and_passes_clippy_rustdoc_and_rustfmt(everything):
     run(tool("rustdoc"), *flags, cwd=folder)
     for edition in ("2021", "2024"):
         run(tool("rustfmt"), "--check", "--edition", edition, folder / "formulas.rs")
+
+
+def test_the_manual_shows_what_is_written(everything):
+    page = (ROOT / "docs" / "emit.rst").read_text()
+    shown = re.findall(r"(?ms)^\.\. code-block:: (?:c|rust)\n\n(.*?)\n\n(?=\S)", page)
+    assert dedent(shown[0]) in (everything["default"] / "formulas.h").read_text()
+    assert dedent(shown[1]) in (everything["rust"] / "formulas.rs").read_text()
+    manifest = (everything["rust"] / "proofs.toml").read_text()
+    assert f"all {len(all_formulas())} functions" in page
+    assert manifest.count("# The same function") == 13 and "Thirteen entries" in page
 
 
 def test_comments_are_plain_text(everything):
