@@ -8,7 +8,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from sage_sidh import audit
 from sage_sidh.cli.main import cli
-from sage_sidh.params.primes.presets import PRESETS
+from sage_sidh.params.primes.presets import PRESETS, SCHEMES
 from sage_sidh.verify.report.outline import outline
 from sage_sidh.verify.specs import overview
 from sage_sidh.verify.specs.files.blocks import BLOCKS
@@ -88,11 +88,22 @@ def presets():
     yield from table(["Preset", "Prime", "Source"], rows)
 
 
+def schemes():
+    def options(scheme):
+        if scheme.only:
+            return f"``--only {','.join(scheme.only)}``"
+        return f"``--message-bytes {scheme.message_bytes}``"
+
+    rows = ([f"``{s.name}``", f"``{s.expression}``", options(s)] for s in SCHEMES.values())
+    yield from table(["Scheme", "Prime", "Options"], rows)
+
+
 class FromPackage(SphinxDirective):
     required_arguments = 1
 
     def run(self):
-        parts = {f.__name__: f for f in (commands, catalogue, specifications, blocks, presets)}
+        makers = (commands, catalogue, specifications, blocks, presets, schemes)
+        parts = {f.__name__: f for f in makers}
         lines = StringList(list(parts[self.arguments[0]]()), self.env.docname)
         return self.parse_text_to_nodes(lines, allow_section_headings=True)
 
