@@ -13,7 +13,7 @@ import psutil
 import pytest
 from support import COMMAND
 
-from sage_sidh import InputError, audit, check, check_bindings, derive, find_primes
+from sage_sidh import InputError, audit, check, check_bindings, derive, find_primes, prove
 from sage_sidh._support import cluster
 from sage_sidh._support.errors import WorkerError
 
@@ -66,6 +66,7 @@ def test_a_latin_1_terminal_gets_escapes():
 @pytest.mark.parametrize(
     "call",
     [
+        lambda: prove("x = X/Z", "xmul:1", "X=X,Z=Z", "x=X/Z"),
         lambda: check("t.h", 431),
         lambda: check_bindings("b.toml"),
         lambda: audit("cyclo.cube"),

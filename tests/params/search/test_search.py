@@ -245,7 +245,7 @@ def test_a_product_of_many_primes_is_proved_from_its_factors(tmp_path):
     """M-SIDH's prime. Every number up to 4,158 is a square modulo it."""
     search = ["4*primes(3..4157)*c-1", "--range", "c=10:10", "--json", "--certificates", tmp_path]
     (row,) = cli("primes", *search).json
-    assert (row["bits"], row["proof"]) == (5911, "p+1")
+    assert (row["expression"], row["bits"], row["proof"]) == ("4*primes(3..4157)*10-1", 5911, "p+1")
     assert "p = 4*3*5*7*11*" in next(tmp_path.glob("*.gp")).read_text()
 
 

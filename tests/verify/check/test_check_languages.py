@@ -98,7 +98,7 @@ OPEN = "which a build may set either way"
         (END, "#undef P7_BITS\n#define P7_BITS (1 ? 8 : 7)\n", "redefined"),
         (END, "#ifdef X\n#undef P7_BITS\n#endif\n", OPEN),
         (BITS, "#ifndef P7_BITS\n\\g<0>\n#endif", OPEN),
-        (BITS, "#define P7_BITS 7.5", "cannot evaluate"),
+        (BITS, "#define P7_BITS 7.5", "floating point"),
         (BITS, "#define P7_BITS bits()", "cannot evaluate"),
         (BITS, "#define P7_BITS ((unsigned char)264)", "it should be 7"),
         ("const int32_t", "const uint32_t", "torus_digits"),
