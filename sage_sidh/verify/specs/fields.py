@@ -51,7 +51,7 @@ def element(s: Specification) -> None:
     No result is built in: each output is compared with the expression that it is bound to.
     """
     re, im = s.symbol("re", _REAL, "Fp"), s.symbol("im", _IMAGINARY, "Fp")
-    s.require(re**2 + im**2, "z ≠ 0")
+    s.require(re**2 + im**2, "re² + im² ≠ 0")
     s.give("z", join(re, im), "a non-zero element")
     s.symbol("r", r"any element of $\mathbb{F}_p$", "Fp")
 
@@ -79,7 +79,7 @@ def _torus_element(s: Specification, suffix: str = "") -> tuple[Wire, Wire]:
     meaning = rf"the pair in $\mathbb{{F}}_p$ that stands for ${z}$"
     X, Y = s.symbol(f"X{suffix}", meaning, "Fp"), s.symbol(f"Y{suffix}", meaning, "Fp")
     norm = X**2 + Y**2
-    s.require(norm, f"(X{suffix}, Y{suffix}) ≠ (0, 0)")
+    s.require(norm, f"X{suffix}² + Y{suffix}² ≠ 0")
     # Multiply above and below by X + iY.
     for name, part in zip(("re", "im"), complex_power(X, Y, 2)):
         s.give(f"{name}{suffix}", part / norm, f"the parts of ${z}$")

@@ -371,3 +371,9 @@ def test_the_verdict_on_a_printed_text_shows_what_was_read():
 def test_aliasing_does_not_depend_on_the_order_of_the_inputs(inputs):
     result = prove("Q.x = P.z; Q.z = P.z; Q.x = P.x", "xmul:1", inputs, "Q.x=X, Q.z=Z")
     assert result.unsafe_aliasing == ["Q = P"]
+
+
+def test_a_norm_that_is_assumed_not_to_vanish_is_named():
+    """Modulo 13, z = 5 + 5*1 is not zero, but its norm is."""
+    result = prove("U = (re^2 + im^2)/(re - i*im)", "fp2", "re, im, i", "U=z")
+    assert "re² + im² ≠ 0" in result.finding.assumptions
