@@ -171,6 +171,8 @@ class Space:
         self.lengths: Sequence[Span] = [(shortest, longest)]
         #: Every `p + 1` is a multiple of 2 to this power.
         self.twos = 0
+        #: The exponents of the first bit length, once :meth:`is_crowded` has listed them.
+        self._first_sets: list[Exponents] | None = None
 
     @property
     def low(self) -> int:
@@ -250,6 +252,8 @@ class Space:
         """Yield the exponents of all candidates, in lexicographic order, and perhaps a few more."""
         if self.has_free_cofactor:
             return iter([tuple(first for first, _ in self.exponent_ranges)])
+        if self._first_sets is not None and high <= 2 * self.low:
+            return iter(self._first_sets)
         least = log2(low) - log2(self.constant * self.greatest_cofactor)
         most = log2(high) - log2(self.constant * self.least_cofactor)
         return self._completions([], least, most)
@@ -290,5 +294,11 @@ class Space:
 
     def is_crowded(self) -> bool:
         """Return whether even the first bit length has too many sets of exponents to sort them."""
-        sets = self._exponent_sets(self.low, 2 * self.low)
-        return next(islice(sets, MAX_SETS_PER_BIT, None), None) is not None
+        sets = list(islice(self._exponent_sets(self.low, 2 * self.low), MAX_SETS_PER_BIT + 1))
+        if len(sets) <= MAX_SETS_PER_BIT:
+            self._first_sets = sets
+        return self._first_sets is None
+
+    def __getstate__(self) -> dict[str, object]:
+        # A space is sent with each task to a cluster, whose workers list no exponents.
+        return {**vars(self), "_first_sets": None}

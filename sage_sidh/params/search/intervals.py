@@ -48,6 +48,9 @@ class Interval(NamedTuple):
 
 def _merged(progressions: list[Progression]) -> Iterator[_Member]:
     heap = [(one.step * one.cofactors[0], one) for one in progressions]
+    if all(one.length == 1 for one in progressions):  # As in any shape without a cofactor.
+        yield from sorted(heap, key=lambda member: int(member[0]))
+        return
     heapify(heap)
     while heap:
         number, one = heap[0]
