@@ -39,6 +39,7 @@ def _macros(define: tuple[str, ...], undefine: tuple[str, ...]) -> dict[str, int
 )
 @click.option("--function", help="The C or Rust function.")
 @click.option("--eval-function", help="A function to run on what the first one leaves.")
+@click.option("--lines", metavar="FIRST-LAST", help="Judge only these lines of a C function.")
 @click.option("--library", help="pqcrypto-sidh, sqisign, isogeny_rs, or your own .toml file.")
 @click.option(
     "--source", "sources", type=PATH, multiple=True, help="Another file with callees or types."

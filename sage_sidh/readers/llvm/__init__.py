@@ -28,5 +28,9 @@ Recording
     library, ``arguments`` sets up a call, and ``caller`` returns the ``UserFormula``.
     ``predicates`` answers the tests of elements, and ``paths`` runs again for each answer.
     ``usage`` lists what that relies on, and ``on_limbs`` runs the primitives' real bodies,
-    sped up by ``promotion``.
+    sped up by ``promotion``. ``excerpt`` makes a function of some lines of another.
+
+Whole algorithms
+    ``secret_integers`` and ``secret_machine`` run code whose scalar is unknown. ``tracer`` stands
+    in for the library, and puts the arithmetic in a ``graph``. ``traced_call`` sets up that call.
 """

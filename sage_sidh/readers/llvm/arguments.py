@@ -59,8 +59,7 @@ class Arguments:
         self.recorder, self.name, self.tag = recorder, name, tag
         self._named = ",".join(named).replace(" ", "")
         self.function = recorder.build.function(name)
-        debug = recorder.build.debug_info(self.function.module)
-        self.signature = debug.signature(self.function)._replace(name=name)
+        self.signature = recorder.build.signature(self.function)._replace(name=name)
         self.parameters = dict(self.signature.parameters)
         #: How many entries each slice has, or 0 if none is named.
         self.lengths: dict[str, int] = {}

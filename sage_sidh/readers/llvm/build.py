@@ -52,6 +52,10 @@ class Build(ABC):
         """Yield the other builds that must give the same result, and what each differs in."""
         return iter(())
 
+    def signature(self, function: Function) -> Signature:
+        """Return the names and types of a function's parameters."""
+        return self.debug_info(function.module).signature(function)
+
     def spelled(self, signature: Signature) -> str:
         """Return a signature as the language writes it."""
         return str(signature)

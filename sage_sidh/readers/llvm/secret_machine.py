@@ -6,7 +6,7 @@ variable then holds a table of what the two sides have left in it, as it would a
 mask. A loop that the scalar ends has no such place nearby, and is refused.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from sage_sidh.readers.llvm.instructions import IRInstruction
@@ -68,6 +68,7 @@ def _always_reached(function: Function) -> dict[str, set[str]]:
 
 def _branch(machine: "SecretMachine", frame: Frame, step: IRInstruction) -> str:
     condition = frame[step.operands[0]]
+    machine.check_time()
     if not is_condition(condition):
         return STEPS["br"](machine, frame, step)
     sides, reached = (step.detail[1], step.detail[None]), _always_reached(frame.function)
@@ -91,6 +92,8 @@ class SecretMachine(Machine):
     ) -> None:
         super().__init__(program, hooks, limit)
         self.memory = _UndoableMemory()
+        #: Called at each branch, so that a loop which never ends can be stopped.
+        self.check_time: Callable[[], None] = lambda: None
 
     def call(self, function: Function, values: Sequence[Value]) -> Value:
         """Run a function, with its plain variables in registers."""

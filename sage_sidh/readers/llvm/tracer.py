@@ -33,7 +33,7 @@ from sage_sidh.readers.llvm.secret_integers import (
 )
 from sage_sidh.readers.llvm.secret_machine import SecretMachine
 from sage_sidh.readers.llvm.usage import PrimitiveCall, shared_memory
-from sage_sidh.readers.llvm.values import Byte, Pointer, Refusal, Unknown, Value
+from sage_sidh.readers.llvm.values import LIMBS, Byte, Pointer, Refusal, Unknown, Value
 from sage_sidh.readers.representation import StoredField
 
 MAX_INSTRUCTIONS = 10_000_000
@@ -122,8 +122,9 @@ class Tracer(PrimitiveRecorder):
     ) -> None:
         layout = ElementLayout.of(build.element_types, build.library.halves)
         super().__init__(build, layout)
-        self.graph, self._is_zero, self._check_time = graph, is_zero, check_time
-        self.machine = SecretMachine(build.program, self, MAX_INSTRUCTIONS)
+        self.graph, self._is_zero = graph, is_zero
+        machine = self.machine = SecretMachine(build.program, self, MAX_INSTRUCTIONS)
+        machine.check_time = check_time
         self.cells = _NodeCells(layout, graph)
         self.cells.constant = self._inlined_constant
         size = layout.types["fp"].size if "fp" in layout.types and build.has_real_limbs else None
@@ -210,6 +211,8 @@ class Tracer(PrimitiveRecorder):
             cause = "is not an element that a primitive gave, or a whole copy of one"
             if any(isinstance(byte, Unknown) and "limbs" not in byte.reason for byte in content):
                 cause = "is read before it is written, and is not an input"
+            elif LIMBS in content or bits_in(content):
+                cause += "; a mask that swaps it must be 0 or all ones, for every scalar"
             raise Refusal(f"{cell or 'an argument'} {cause}")
         if pieces[0].alternatives and not isinstance(operand, list):
             # The same value in a simpler form, or each further swap would add a bit to the table.
@@ -221,7 +224,6 @@ class Tracer(PrimitiveRecorder):
         self, name: str, primitive: Primitive, module: Module, machine: Machine, call: Call
     ) -> Value:
         """Put a call of a primitive in the graph, and return its value."""
-        self._check_time()
         if primitive.is_root:
             raise Refusal(f"{name} takes a square root, which is not followed in an algorithm")
         self.graph.origin = tuple((k.function.module, k.step.location) for k in machine.frames)

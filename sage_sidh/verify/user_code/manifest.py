@@ -54,7 +54,20 @@ _SHARED_KEYS = {
     **dict.fromkeys(PINS, list),
 }
 _OWN_KEYS: dict[str, type] = dict.fromkeys(
-    ("id", "name", "eval_function", "spec", "in", "out", "assume", "clobbers", "model", "cost"), str
+    (
+        "id",
+        "name",
+        "eval_function",
+        "lines",
+        "spec",
+        "in",
+        "out",
+        "assume",
+        "clobbers",
+        "model",
+        "cost",
+    ),
+    str,
 )
 _OWN_KEYS |= {"cases": list, "expect": str, "why": str}
 #: What stands only at the top: the entries, and what the manifest says of the functions it counts.
@@ -173,6 +186,7 @@ def _prove(time_limit: float, certify: bool, cc: str | None, build: bool, entry:
             outputs=table["out"],
             function=table.get("name"),
             eval_function=table.get("eval_function"),
+            lines=table.get("lines"),
             library=entry.library,
             sources=entry.sources,
             defines=entry.defines,
@@ -278,7 +292,7 @@ def prove_manifest(
         Listed(entry.table[key], [entry.source, *entry.sources], result.verdict)
         for entry, result in zip(entries, report, strict=True)
         for key in ("name", "eval_function")
-        if key in entry.table
+        if key in entry.table and "lines" not in entry.table
     ]
     report.inventory = inventory(root.resolve(), files, listed, manifest.reasons)
     return report

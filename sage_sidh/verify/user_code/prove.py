@@ -36,8 +36,10 @@ from sage_sidh._support.threads import require_main_thread
 from sage_sidh.program.cost import parse_cost
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import load_library
+from sage_sidh.readers.llvm.arguments import root_of
 from sage_sidh.readers.llvm.build import Build
 from sage_sidh.readers.llvm.c_build import c_build
+from sage_sidh.readers.llvm.excerpt import Excerpt, line_range
 from sage_sidh.readers.llvm.flags import BuildOptions, Flags
 from sage_sidh.readers.llvm.paths import read_call
 from sage_sidh.readers.llvm.rust_build import RustBuild
@@ -182,6 +184,7 @@ def prove(
     *,
     function: str | None = None,
     eval_function: str | None = None,
+    lines: str | None = None,
     library: str | Path | None = None,
     sources: Iterable[str | Path] = (),
     defines: Mapping[str, int | str | None] | None = None,
@@ -214,6 +217,8 @@ def prove(
       tried against the known conventions. A Python function's arguments default to the symbols of
       their names. Returned values may be given as a plain list of expressions, in their order.
     - ``function``, ``eval_function`` -- the C or Rust function, and one to run after it
+    - ``lines`` -- some lines of the C function, such as ``"129-146"``, to judge in its place; the
+      inputs and outputs are then its variables
     - ``library`` -- what the field primitives do: a shipped name or a ``.toml`` file
     - ``sources``, ``defines`` -- more files that hold callees or types, and macros; ``None`` says
       that a macro is not defined
@@ -281,6 +286,11 @@ def prove(
     )
 
     code = source if isinstance(source, Path) and source.suffix.lower() in _LANGUAGES else None
+    excerpt = optional(as_text, lines, "lines")
+    if excerpt and (
+        not code or code.suffix.lower() == ".rs" or eval_function or is_algorithm(spec)
+    ):
+        raise InputError("lines go with a formula in one function of C")
     if is_algorithm(spec):
         if not code or not function or eval_function or model or cost or asked:
             raise InputError(
@@ -296,6 +306,9 @@ def prove(
     signs = _signs(situation, optional(as_text, model, "model"))
     if code:
         compiled = _compiled(code, library, options, functions if function else [])
+        if excerpt:
+            names = dict.fromkeys(root_of(item.name) for item in (*given, *returned))
+            compiled = Excerpt(compiled, line_range(excerpt), names)
         formula = read_call(compiled, functions, given, returned)
     elif functions or library or options != BuildOptions():
         raise InputError("a function, a library, sources and flags go with a .c, .h or .rs file")

@@ -54,7 +54,7 @@ class Reading:
     """
 
     def __init__(self, request: Request, prepared: Callable[[Build], TracedCall]) -> None:
-        """Run the function, and refuse it if it overwrites an input or depends on its build."""
+        """Run the function in the user's own build."""
         self.request, self._prepared = request, prepared
         self.call, self.nodes, self._overwritten = self._run(request.build)
         self._formula = CompiledFormula(
@@ -65,7 +65,6 @@ class Reading:
             watched=dict(self._overwritten),
             usage=self.call.usage(),
         )
-        preserved_inputs(self._formula, request.clobbers)
 
     def _run(self, build: Build) -> tuple[TracedCall, dict[str, Node], Mapping[str, bool]]:
         call = self._prepared(build)
@@ -87,9 +86,11 @@ class Reading:
             self._formula.variants[difference] = call.usage()
 
     def result(self, statement: str, finding: Finding, details: Details) -> Result:
-        """Return the verdict. A proof must still hold for the real library, and in each build."""
+        """Return the verdict. A proof must keep its inputs, and hold in every build and library."""
         request, call = self.request, self.call
         library, build = LibraryCheck(request.deadline), request.build
+        if finding.verdict != "refuted":
+            preserved_inputs(self._formula, request.clobbers)
         if finding.verdict == "proved":
             self._compare_builds()
             if fault := library.fault(self._formula, (), None, finding):

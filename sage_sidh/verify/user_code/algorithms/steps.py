@@ -339,7 +339,7 @@ class Steps:
         """Return the point that two nodes are, which may be a known one with another scale."""
         if (X, Z) in self.known:
             return self.known[X, Z]
-        if Z.integer == 0 and X.integer in (1, -1):
+        if Z.integer == 0 and self.identities.is_zero(X, self.claim.units) is False:
             return Point(X, Z, self.first_curve, Multiple({}))
         nearby = self.points_behind(X, Z)
         for old in nearby:
