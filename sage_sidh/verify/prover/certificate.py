@@ -100,11 +100,12 @@ class _Argument:
 
     def locus(self, locus: Locus) -> Iterator[str]:
         """Yield a line for each value that is known to be zero, or not to be."""
-        for step, is_conjugated, is_zero, denominator, constant, factors in locus.factorings:
+        for step, is_conjugated, is_zero, denominator, c, factors, mirrored in locus.factorings:
             value = f"conjugate({self._script[step]})" if is_conjugated else self._script[step]
             powers = ", ".join(map(self._vector, factors))
             bottom = self._polynomial(denominator)
-            yield f"learn({value}, {int(is_zero)}, {bottom}, {constant}, [{powers}])"
+            left_out = f", {self._vector(mirrored)}" if mirrored else ""
+            yield f"learn({value}, {int(is_zero)}, {bottom}, {c}, [{powers}]{left_out})"
 
     def vanishing(self, value: str, denominator: Any, reason: Combination | None) -> str:
         """Return the line that shows a value to vanish."""

@@ -71,6 +71,8 @@ class Factoring(NamedTuple):
     denominator: Any
     constant: Any
     factors: Factors
+    #: The factors that are left out of an equation, since their conjugates are in it.
+    mirrored: Sequence[Any] = ()
 
 
 class Combination(NamedTuple):
@@ -132,14 +134,23 @@ class Locus:
         for constant, factors in forms[-1:] if is_zero else forms:
             scale = constant / content(bottom)
             self.primes.update(prime_factors(scale.numerator() * scale.denominator()))
-            self.factorings.append(
-                Factoring(step, is_conjugated, is_zero, bottom, constant, factors)
-            )
             new = [f for f, _ in factors if f not in self.units]
+            mirrored = self._mirrored(new, is_conjugated) if is_zero else []
+            self.factorings.append(
+                Factoring(step, is_conjugated, is_zero, bottom, constant, factors, mirrored)
+            )
             if is_zero:
-                self.equations.append(prod(new, start=run.ring.one()))
+                kept = (f for f in new if f not in mirrored)
+                self.equations.append(prod(kept, start=run.ring.one()))
             else:
                 self.units += new
+
+    def _mirrored(self, factors: Sequence[Any], keep_other: bool) -> list[Any]:
+        """Return one of each pair of conjugate factors. A norm vanishes only if both of them do."""
+        if not self.run.obligation.conjugates:
+            return []
+        pairs = [(f, _primitive(self.run.numerator(self.run.conjugate(f)))) for f in factors]
+        return [f for f, g in pairs if g in factors and f != g and (f < g) != keep_other]
 
     def _forms(self, polynomial: Any) -> Iterator[tuple[Any, Factors]]:
         """

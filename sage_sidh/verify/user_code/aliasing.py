@@ -20,7 +20,7 @@ from sage_sidh.verify.prover.finding import LimitReached, Verdict
 from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.report.details import Aliasing
 from sage_sidh.verify.user_code.bound_formula import BoundFormula
-from sage_sidh.verify.user_code.coverage import Coverage
+from sage_sidh.verify.user_code.coverage import CaseCoverage
 from sage_sidh.verify.user_code.library_check import LibraryCheck
 
 _MAX_PLACEMENTS = 500
@@ -83,7 +83,7 @@ def _overlaid(
 
 
 def _verdict(
-    placed: UserFormula, overlaid: BoundFormula, coverage: Coverage, library: LibraryCheck
+    placed: UserFormula, overlaid: BoundFormula, coverage: CaseCoverage, library: LibraryCheck
 ) -> Verdict:
     """Return the verdict on a placement, on every path of every case that is proved without one."""
     try:
@@ -115,7 +115,7 @@ def _hopeless_pairs(outcomes: list[tuple[Placement, _Outcome]]) -> set[tuple[str
 def aliasing(
     formula: UserFormula,
     bound: BoundFormula,
-    coverage: Coverage,
+    coverage: CaseCoverage,
     library: LibraryCheck,
     deadline: Deadline,
 ) -> Aliasing:

@@ -141,7 +141,7 @@ def _obstacle(bound: BoundFormula) -> str:
     return "the outputs, as they are bound, cannot hold its result"
 
 
-class Coverage:
+class CaseCoverage:
     """The verdicts on ``formula`` in the cases of its specification. ``asked`` names some."""
 
     def __init__(

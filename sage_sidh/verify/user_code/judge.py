@@ -18,7 +18,7 @@ from sage_sidh.verify.specs import hint, left_out
 from sage_sidh.verify.user_code.aliasing import aliasing
 from sage_sidh.verify.user_code.bound_formula import BoundFormula, curve_constants, described
 from sage_sidh.verify.user_code.clobbers import how_to_declare, preserved_inputs
-from sage_sidh.verify.user_code.coverage import Coverage
+from sage_sidh.verify.user_code.coverage import CaseCoverage
 from sage_sidh.verify.user_code.determination import unchecked_results
 from sage_sidh.verify.user_code.diagnosis import causes, overwritten_inputs, repairs
 from sage_sidh.verify.user_code.library_check import LibraryCheck
@@ -80,7 +80,7 @@ def _causes(
 
 
 def _library_fault(
-    library: LibraryCheck, formula: UserFormula, bound: BoundFormula, coverage: Coverage
+    library: LibraryCheck, formula: UserFormula, bound: BoundFormula, coverage: CaseCoverage
 ) -> str | None:
     """Return why a claimed case fails for the real library. Any other is then not covered."""
     for case in coverage.proved:
@@ -98,7 +98,7 @@ def _library_fault(
     return library.fault(formula, bound.preserved, None, coverage.finding())
 
 
-def _roots(formula: UserFormula, coverage: Coverage) -> list[str]:
+def _roots(formula: UserFormula, coverage: CaseCoverage) -> list[str]:
     """Return what is known of each square root."""
     assumed = {
         line for case in coverage.proved if case.finding for line in case.finding.assumptions
@@ -114,7 +114,7 @@ def _roots(formula: UserFormula, coverage: Coverage) -> list[str]:
     return lines
 
 
-def _certificate(result: Result, bound: BoundFormula, coverage: Coverage) -> str:
+def _certificate(result: Result, bound: BoundFormula, coverage: CaseCoverage) -> str:
     """Return a script for every path of every case that is proved."""
     details = result.details
     caveats = {
@@ -153,7 +153,7 @@ def judge(
     trial = next(unforeseeable_trials(obligation.on_any_path()), None)
     if trial is not None:
         details["unchecked"] = unchecked_results(bound.spec, bound.outputs, trial)
-    coverage = Coverage(formula, bound, cases, deadline)
+    coverage = CaseCoverage(formula, bound, cases, deadline)
     paths = [end.formula for case in coverage.cases for end in case.ends if end.formula]
     for path in paths:
         preserved_inputs(path, clobbers)  # This refuses a path that overwrites what is watched.

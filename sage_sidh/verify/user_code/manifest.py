@@ -8,7 +8,7 @@ their verdicts. What the manifest leaves out is counted by
 :mod:`~sage_sidh.verify.user_code.omissions`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from glob import glob
 from pathlib import Path
@@ -150,7 +150,10 @@ def _read(path: Path, root: Path, is_outermost: bool = True) -> _Manifest:
     for name in as_list(others, f"also, in {path}", as_text):
         if not is_outermost:
             raise InputError(f"{path} is run by another manifest, so it may not run any itself")
-        entries += _read(path.parent / name, root, is_outermost=False).entries
+        taken = {entry.id for entry in entries}
+        for entry in _read(path.parent / name, root, is_outermost=False).entries:
+            label = f"{entry.id} in {Path(name).stem}" if entry.id in taken else entry.id
+            entries.append(replace(entry, id=label))
     if not entries or len({entry.id for entry in entries}) < len(entries):
         raise InputError(
             f"{path} must list at least one [[function]], and give an id to any that repeats"

@@ -76,6 +76,18 @@ def test_a_branch_on_a_conjugate_is_sampled_in_the_subfield(judge):
     assert k.parent().degree() == 2 and k.frobenius() == k
 
 
+def test_a_norm_vanishes_only_at_zero(judge, tmp_path):
+    def judged(name):
+        test = f"fe_conj(&t, &P->{name}); fe_mul(&t, &t, &P->{name}); fe_sub(&t, &t, &u);"
+        start = f"fe_conj(&u, k); fe_mul(&u, &u, k); {test} *Q = *P;"
+        return judge(
+            start + guard("fe_is_zero(&t)", "Q->z = *k;"), "free:X,Z", "k=0", certificate=True
+        )
+
+    (tmp_path / "f.gp").write_text(judged("z").certificate)
+    assert gp_accepts(tmp_path / "f.gp") and judged("x").verdict == "refuted"
+
+
 def test_a_path_that_only_one_characteristic_takes_excludes_it(judge):
     test = "fe_set(&t, 431); fe_mul(&t, &t, &P->z); fe_add(&t, &t, &P->x);"
     body = test + guard("fe_is_zero(&t) & fe_is_zero(&P->x)") + DOUBLE

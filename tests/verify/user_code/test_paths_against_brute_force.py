@@ -15,7 +15,7 @@ from sage_sidh.readers.llvm.compiler import compiling_once
 from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.user_code import branches
 from sage_sidh.verify.user_code.bound_formula import BoundFormula
-from sage_sidh.verify.user_code.coverage import Coverage
+from sage_sidh.verify.user_code.coverage import CaseCoverage
 
 FIELDS = [GF(3), GF(5), GF(7), GF(9, "j"), GF(11), GF(13)]
 #: These meet, touch and coincide in many ways, some of them only modulo 3, 5 or 7.
@@ -180,7 +180,7 @@ def judged(program):
         for side in (formula.inputs, formula.outputs)
     )
     bound = BoundFormula(formula.listing, "homogeneous.add", (), inputs, outputs)
-    return Coverage(formula, bound.along(formula), [], Deadline(60))
+    return CaseCoverage(formula, bound.along(formula), [], Deadline(60))
 
 
 def reads_unset(program, known):
