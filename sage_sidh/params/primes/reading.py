@@ -37,7 +37,7 @@ from sage_sidh.params.primes.presets import (
 from sage_sidh.params.primes.primality import prove_prime, small_factors
 
 MAX_PRIME_BITS = 16_000
-#: Without factors of p + 1 the proof is by elliptic curves, which takes a minute at this size.
+#: Without factors of p + 1 the proof is by elliptic curves, which soon gets slow above this size.
 MAX_UNFACTORED_BITS = 2048
 
 _PRIMES_IN_RANGE = re.compile(r"\bprimes\s*\(([^()]*)\)")

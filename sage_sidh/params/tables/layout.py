@@ -34,6 +34,21 @@ STRUCT_CODES = {8: "B", 16: "H", 32: "I", 64: "Q"}
 WORDS = tuple(STRUCT_CODES)
 
 
+def _column_fits(radix: int, limbs: int, word: int) -> bool:
+    """Return whether two words hold the longest sum of products in a schoolbook multiplication."""
+    return limbs * (2**radix - 1) ** 2 < 2 ** (2 * word)
+
+
+def _byte_layout(bits: int) -> tuple[int, int]:
+    """Return a radix and a number of limbs for 8-bit words, which modarith does not have."""
+    for limbs in range(1, bits + 3):
+        # Leave two spare bits in the top limb and three in each word, as modarith would.
+        radix = divide_up(bits + 2, limbs)
+        if radix <= 5 and _column_fits(radix, limbs, word=8):
+            return radix, limbs
+    raise InputError(f"no radix suits a prime of {bits} bits in 8-bit words")
+
+
 def _has_virtual_limb(p: int, radix: int) -> bool:
     """
     Return whether modarith gives `p` one more limb, which it never stores. It writes a limb of all
@@ -61,12 +76,14 @@ def modarith_layout(p: int, word: int) -> tuple[int, int]:
         [(13, 20), (29, 9), (51, 5)]
     """
     bits = p.bit_length()
+    if word == 8:
+        return _byte_layout(bits)
     for tried in range(2, bits + 3):
         for radix in range(max(word // 2, divide_up(bits, tried)), word - 2):
             limbs = divide_up(bits, radix)
             is_virtual = limbs == tried and _has_virtual_limb(p, radix)
             if is_virtual or limbs * radix - bits >= 2:
-                if tried * (2**radix - 1) ** 2 < 2 ** (2 * word):
+                if _column_fits(radix, tried, word):
                     return radix, limbs + is_virtual
                 break
     raise InputError(f"no radix suits a prime of {bits} bits in {word}-bit words")

@@ -117,6 +117,12 @@ def test_the_automatic_radix_is_that_of_modarith(p, layouts):
     assert {word: modarith_layout(p, word) for word in layouts} == layouts
 
 
+@pytest.mark.parametrize("bits", [4, 15, 24, 251, 2000])
+def test_the_automatic_radix_serves_bytes_too(bits):
+    radix, limbs = modarith_layout(2 ** (bits - 1) + 1, 8)
+    assert radix <= 5 and radix * limbs >= bits + 2 and limbs * (2**radix - 1) ** 2 < 2**16
+
+
 def test_longer_elligator_tables_extend_shorter_ones():
     short, long = (
         values(tables(Parameters("p182", entangled_length=n, elligator_length=n))) for n in (3, 60)
