@@ -66,7 +66,13 @@ def test_c_program(prime, windows, options, formulas, tmp_path):
     for ell in windows:
         flags = [f"-DELL={ell}", *["-DSHIFTED"] * is_shifted(parameters, ell)]
         flags += ["-DUNSIGNED"] * ("logs" in options)
-        flags += ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", *STRICT]
+        flags += [
+            "-O1",
+            "-fno-inline",
+            "-fsanitize=address,undefined",
+            "-fno-sanitize-recover=all",
+            *STRICT,
+        ]
         program = tmp_path / f"pairings{ell}"
         flags += [f"-I{folder}" for folder in (tmp_path, formulas, ROOT / "examples/programs/c")]
         run(tool("cc"), "-std=c99", *flags, HERE / "pairings.c", "-o", program)

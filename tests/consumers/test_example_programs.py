@@ -40,7 +40,7 @@ def assert_official(printed):
 def test_the_c_program(tmp_path, monkeypatch):
     prepared("c", "main.c", tmp_path, monkeypatch)
     checks = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-    run(tool("cc"), "-std=c99", "-O1", *STRICT, *checks, "main.c", "-o", "sike")
+    run(tool("cc"), "-std=c99", "-O1", "-fno-inline", *STRICT, *checks, "main.c", "-o", "sike")
     assert_official(run("./sike"))
 
 
