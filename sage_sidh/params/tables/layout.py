@@ -127,9 +127,14 @@ class Layout:
         """What an element is multiplied by when it is stored."""
         return gmpy2.mpz(self.R % self.p if self.montgomery else 1)
 
+    @cached_property
+    def _modulus(self) -> int:
+        """The prime as gmpy2's integer, which saves a conversion for each element."""
+        return gmpy2.mpz(self.p)
+
     def encode(self, a: int) -> int:
         """Return the integer that stores the element ``a``."""
-        return a * self._factor % self.p
+        return a * self._factor % self._modulus
 
     def split(self, integers: Iterable[int]) -> Sequence[int]:
         """Return the limbs of all ``integers`` in a row, refusing one that does not fit."""

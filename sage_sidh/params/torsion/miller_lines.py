@@ -105,14 +105,18 @@ class DoublingLines(MillerLines):
         self.first: list[Row] = []
         #: The same for each later step, with the non-zero part of the slope, negated for `P`.
         self.rows: list[list[Row]] = []
-        tangent = AffineCurve(field, 0, -11).tangent
-        for point, part in ((P, _IMAGINARY), (Q, _REAL)):
-            x, y, slope, _ = tangent(*point)
-            self.first.append((x[_REAL], y[part], *slope))
+        first_tangent = AffineCurve(field, 0, -11).tangent
+        tangent = AffineCurve(field, 0, -11, real=True).tangent
+        # From the double on, all is done in GF(p). If y is imaginary, (-x, y/i) is a real point of
+        # the twist, which has the same formula for tangents. Its slope is i times the true one.
+        for point, part, sign in ((P, _IMAGINARY, -1), (Q, _REAL, 1)):
+            x2, y2, first_slope, _ = first_tangent(*point)
+            self.first.append((x2[_REAL], y2[part], *first_slope))
+            x, y = sign * x2[_REAL] % field.p, y2[part]
             rows: list[Row] = []
             for _ in range(exponent - 2):
                 x, y, slope, _ = tangent(x, y)
-                rows.append((x[_REAL], y[part], field.conjugate(slope)[part]))
+                rows.append((sign * x % field.p, y, slope))
             self.rows.append(rows)
 
     def _miller(self, U: Point) -> Iterator[Element]:
