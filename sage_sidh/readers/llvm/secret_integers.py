@@ -105,6 +105,12 @@ class Bits(Symbolic):
         """The bits of the scalar that it holds."""
         return {place.number for place in self.places if isinstance(place, Bit)}
 
+    @property
+    def span(self) -> range:
+        """The integers from its least value to its greatest."""
+        least, greatest = (self.at(dict.fromkeys(self.bits, k)) for k in (0, 1))
+        return range(least, greatest + 1)
+
     def at(self, row: Row) -> int:
         """Return the value where the bits are as given."""
         values = (row[place.number] if isinstance(place, Bit) else place for place in self.places)
@@ -226,8 +232,10 @@ def _arithmetic(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
         return arithmetic(op, first, second, width, step.keywords)
 
     def operation(a: Value, b: Value) -> Value:
-        if isinstance(a, Xor) or isinstance(b, Xor):
-            return _on_limbs(op, *((a, b) if isinstance(a, Xor) else (b, a)), width)
+        if isinstance(a, Xor):
+            return _on_limbs(op, a, b, width)
+        if isinstance(b, Xor):
+            return _on_limbs(op, b, a, width)
         return arithmetic(op, a, b, width, step.keywords)
 
     moved = _rewired(step, first, second)
@@ -238,7 +246,9 @@ def _compare(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     a, b = frame[step.operands[0]], frame[step.operands[1]]
     if type(a) is int and type(b) is int:
         return compare(step.detail, a, b, step.type.bits)
-    return _in_each_row(lambda *pair: compare(step.detail, *pair, step.type.bits), a, b)
+    if isinstance(a, Bits) and type(b) is int and b not in a.span and step.detail[0] != "s":
+        return compare(step.detail, a.span.start, b, step.type.bits)
+    return _in_each_row(lambda u, v: compare(step.detail, u, v, step.type.bits), a, b)
 
 
 def _cast(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
@@ -274,7 +284,7 @@ def _store(machine: Machine, frame: Frame, step: IRInstruction) -> None:
     STEPS["store"](machine, frame, step)
     value = frame[step.operands[0]]
     if isinstance(value, Xor) and len(value.limbs) == 1:
-        pointer, content = frame[step.operands[1]], list(*value.limbs)
+        pointer, content = frame[step.operands[1]], [*next(iter(value.limbs))]
         pointer.block.content[pointer.offset : pointer.offset + len(content)] = content
 
 
@@ -291,6 +301,12 @@ def choose_bytes(condition: Cases, if_true: list[Byte], if_false: list[Byte]) ->
     return (
         bytes_of(value, len(if_true)) if isinstance(value, Cases) else _bytes(value, len(if_true))
     )
+
+
+def as_argument(value: Value) -> Value:
+    """Return an argument that the caller has read from memory, which may be the scalar."""
+    found = _loaded(value)
+    return found if isinstance(found, Bits) else value
 
 
 def is_condition(value: Value) -> bool:

@@ -11,13 +11,16 @@ from functools import lru_cache
 
 from sage_sidh.readers.llvm.instructions import IRInstruction
 from sage_sidh.readers.llvm.interpreter import MAX_INSTRUCTIONS, Frame, Hooks, Machine
+from sage_sidh.readers.llvm.intrinsics import Call, Handler, intrinsic
 from sage_sidh.readers.llvm.memory import BlockMemory
 from sage_sidh.readers.llvm.module import Function, LinkedProgram
 from sage_sidh.readers.llvm.promotion import promoted
 from sage_sidh.readers.llvm.secret_integers import (
     MAX_BITS,
     SECRET_STEPS,
+    Bits,
     Cases,
+    as_argument,
     choose,
     choose_bytes,
     is_condition,
@@ -61,7 +64,7 @@ def _always_reached(function: Function) -> dict[str, set[str]]:
             if function.block(label)[-1].op == "ret":
                 reached[label] = {label}
             elif following[label]:
-                reached[label] = {label} | set.intersection(*map(reached.get, following[label]))
+                reached[label] = {label} | set.intersection(*(reached[k] for k in following[label]))
         if reached == before:
             return reached
 
@@ -81,11 +84,26 @@ def _branch(machine: "SecretMachine", frame: Frame, step: IRInstruction) -> str:
     return meeting
 
 
+def _switch(machine: Machine, frame: Frame, step: IRInstruction) -> str:
+    value = frame[step.operands[0]]
+    if isinstance(value, Bits) and not any(k in value.span for k in step.detail if k is not None):
+        return step.detail[None]
+    return STEPS["switch"](machine, frame, step)
+
+
+def _leading_zeros(machine: Machine, call: Call) -> Value:
+    """Count the leading zeros of a word, which are known if its top bit is assumed to be 1."""
+    word = call.values[0]
+    if isinstance(word, Bits) and word.span[0].bit_length() == word.span[-1].bit_length():
+        call = call._replace(values=[word.span[0], *call.values[1:]])
+    return intrinsic(call.symbol)(machine, call)  # type: ignore[misc]
+
+
 class SecretMachine(Machine):
     """A machine on which a scalar may be unknown."""
 
     memory: _UndoableMemory
-    steps = {**STEPS, **SECRET_STEPS, "br": _branch}  # type: ignore[dict-item]  # noqa: RUF012
+    steps = {**STEPS, **SECRET_STEPS, "br": _branch, "switch": _switch}  # type: ignore[dict-item]  # noqa: RUF012
 
     def __init__(
         self, program: LinkedProgram, hooks: Hooks | None = None, limit: int = MAX_INSTRUCTIONS
@@ -97,7 +115,12 @@ class SecretMachine(Machine):
 
     def call(self, function: Function, values: Sequence[Value]) -> Value:
         """Run a function, with its plain variables in registers."""
-        return super().call(promoted(function), values)
+        return super().call(promoted(function), list(map(as_argument, values)))
+
+    def callee(self, code: Value) -> Handler | Function:
+        """Return what a call of ``code`` runs."""
+        found = super().callee(code)
+        return _leading_zeros if code.symbol.startswith("llvm.ctlz.") else found
 
     def _run_side(
         self, frame: Frame, label: str, meeting: str

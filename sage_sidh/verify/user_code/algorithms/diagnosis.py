@@ -72,10 +72,10 @@ def first_fault(steps: Steps, outputs: Iterable[Node], sites: Sites) -> str:
         if nodes[0] in (ancestors((X, Z), coordinates, MAX_STEP_NODES) or ()):
             return f"{place(sites, max(X, Z, key=lambda node: node.index))}: {reason}"
     if nodes[0].op == "choice":
-        return f"{place(sites, nodes[0])}: a swap has not left two whole points of one curve"
+        return f"{place(sites, nodes[0])}: what the scalar has swapped here is not a known point"
     for X, Z in permutations(nodes[:_TRIED], 2):
-        if reason := _other_curve(steps, X, Z):
-            return f"{place(sites, X)}: {reason}"
+        if other := _other_curve(steps, X, Z):
+            return f"{place(sites, X)}: {other}"
     return (
         f"{place(sites, nodes[0])}: this is no doubling, tripling, addition or isogeny that we know"
     )

@@ -24,6 +24,7 @@ from sage_sidh.verify.user_code.algorithms.samples import NoSample, Sample, samp
 from sage_sidh.verify.user_code.algorithms.steps import NoStep, Steps
 
 _ASSUMED_VALUES = range(-(2**63), 2**63)
+_WALKS_TRIED = 4
 
 
 def is_scalar(item: Assignment) -> bool:
@@ -36,9 +37,7 @@ def _claim(request: Request, describe: Callable[[Claim], None], identities: Iden
     assumed = {}
     for name, text in assignment_table(request.assume, "SYMBOL=INTEGER").items():
         assumed[name] = integer_value(Assignment(name, text), _ASSUMED_VALUES)
-    is_real = "fp2" not in request.build.element_names.values() or not any(
-        primitive.kind == "fp2" for primitive in request.build.library.primitives.values()
-    )
+    is_real = all(kind.element == "fp" for kind in request.build.element_types)
     claim = Claim(Graph(), assumed, is_real)
     describe(claim)
     if any(bit >= claim.length or value not in (0, 1) for bit, value in claim.fixed_bits.items()):
@@ -124,9 +123,9 @@ def _tried(reading: Reading, results: Results, fault: str | None) -> Finding:
     except NoSample as reason:
         return Finding("undecided", fault or f"the assumptions could not be met: {reason}")
     tried = scalars(claim)
-    if not fault or claim.kernel:
-        tried = tried[-1:]
-    for scalar in tried:
+    if claim.kernel:  # A walk is slow, and its faults show best at a random scalar.
+        tried = tried[-_WALKS_TRIED:]
+    for scalar in tried if fault else tried[-1:]:
         reading.request.deadline()
         example = _example(reading, results, sample, scalar)
         if example.expected:

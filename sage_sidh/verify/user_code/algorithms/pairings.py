@@ -39,6 +39,7 @@ from sage_sidh.verify.user_code.algorithms.samples import quadratic_field
 
 #: With y first, a line's leading coefficient is that of y.
 _SYMBOLS = ("y1", "y2", "x1", "x2")
+_TRIALS = 12
 _CURVE = {"a2": 0, "a4": 1, "a6": 0}
 _FIXED = (*_CURVE, "xS", "yS", "xT", "yT")
 
@@ -173,7 +174,7 @@ class _Loops:
             for k in "12"
         }
         # The lines that each polynomial is the product of. The code may multiply two verticals out.
-        known = {}
+        known: dict[Any, list[Any]] = {}
         for factors in lines.values():
             known |= {k.polynomial: [k.polynomial] for k in factors}
             verticals = [k.polynomial for k in factors if k.sign < 0]
@@ -210,11 +211,12 @@ class _Loops:
         is_left = any(exponent % order for exponent in exponents.values())
         return "there is a line of another pairing" if is_left else None
 
-    def counterexample(self) -> Example | None:
+    def counterexample(self, trial: int) -> Example | None:
         """Run the code on random points, and compare it with Sage's pairing."""
+        self.reading.request.deadline()
         curve, order = next(iter(self.fixed.values())).curve(), self.ell**self.n
-        points = {}
-        with seed(0):
+        points: dict[str, Any] = {}
+        with seed(trial):
             for k in "12":
                 # A point that is not killed by the order is no multiple of a fixed point.
                 candidates = (curve.random_point() for _ in range(20))
@@ -246,7 +248,9 @@ def judge(request: Request, name: str, n: int, ell: int) -> Result:
     `y^2 = x^3 + x`.
     """
     loops = _Loops(request, ell, n)
-    fault, example = loops.fault(), loops.counterexample()
+    fault = loops.fault()
+    # A wrong line in an early step changes the pairing only at some points.
+    example = next(filter(None, map(loops.counterexample, range(_TRIALS if fault else 1))), None)
     details = Details(preconditions=[f"{k} = {v}" for k, v in assignments(request.assume)])
     if example:
         finding = Finding("refuted", counterexample=example)

@@ -132,7 +132,8 @@ class Products:
 
     def _leaves(self, root: Node, exponent: int) -> dict[Node, int]:
         """Return the small polynomials whose product is a power of a node, with their exponents."""
-        exponents, leaves = {root: exponent}, {}
+        exponents = {root: exponent}
+        leaves: dict[Node, int] = {}
         pending = [(-root.index, root)]
 
         def hand_on(node: Node, amount: int) -> None:

@@ -58,20 +58,23 @@ class Results:
             raise InputError("no output is a point or a curve, so there is nothing to prove")
 
     def _check_curve(self, names: Sequence[str]) -> None:
+        if any("^" in self.meanings[name].terms for name in names):
+            raise InputError("a curve constant must be written without powers")
         a, C = PolynomialRing(QQ, "a, C").fraction_field().gens()
         try:
             first, *others = self._constants(names, a, C)
             ratios = [value / first for value in others]
         except ZeroDivisionError:
             ratios = []
-        if any(k.derivative(C) for k in ratios) or not any(k.derivative(a) for k in ratios):
+        if any(k.derivative(C) for k in ratios) or not any(map(_is_invertible, ratios)):
             raise InputError(f"the curve is not determined by {', '.join(names)}, up to a factor")
 
     def _constants(self, names: Sequence[str], a: Any, C: Any = 1) -> list[Any]:
         """Return what some outputs are on a curve. One that is exact is followed by 1."""
         one = a.parent().one()
         symbols = {"a": a, "A": a * C, "C": one * C}
-        found = [self.meanings[k].fold(lambda term: symbols.get(term, term) * one) for k in names]
+        meanings = [self.meanings[name] for name in names]
+        found = [one * k.fold(lambda t: symbols[t] if t in symbols else QQ(t)) for k in meanings]
         return [*found, one] if self.meanings[names[0]].names == ["a"] else found
 
     def _nodes(self, names: Sequence[str], nodes: Mapping[str, Node]) -> list[Node]:
@@ -82,7 +85,7 @@ class Results:
     def assumptions(self) -> list[str]:
         """Return what an affine output takes for granted."""
         affine = [self._words(k) for names, k in self.points.items() if len(names) == 1]
-        return [f"this is not that of infinity: {', '.join(affine)}"] if affine else []
+        return [f"no affine result is at infinity: {', '.join(affine)}"] if affine else []
 
     def _words(self, suffix: str) -> str:
         return self.claim.wording.format(f"P{suffix}")
@@ -157,7 +160,9 @@ class Results:
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the groups in which some values differ from a right answer, and what that has."""
         one = model.a.parent().one()
-        expected = {(k,): [self.meanings[k].terms[0] * one, one] for k in self.integers}
+        expected: dict[tuple[str, ...], list[Any]] = {
+            (k,): [self.meanings[k].terms[0] * one, one] for k in self.integers
+        }
         for names, suffix in self.points.items():
             x = model.abscissas[suffix]
             if x is not None or len(names) > 1:
@@ -172,6 +177,11 @@ class Results:
                     tuple(k) if len(names) > 1 else k[0] for k in (found, right)
                 )
         return got, wanted
+
+
+def _is_invertible(function: Any) -> bool:
+    """Return whether a function of `a` determines `a`, as it does if it has degree 1."""
+    return max(function.numerator().degree(), function.denominator().degree()) == 1
 
 
 def _shown(names: Sequence[str]) -> str:

@@ -1,0 +1,195 @@
+"""Key generation and Miller loops, on sources whose tables Sage has computed."""
+
+import shutil
+
+import pytest
+from sage.all import GF, EllipticCurve, seed
+from support import ROOT
+
+from sage_sidh import prove
+from sage_sidh._support.errors import InputError
+
+PRIME, LENGTH = 2**13 * 3**7 - 1, 4
+F = GF((PRIME, 2), "i", modulus=[1, 0, 1])
+E = EllipticCurve(F, [0, 6, 0, 1, 0])
+
+LIBRARY = f"""
+"fe_inv(r)" = "r = 1 / r"
+"fe_conj(r, a)" = "r = a'"
+
+[fp]
+"fp_add(r, a, b)" = "r = a + b"
+"fp_sub(r, a, b)" = "r = a - b"
+"fp_mul(r, a, b)" = "r = a * b"
+
+[[field]]
+modulus = {PRIME}
+limbs = 2
+montgomery = true
+
+[ranges]
+elements = "p - 1"
+"""
+PROTOTYPES = """
+#include <string.h>
+void fe_inv(fe *r);
+void fe_conj(fe *r, const fe *a);
+void fp_add(fp *r, const fp *a, const fp *b);
+void fp_sub(fp *r, const fp *a, const fp *b);
+void fp_mul(fp *r, const fp *a, const fp *b);
+"""
+KEYGEN = """
+void keygen(uint8_t *out, uint8_t k) {
+    point E, R[4];
+    fp plain_one = {{1, 0}};
+    fe_set(&E.x, 2);
+    fe_set(&E.z, 1);
+    for (int j = 0; j < 4; j++) {
+        R[j].x = basis[j];
+        R[j].z = E.z;
+    }
+    for (int j = 0; j < 4; j++) {
+        uint64_t mask = (uint64_t)(k >> j & 1) - 1;
+        swap(&R[0], &R[2], mask);
+        add(&R[0], &R[1], &R[2]);
+        swap(&R[0], &R[2], mask);
+        twice(&R[1], &E);
+    }
+    walk(&E, &R[3], &R[0], 4);
+    fe_inv(&R[3].z);
+    fe_mul(&R[3].x, &R[3].x, &R[3].z);
+    fp_mul(&R[3].x.re, &R[3].x.re, &plain_one);
+    fp_mul(&R[3].x.im, &R[3].x.im, &plain_one);
+    memcpy(out, &R[3].x.re, 4);
+    memcpy(out + 4, &R[3].x.im, 4);
+}
+"""
+MILLER = """
+void pairing(fe *f, const fe *x, const fe *y) {
+    fe g, h;
+    fp t, one;
+    fe_set(f, 1);
+    one = f->re;
+    for (int k = 0; k < 4; k++) {
+        const fe *row = lines + 3 * k;
+        fe_sub(&g, x, &row[0]);
+        if (k < 3) {
+            fe_mul(&g, &g, &row[2]);
+            fe_add(&g, &g, &row[1]);
+            fe_sub(&g, y, &g);
+            fe_sub(&h, x, &row[3]);
+            fe_conj(&h, &h);
+            fe_mul(&g, &g, &h);
+        }
+        fe_mul(f, f, f);
+        fe_mul(f, f, &g);
+    }
+    fe_conj(&g, f);
+    fe_inv(f);
+    fe_mul(f, f, &g);
+    for (int k = 0; k < 7; k++) {
+        fe_mul(&g, f, f);
+        fe_mul(f, f, &g);
+    }
+    for (int k = 0; k < 9; k++) {
+        fp_add(&t, &f->re, &f->re);
+        fp_mul(&f->im, &f->im, &t);
+        fp_mul(&f->re, &f->re, &t);
+        fp_sub(&f->re, &f->re, &one);
+    }
+}
+"""
+
+
+def table(name, elements):
+    rows = [
+        "{" + ", ".join(f"{{{{{int(part) * 2**128 % PRIME}, 0}}}}" for part in z.list()) + "}"
+        for z in elements
+    ]
+    return f"static const fe {name}[] = {{{', '.join(rows)}}};\n"
+
+
+def point_where(holds):
+    with seed(2):
+        points = ((PRIME + 1) // 2**LENGTH * E.random_point() for _ in range(200))
+        return next(K for K in points if K.order() == 2**LENGTH and holds(8 * K))
+
+
+P, Q = point_where(lambda low: low.x()), point_where(lambda low: not low.x())
+CARRIED = next(R for x in range(2, 99) for R in E.lift_x(F(x), all=True) if 2**13 * R)
+
+
+def judged(folder, text, *claim, **options):
+    shutil.copytree(ROOT / "examples" / "ladder", folder, dirs_exist_ok=True)
+    for name, ending in (("curve.c", PROTOTYPES + text), ("field.toml", LIBRARY)):
+        with open(folder / name, "a") as file:
+            file.write(ending)
+    return prove(folder / "curve.c", *claim, library=folder / "field.toml", **options)
+
+
+def keygen(folder, points=(P, Q, P - Q, CARRIED), text=KEYGEN):
+    inputs = "basis[0]=xP, basis[1]=xQ, basis[2]=xD, basis[3]=x1, k=k"
+    source = table("basis", [R.x() for R in points]) + text
+    return judged(folder, source, "keygen2:4", inputs, "out[0]=x1", function="keygen", assume="a=6")
+
+
+def test_key_generation_is_proved_for_every_secret(tmp_path):
+    result = keygen(tmp_path)
+    assert result.verdict == "proved" and "the tables meet the assumptions" in result.finding.note
+    assert keygen(tmp_path, text=KEYGEN.replace("k >> j", "k >> 1")).verdict == "refuted"
+    with pytest.raises(InputError, match="Montgomery's form"):
+        keygen(tmp_path, text=KEYGEN.replace("{{1, 0}}", "{{2, 0}}"))
+
+
+@pytest.mark.parametrize(
+    "points, reason",
+    [
+        ((Q, P, Q - P, CARRIED), "Q does not lie above (0, 0)"),
+        ((2 * P, Q, 2 * P - Q, CARRIED), "P does not have order 2^4"),
+        ((3 * Q, Q, 2 * Q, CARRIED), "P and Q are not a basis"),
+        ((P, Q, P - 3 * Q, CARRIED), "D is not P - Q"),
+        ((P, Q, P - Q, P + Q), "P1 may be in the kernel"),
+    ],
+)
+def test_tables_that_do_not_meet_the_assumptions_are_not_proved(tmp_path, points, reason):
+    result = keygen(tmp_path, points)
+    assert result.verdict == "undecided" and reason in result.finding.note
+
+
+def pairing(folder, text=MILLER, slip=None):
+    entries = []
+    for R in (P, 2 * P, 4 * P):
+        entries += [R.x(), R.y(), (3 * R.x() ** 2 + 12 * R.x() + 1) / (2 * R.y())]
+    entries.append((8 * P).x())
+    if slip is not None:
+        entries[slip] += 1
+    claim = "tate2:4", "x=x1, y=y1", "f=eS1"
+    assumed = "a2=6, xS=lines[0], yS=lines[1]"
+    return judged(
+        folder, table("lines", entries) + text, *claim, function="pairing", assume=assumed
+    )
+
+
+def test_a_miller_loop_is_proved_against_its_table(tmp_path):
+    assert pairing(tmp_path).verdict == "proved"
+    with pytest.raises(InputError, match="S is not on a smooth curve"):
+        pairing(tmp_path, slip=1)
+
+
+@pytest.mark.parametrize("slip", [2, 4, 9])
+def test_a_wrong_entry_is_refuted(tmp_path, slip):
+    result = pairing(tmp_path, slip=slip)
+    assert result.verdict == "refuted" and "no line of Miller's" in result.details["causes"][0]
+
+
+@pytest.mark.parametrize(
+    "old, new, cause",
+    [
+        ("fe_conj(&h, &h);", "", "wrong exponent"),
+        ("k < 9", "k < 8", "wrong exponent"),
+        ("fe_inv(f);", "", "only for norm 1"),
+    ],
+)
+def test_a_wrong_power_is_refuted(tmp_path, old, new, cause):
+    result = pairing(tmp_path, MILLER.replace(old, new))
+    assert result.verdict == "refuted" and cause in result.details["causes"][0]
