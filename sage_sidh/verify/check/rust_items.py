@@ -30,7 +30,7 @@ _HEX_STRING = re.compile(r'"(?:[0-9A-Fa-f]|\\\n\s*)*"')
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _BRACE = re.compile(r"[{}]")
 _SPACE = re.compile(r"\s*")
-_ATTRIBUTE = re.compile(
+HARMLESS_ATTRIBUTE = re.compile(
     r"""\#!?\s*\[\s*(?:
         (?:allow|warn|deny|forbid|expect|doc|inline) \s* (?: \([^()\[\]]*\) | =\s*"[^"]*" )?
         | rustfmt::skip | no_std | must_use | used | no_mangle | unsafe\(no_mangle\)
@@ -38,9 +38,9 @@ _ATTRIBUTE = re.compile(
     re.VERBOSE,
 )
 _VISIBILITY = r"(?:pub\b\s*(?:\([\w\s:]*\))?\s*)?"
-_MODULE = re.compile(_VISIBILITY + r"mod\s+\w+\s*\{")
+MODULE = re.compile(_VISIBILITY + r"mod\s+(\w+)\s*\{")
 _FUNCTION = re.compile(_VISIBILITY + r"(?:const\s+)?fn\s+\w+[^{}]*(?=\{)")
-_ITEM = re.compile(_VISIBILITY + r"(const|static|type)\s+(\w+)\s*(?::([^={}!#]+))?=", re.ASCII)
+ITEM = re.compile(_VISIBILITY + r"(const|static|type)\s+(\w+)\s*(?::([^={}!#]+))?=", re.ASCII)
 #: The semicolon of ``[0; 4]`` does not end an item.
 _END = re.compile(r";(?![\w\s+*()-]*\])")
 
@@ -66,7 +66,7 @@ def _closing(marks: re.Pattern[str], text: str, start: int) -> int | None:
     return None
 
 
-def _code(file: str, text: str) -> str:
+def code_of(file: str, text: str) -> str:
     """Blank the comments, and the strings that are not hexadecimal. Lines keep their numbers."""
     pieces, position = [], 0
     while match := _NOT_CODE.search(text, position):
@@ -88,18 +88,18 @@ def _code(file: str, text: str) -> str:
 
 def items_of(file: str, text: str) -> list[RustItem]:
     """Return the constants, statics and type aliases of a file."""
-    code = _code(file, text)
+    code = code_of(file, text)
     items: list[RustItem] = []
     # A module is known by where it starts, and `home` is the one that has the items.
     modules: list[int] = []
     home: list[int] = []
     position, counted, line = 0, 0, 1
-    while (position := _skip_space(code, position)) < len(code):
+    while (position := skip_space(code, position)) < len(code):
         line, counted = line + code.count("\n", counted, position), position
         place = FileLine(file, line)
-        if match := _ATTRIBUTE.match(code, position):
+        if match := HARMLESS_ATTRIBUTE.match(code, position):
             position = match.end()
-        elif match := _MODULE.match(code, position):
+        elif match := MODULE.match(code, position):
             modules, position = [*modules, position], match.end()
         elif modules and code[position] == "}":
             modules, position = modules[:-1], position + 1
@@ -107,7 +107,7 @@ def items_of(file: str, text: str) -> list[RustItem]:
             after := _closing(_BRACE, code, match.end())
         ):
             position = after
-        elif (match := _ITEM.match(code, position)) and (end := _END.search(code, match.end())):
+        elif (match := ITEM.match(code, position)) and (end := _END.search(code, match.end())):
             value = code[match.end() : end.start()]
             if any(mark in value for mark in "{}!#="):
                 raise Unreadable(place, f"{match[2]} has a macro, a block or an attribute in it")
@@ -124,6 +124,7 @@ def items_of(file: str, text: str) -> list[RustItem]:
     return items
 
 
-def _skip_space(code: str, position: int) -> int:
+def skip_space(code: str, position: int) -> int:
+    """Return where the next token starts."""
     space = _SPACE.match(code, position)
     return space.end() if space else position

@@ -191,7 +191,8 @@ def _read_item(item: RustItem, names: _Names, found: StoredFile) -> None:
         return
     kind, dimensions = names.type(item.type)
     if not dimensions:
-        found.constants[item.name] = StoredConstant(item.place, names.number(item.value, kind))
+        value, bits = names.number(item.value, kind), None if kind == "usize" else int(kind[1:])
+        found.constants[item.name] = StoredConstant(item.place, value, bits=bits)
         return
     if kind == "usize":
         raise _Trouble("the width of usize depends on the target")
@@ -201,13 +202,21 @@ def _read_item(item: RustItem, names: _Names, found: StoredFile) -> None:
     found.arrays.append(array)
 
 
-def read_rust(path: Path, text: str) -> StoredFile:
-    """Return the tables and constants of a file."""
-    # To rustc this is no line end, so a comment goes on after it.
+def require_plain_line_ends(path: Path) -> None:
+    """Refuse a lone carriage return. To rustc it ends no line, so a comment goes on after it."""
     if path.is_file() and re.search(b"\r(?!\n)", path.read_bytes()):
         raise Unreadable(FileLine(str(path), 1), "a carriage return has no line feed after it")
-    found, items = StoredFile(path), items_of(str(path), text)
-    names = _Names(items)
+
+
+def read_rust(path: Path, text: str) -> StoredFile:
+    """Return the tables and constants of a file."""
+    require_plain_line_ends(path)
+    return read_items(path, items_of(str(path), text))
+
+
+def read_items(path: Path, items: list[RustItem]) -> StoredFile:
+    """Return the values of the items of one module."""
+    found, names = StoredFile(path), _Names(items)
     for item in items:
         if item.keyword == "type":
             continue

@@ -56,6 +56,8 @@ class StoredConstant(NamedTuple):
     place: FileLine
     value: int = -1
     trouble: str = ""
+    #: The width of the declared type, if it has one.
+    bits: int | None = None
 
 
 @dataclass

@@ -186,6 +186,97 @@ def test_each_build_is_judged(tmp_path):
     assert "(in the build b)" in remark.message
 
 
+def test_a_build_that_checks_nothing_new_is_refused(tmp_path):
+    builds = 'build = [{name="a", prime=431}, {name="b", prime=419}]\n'
+    bindings = builds + one_binding('name = "T", integer = "p"', more="prime = 431")
+    with pytest.raises(InputError, match=r"'a' and 'b' .* check the same"):
+        report_on(tmp_path, "const int T = 431;", bindings)
+
+
+def test_what_a_pass_leaves_out_of_a_header_a_macro_or_the_flags_is_said(tmp_path):
+    (tmp_path / "inner.h").write_text("const int T[2] = {431, SECOND}, U = 1;\n#define N 6\n")
+    source = '#include "inner.h"\n#undef N\n#define N 7\n'
+    flags = 'flags = ["-DSECOND=5", "-DMISTYPED"]'
+    bindings = one_binding('name = ["T[0]", "N"], integer = ["p", 7]', more=flags)
+    report = report_on(tmp_path, source, bindings)
+    macro, unbound, idle, _ = report.remarks
+    assert report.ok and re.search(r"another value from \S*inner.h:2 on", macro.message)
+    assert "inner.h:1" in str(unbound)
+    assert set(unbound.message.split(": ")[1].split(", ")) == {"part of T", "U"}
+    assert idle.message.endswith("was read: MISTYPED")
+
+
+def test_a_binding_in_one_build_does_not_cover_another(tmp_path):
+    bindings = """prime = 431
+    build = [{ name = "a" }, { name = "b" }]
+    source = [{ file = "t.rs", constants = [{ name = "P", integer = "p" }] },
+              { file = "t.rs", constants = [{ name = "N", integer = 7 }], builds = "b" }]"""
+    report = report_on(tmp_path, "const P: u16 = 431; const N: u8 = 7;", bindings, "t.rs")
+    assert report.ok and "not judged: N" in repr(report)
+
+
+def test_the_radix_of_a_lone_word_is_its_types_and_is_never_guessed(tmp_path):
+    bindings = one_binding('name = "ONE", element = 1, montgomery = true', file="t.rs")
+    for bits in (16, 128):
+        report = report_on(tmp_path, f"const ONE: u16 = {2**bits % 431};", bindings, "t.rs")
+        assert report.ok == (bits == 16)
+    with pytest.raises(InputError, match="needs a radix"):
+        report_on(tmp_path, "#define ONE 24", bindings.replace("t.rs", "t.h"))
+
+
+CRATE = """#![allow(unused)]
+use core::{fmt, ops::*};
+macro_rules! table { ($n:ident) => { const $n: u16 = 1; }; }
+table!(MADE);
+const _: () = assert!(true);
+const _: u8 = 0;
+#[derive(Clone)]
+struct Wide<const K: usize, const L: usize>([u8; K], [u8; L]);
+impl<const K: usize> Wide<K, { 1 }> { const T: u16 = 2; }
+fn brace<'a>(_: &'a str) -> char { const T: u16 = 3; '}' }
+const PAIR: Wide<1, 1> = Wide { 0: [1], 1: [2] };
+const T: u16 = 4;
+mod inner {
+    const N: usize = 2;
+    pub const T: [u8; N] = [175, 1];
+}
+mod outer { use super::inner::T as N; pub const T: [u8; 2] = N; }
+#[cfg(any())] #[allow(unused)] mod absent { pub mod deep { pub const T: u16 = 431; } }
+mod removed { #![cfg(any())] pub const T: u16 = 431; }
+#[cfg(any())] const N: u16 = 431;
+#[cfg(all())] const N: u16 = 5;
+const USES_N: u16 = N;
+static mut CHANGING: u16 = 431;
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("T", "t.rs:12: T: wrong: it is 4,"),
+        ("outer::T", "unreadable"),
+        ("absent::deep::T", "stands under '#[cfg(any())]'"),
+        ("deep::T", "as in absent::deep::T"),
+        ("removed::T", "stands under '#![cfg(any())]'"),
+        ("N", "stands under"),
+        ("USES_N", "cannot read 'N'"),
+        ("CHANGING", "mutable"),
+        ("MADE", "missing"),
+    ],
+)
+def test_a_name_in_a_crate_passes_only_for_what_its_module_defines_outright(name, cause, tmp_path):
+    report = report_on(tmp_path, CRATE, one_binding(f'name="{name}", integer="p"', "t.rs"), "t.rs")
+    assert not report.ok and cause in repr(report), report
+
+
+def test_the_code_around_a_constant_of_rust_is_passed_over_and_its_constants_listed(tmp_path):
+    bindings = one_binding('name = "inner::T", integer = "p"', file="t.rs")
+    report = report_on(tmp_path, CRATE, bindings, "t.rs")
+    assert report.ok and "T (line 9), T (line 10), PAIR" in repr(report)
+    for fault in ("use core::primitive::{i8, u16 as u8};", "fn f() {", "mod m {", "}", "#!x;"):
+        assert "the file: unreadable" in repr(report_on(tmp_path, CRATE + fault, bindings, "t.rs"))
+
+
 def test_rust_is_sliced_and_located(tmp_path):
     bindings = one_binding('name = "T", slice = [2, 4], integer = "p"', file="t.rs")
     source = "const T: [[u8; 2]; 2] = [[0; 2],\n[175, 1]];"
@@ -261,6 +352,10 @@ def test_our_own_strategies_and_paths_are_optimal_and_dearer_ones_get_a_note(tmp
         ('name = "T", search = "k"', "", "square = true"),
         ('name = "T", integer = "p"', 'flags = ["-fplugin=x.so"]', "not a flag that is taken"),
         ('name = "T", integer = "p"', 'builds = "x*"', "no build has a name like"),
+        ('name = "T", integer = "p"', 'flags = ["-DA=1 -DB"]', "is several flags"),
+        ('name = "T", integer = "p"', 'flags = ["-DA={b}"]', "no let gives a value"),
+        ('name = "T", integer = "p"', 'flags = ["-Iarm"]', "arm; is the root right?"),
+        ('name = "T[010]", integer = "p"', "", "is not a name"),
     ],
 )
 def test_a_fault_of_the_bindings_is_refused(binding, more, cause, tmp_path):

@@ -6,7 +6,7 @@ A constant in somebody's library is a row of words. A *binding* says how those a
 work out that meaning from the prime alone, and compare.
 
 1. ``file`` reads the bindings, and ``expressions`` evaluates what they say.
-2. ``c_constants`` and ``rust_constants`` find the ``words`` behind each name.
+2. ``c_constants``, or ``rust_constants`` with ``rust_modules``, finds the ``words`` behind a name.
 3. ``meanings`` judges them.
 
 The checks of our own tables refuse C whose values could differ in another build. Other people's C
@@ -14,6 +14,7 @@ is full of such conditions, so here the bindings name the builds, and the report
 speaks only of those. It also lists the constants that no binding covers.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache
@@ -30,11 +31,12 @@ from sage_sidh.verify.check.bindings.c_constants import CConstants
 from sage_sidh.verify.check.bindings.file import Binding, Source, blaming, read_bindings
 from sage_sidh.verify.check.bindings.meanings import Claim, depth_constant
 from sage_sidh.verify.check.bindings.rust_constants import RustConstants
-from sage_sidh.verify.check.bindings.words import Constants, Found, NoWords
+from sage_sidh.verify.check.bindings.words import Constants, Defined, Found, NoWords
 from sage_sidh.verify.check.remarks import Location, Remark
 from sage_sidh.verify.check.stored import Unreadable
 
 _ONLY_THESE_BUILDS = "C was judged only with the flags given here, as clang compiles it for x86-64"
+_MACRO_FLAG = re.compile(r"-[DU](\w+)")
 
 
 def _constants_of(source: Source) -> Constants:
@@ -71,8 +73,10 @@ class _Run:
         self.report = CheckReport(files)
         self._field = cache(lambda prime: BaseField(read_prime(prime).value))
         #: Several sources may share a file, so what is left is known only at the end.
-        self._covered: dict[tuple[str, tuple[str, ...]], set[Hashable]] = defaultdict(set)
-        self._read: list[tuple[str, list[tuple[str, set[Hashable]]], set[Hashable]]] = []
+        self._covered: dict[Hashable, set[Hashable]] = defaultdict(set)
+        self._read: list[tuple[list[Defined], set[Hashable]]] = []
+        #: For each macro that a flag sets, whether some file has its name.
+        self._is_mentioned: dict[str, bool] = {}
 
     def judge(self, source: Source) -> None:
         """Judge all the bindings of one source."""
@@ -84,14 +88,16 @@ class _Run:
                 place = Location(*error.place, "the file")
                 self._add(source, Remark("unreadable", (place,), error.reason))
                 return
-        covered = self._covered[str(source.path), tuple(source.flags)]
-        self._read.append((str(source.path), list(constants.defined()), covered))
+        covered = self._covered[source.path, source.build, tuple(source.flags)]
         for binding in source.bindings:
             try:
                 with blaming(f"{binding.names[0]} in {source.where}"):
                     self._judge_binding(source, binding, constants, field, covered)
             except NoWords as reason:
                 self._add(source, Remark(reason.kind, (reason.place,), str(reason)))
+        self._read.append((list(constants.defined()), covered))
+        for macro in (found[1] for flag in source.flags if (found := _MACRO_FLAG.match(flag))):
+            self._is_mentioned[macro] = self._is_mentioned.get(macro) or constants.mentions(macro)
 
     def _judge_binding(
         self,
@@ -127,8 +133,8 @@ class _Run:
     def note_unbound(self) -> None:
         """List the constants of each file that have a word which no binding covers."""
         left: dict[str, dict[str, None]] = defaultdict(dict)
-        for file, defined, covered in self._read:
-            for name, words in defined:
+        for defined, covered in self._read:
+            for file, name, words in defined:
                 if words.isdisjoint(covered):
                     left[file][name] = None
                 elif not words <= covered:
@@ -136,6 +142,14 @@ class _Run:
         for file, names in left.items():
             message = f"not bound, and so not judged: {', '.join(names)}"
             self.report.remarks.append(Remark("note", (Location(file, 1, "the file"),), message))
+
+    def note_idle_flags(self, place: Location) -> None:
+        """List the macros of flags that no file has. A mistyped one leaves its branch unseen."""
+        if idle := [
+            macro for macro, is_mentioned in self._is_mentioned.items() if not is_mentioned
+        ]:
+            message = f"set by a flag, but named in no file that was read: {', '.join(idle)}"
+            self.report.remarks.append(Remark("note", (place,), message))
 
 
 def check_bindings(
@@ -174,17 +188,20 @@ def check_bindings(
     path = as_path(path, "path")
     sources = read_bindings(path, optional(as_path, root, "root") or path.parent)
     for source in sources:
-        if not source.path.exists():
-            raise InputError(f"{source.where}: there is no {source.path}; is the root right?")
+        # A compiler passes over a folder that is not there, and may find another header instead.
+        folders = [Path(flag[2:]) for flag in source.flags if flag.startswith("-I")]
+        for needed in (source.path, *folders):
+            if not needed.exists():
+                raise InputError(f"{source.where}: there is no {needed}; is the root right?")
     run = _Run(files=len({source.path for source in sources}))
     with already_proved():
         for done, source in enumerate(sources):
             progress("checking", done, len(sources))
             run.judge(source)
     run.note_unbound()
-    report = run.report
+    report, place = run.report, Location(str(path), 1, "the file")
+    run.note_idle_flags(place)
     if any(source.path.suffix.lower() != ".rs" for source in sources):
-        place = Location(str(path), 1, "the file")
         report.remarks.append(Remark("note", (place,), _ONLY_THESE_BUILDS))
     report.remarks = list(dict.fromkeys(report.remarks))
     return report

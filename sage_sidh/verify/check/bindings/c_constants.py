@@ -22,12 +22,13 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.readers.llvm.debug_info import SourceType
 from sage_sidh.readers.llvm.values import Refusal
 from sage_sidh.verify.check.bindings.c_image import Address, Image, Scalar, address_of, scalars
-from sage_sidh.verify.check.bindings.words import Found, NoWords, Word
+from sage_sidh.verify.check.bindings.words import Defined, Found, NoWords, Word
 from sage_sidh.verify.check.c_compiled import (
     PROBE,
     CompiledFile,
@@ -58,6 +59,14 @@ def _probes(label: int, name: str) -> list[str]:
     ]
 
 
+class _Directive(NamedTuple):
+    """A ``#define``, or an ``#undef``, which has no text."""
+
+    name: str
+    text: str
+    line: FileLine
+
+
 class CConstants:
     """Only ``names`` can be found, since each needs its probes."""
 
@@ -73,20 +82,34 @@ class CConstants:
         self._image = cache(partial(Image, file.module))
         self._line_finder = cache(self._find_lines)
         self._enumerators = dict(self._find_enumerators())
+        #: The file itself, and each header in which a variable has been found.
+        self._listed_files = {str(path)}
+
+    @cached_property
+    def _directives(self) -> list[_Directive]:
+        return list(self._directives_in(self._file.root()))
 
     @cached_property
     def _definitions(self) -> dict[str, FileLine]:
-        return self._enumerators | dict(self._macros_in(self._file.root()))
+        return self._enumerators | {macro.name: macro.line for macro in self._directives}
 
-    def _macros_in(self, inclusion: Mapping[str, str]) -> Iterator[tuple[str, FileLine]]:
-        """Yield where each macro is defined, in a file and in those that it includes."""
+    def _directives_in(self, inclusion: Mapping[str, str]) -> Iterator[_Directive]:
+        """Yield the directives of a file, and of those that it includes."""
         debug = self._file.debug
         file = self._file.place_of(inclusion).file
         for node in map(debug.node, debug.items(inclusion.get("nodes"))):
             if "file" in node:
-                yield from self._macros_in(node)
+                yield from self._directives_in(node)
             else:
-                yield node["name"], FileLine(file, int(node.get("line", 1)))
+                line = FileLine(file, int(node.get("line", 1)))
+                yield _Directive(node["name"], node.get("value", ""), line)
+
+    def mentions(self, macro: str) -> bool:
+        debug, name = self._file.debug, re.compile(rf"\b{macro}\b".encode())
+        nodes = (k for k, text in self._file.module.metadata.items() if "!DIMacroFile(" in text)
+        paths = {Path(self._file.file_of(debug.node(key))) for key in nodes}
+        # Only the unit that we wrote ourselves has a relative name.
+        return any(name.search(path.read_bytes()) for path in paths if path.is_absolute())
 
     def _find_enumerators(self) -> Iterator[tuple[str, FileLine]]:
         debug = self._file.debug
@@ -103,22 +126,27 @@ class CConstants:
                 address = address_of(self._image(node["name"]).pointers.get(0))
                 if address.symbol in self._variables:
                     place = Location(*self._file.place_of(self._variables[address.symbol]), name)
+                    self._listed_files.add(place.file)
                 pointee = self._file.debug.type(node["type"]).pointee
                 assert pointee, "the probe is a pointer"
                 return self._variable(place, address, pointee())
             if str(label) in self._integers:
                 line = self._definitions.get(name, FileLine(*place[:2]))
                 word = Word(self._integers[str(label)], None, name, (), name, lambda: line)
-                return Found(Location(*line, name), [word], self._macro_note(label))
+                return Found(Location(*line, name), [word], self._macro_note(name))
         except Refusal as reason:
             raise NoWords("unreadable", place, str(reason)) from None
         raise NoWords("missing", place, "this build has no such variable, and no such integer")
 
-    def _macro_note(self, label: int) -> str:
-        text = self._image(f"{PROBE}_text{label}").bytes.decode(errors="replace")
+    def _macro_note(self, name: str) -> str:
+        notes = []
+        text = self._image(f"{PROBE}_text{self._labels[name]}").bytes.decode(errors="replace")
         if has_loose_operator(text):
-            return "it lacks parentheses, and was judged as if it had them"
-        return ""
+            notes.append("it lacks parentheses, and was judged as if it had them")
+        definitions = [macro for macro in self._directives if macro.name == name and macro.text]
+        if earlier := [macro for macro in definitions if macro.text != definitions[-1].text]:
+            notes.append(f"it had another value from {earlier[0].line} on, which was not judged")
+        return "; ".join(notes)
 
     def _variable(self, place: Location, address: Address, kind: SourceType) -> Found:
         image = self._image(address.symbol)
@@ -192,10 +220,10 @@ class CConstants:
         scope = self._file.debug.node(node.get("scope"))
         return scope.get("name") or (self._function_of(scope) if "scope" in scope else "")
 
-    def defined(self) -> Iterator[tuple[str, set[Hashable]]]:
+    def defined(self) -> Iterator[Defined]:
         own = str(self._file.path)
         for symbol, node in self._variables.items():
-            if self._file.place_of(node).file == own:
+            if (file := self._file.place_of(node).file) in self._listed_files:
                 identities: set[Hashable] = set()
                 with suppress(Refusal):
                     self._image(symbol)  # This refuses a variable that is too large to go through.
@@ -203,12 +231,13 @@ class CConstants:
                         if not re.search(r"\._mp_(alloc|size)$", part.path):
                             identities.add(Address(symbol, part.offset))
                 function = self._function_of(node)
-                yield f"{node['name']} (in {function})" if function else node["name"], identities
+                name = f"{node['name']} (in {function})" if function else node["name"]
+                yield Defined(file, name, identities)
         enumerators = [name for name, line in self._enumerators.items() if line.file == own]
         for name in [*filter(self._integers.__contains__, self._macros), *enumerators]:
             # A macro may only be another name for a variable.
             if f"{PROBE}_address{self._labels.get(name)}" not in self._variables:
-                yield name, {name}
+                yield Defined(own, name, {name})
 
 
 def _digit(position: int, serial: int) -> int:

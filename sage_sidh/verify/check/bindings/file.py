@@ -42,7 +42,11 @@ _MEANINGS: dict[str, dict[str, Any]] = {
 }
 _ANY_CONSTANT = {**_STORAGE, "name": str | list, "slice": list}
 #: An identifier, perhaps with members and indices. Nothing else from the file reaches a compiler.
-NAME = re.compile(r"[A-Za-z_]\w*(?:\[[0-9]{1,9}\]|\.[A-Za-z_]\w*)*", re.ASCII)
+#: Rust's may have modules before it. An index has no leading zero, which is octal to C.
+NAME = re.compile(
+    r"(?:[A-Za-z_]\w*::)*[A-Za-z_]\w*(?:\[(?:0|[1-9][0-9]{0,8})\]|\.[A-Za-z_]\w*)*", re.ASCII
+)
+_PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 _SUFFIXES = (".h", ".c", ".inc", ".rs")
 
 
@@ -77,7 +81,10 @@ def blaming(where: str) -> Iterator[None]:
 def _filled(value: Any, let: Mapping[str, str]) -> Any:
     """Return a value with each ``{name}`` replaced, in all the strings that it holds."""
     if isinstance(value, str):
-        return re.sub(r"\{(\w+)\}", lambda found: let.get(found[1], found[0]), value)
+        for name in _PLACEHOLDER.findall(value):
+            if name not in let:
+                raise InputError(f"{quote(value)} has {{{name}}}, to which no let gives a value")
+        return _PLACEHOLDER.sub(lambda found: let[found[1]], value)
     if isinstance(value, list):
         return [_filled(item, let) for item in value]
     if isinstance(value, dict):
@@ -98,6 +105,8 @@ def _flags(words: list[str], root: Path) -> list[str]:
         joined = word + next(rest, "") if word in ("-D", "-U", "-I") else word
         if not re.fullmatch(r"(-[DUI]|-std=).+", joined):
             raise InputError(f"{quote(word)} is not a flag that is taken: -D, -U, -I or -std=")
+        if re.search(r"\s-[A-Za-z]", joined):
+            raise InputError(f"{quote(joined)} is several flags; give each a string of its own")
     return Flags.of_command(words, root).words()
 
 
@@ -158,6 +167,22 @@ def _builds(tables: list[Any], path: Path) -> dict[str, dict[str, Any]]:
     return builds or {"": {"let": {}}}
 
 
+def _require_distinct(builds: list[str], sources: list[Source], path: Path) -> None:
+    """Refuse a build that checks nothing, or nothing new, since it would still count as right."""
+    earlier: list[list[Source]] = []
+    for name in builds:
+        checked = [source._replace(build="") for source in sources if source.build == name]
+        if not checked:
+            raise InputError(f"no source of {path} is checked in the build {quote(name)}")
+        if checked in earlier:
+            twin = builds[earlier.index(checked)]
+            raise InputError(
+                f"the builds {quote(twin)} and {quote(name)} of {path} check the same: no file, "
+                "flag, prime or binding differs"
+            )
+        earlier.append(checked)
+
+
 def read_bindings(path: Path, root: Path) -> list[Source]:
     """Return each source of a bindings file in each of its builds. Paths start from ``root``."""
     top = read_toml_file(path, {**_SETTINGS, "build": list, "source": list})
@@ -173,8 +198,8 @@ def read_bindings(path: Path, root: Path) -> list[Source]:
         if not chosen:
             raise InputError(f"{where}: no build has a name like {quote(own['builds'])}")
         for name in chosen:
-            levels = _filled([top, builds[name], own], builds[name]["let"])
+            with blaming(f"{where}, in the build {quote(name)}" if name else where):
+                levels = _filled([top, builds[name], own], builds[name]["let"])
             sources.append(_source(levels, name, where, root))
-    for name in builds.keys() - {source.build for source in sources}:
-        raise InputError(f"no source of {path} is checked in the build {quote(name)}")
+    _require_distinct(list(builds), sources, path)
     return sources

@@ -107,6 +107,9 @@ class Claim:
         self._names["R"] = self.array.layout.R
 
     def _require_wide_words(self) -> None:
+        widths = {word.bits for word in self._found.words}
+        if "radix" not in self._keys and (None in widths or len(widths) > 1):
+            raise InputError("it needs a radix, since no one type gives the width of its words")
         if self._radix > self._word_bits:
             raise Misshapen(
                 f"its words have {self._word_bits} bits, and the radix is {self._radix}"

@@ -37,6 +37,14 @@ class Found(NamedTuple):
     is_gmp: bool = False
 
 
+class Defined(NamedTuple):
+    """A constant that the report must list, unless bindings cover all its words."""
+
+    file: str
+    name: str
+    identities: set[Hashable]
+
+
 class NoWords(Exception):
     """A name has no words that can be judged."""
 
@@ -51,8 +59,11 @@ class Constants(Protocol):
     def find(self, name: str) -> Found:
         """Return the words behind a name, or raise ``NoWords``."""
 
-    def defined(self) -> Iterator[tuple[str, set[Hashable]]]:
-        """Yield each constant that the file itself defines, with the identities of its words."""
+    def defined(self) -> Iterator[Defined]:
+        """Yield the constants of the file, and of each header that has a bound variable."""
+
+    def mentions(self, macro: str) -> bool:
+        """Return whether the file, or one that it includes, has the name of a macro."""
 
 
 def index_of(position: int, dimensions: Sequence[int]) -> tuple[int, ...]:
