@@ -73,8 +73,7 @@ class Results:
         """Return what some outputs are on a curve. One that is exact is followed by 1."""
         one = a.parent().one()
         symbols = {"a": a, "A": a * C, "C": one * C}
-        meanings = [self.meanings[name] for name in names]
-        found = [one * k.fold(lambda t: symbols[t] if t in symbols else QQ(t)) for k in meanings]
+        found = [self.meanings[k].fold(lambda term: symbols.get(term, term) * one) for k in names]
         return [*found, one] if self.meanings[names[0]].names == ["a"] else found
 
     def _nodes(self, names: Sequence[str], nodes: Mapping[str, Node]) -> list[Node]:
