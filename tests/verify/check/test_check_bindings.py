@@ -193,17 +193,22 @@ def test_a_build_that_checks_nothing_new_is_refused(tmp_path):
         report_on(tmp_path, "const int T = 431;", bindings)
 
 
-def test_what_a_pass_leaves_out_of_a_header_a_macro_or_the_flags_is_said(tmp_path):
+def test_what_a_pass_leaves_out_of_a_header_or_the_flags_is_said(tmp_path):
     (tmp_path / "inner.h").write_text("const int T[2] = {431, SECOND}, U = 1;\n#define N 6\n")
-    source = '#include "inner.h"\n#undef N\n#define N 7\n'
+    source = '#include "inner.h"\n'
     flags = 'flags = ["-DSECOND=5", "-DMISTYPED"]'
-    bindings = one_binding('name = ["T[0]", "N"], integer = ["p", 7]', more=flags)
+    bindings = one_binding('name = ["T[0]", "N"], integer = ["p", 6]', more=flags)
     report = report_on(tmp_path, source, bindings)
-    macro, unbound, idle, _ = report.remarks
-    assert report.ok and re.search(r"another value from \S*inner.h:2 on", macro.message)
-    assert "inner.h:1" in str(unbound)
+    unbound, idle, _ = report.remarks
+    assert report.ok and "inner.h:1" in str(unbound)
     assert set(unbound.message.split(": ")[1].split(", ")) == {"part of T", "U"}
     assert idle.message.endswith("was read: MISTYPED")
+
+
+def test_a_macro_that_had_another_value_fails(tmp_path):
+    source = "#define N 6\nint early = N;\n#undef N\n#define N 7\n"
+    report = report_on(tmp_path, source, one_binding('name = "N", integer = 7'))
+    assert not report.ok and re.search(r"another value from \S*:1 on", report.remarks[0].message)
 
 
 def test_a_binding_in_one_build_does_not_cover_another(tmp_path):

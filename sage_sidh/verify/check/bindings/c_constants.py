@@ -131,6 +131,7 @@ class CConstants:
                 assert pointee, "the probe is a pointer"
                 return self._variable(place, address, pointee())
             if str(label) in self._integers:
+                self._refuse_redefinition(name)
                 line = self._definitions.get(name, FileLine(*place[:2]))
                 word = Word(self._integers[str(label)], None, name, (), name, lambda: line)
                 return Found(Location(*line, name), [word], self._macro_note(name))
@@ -139,14 +140,17 @@ class CConstants:
         raise NoWords("missing", place, "this build has no such variable, and no such integer")
 
     def _macro_note(self, name: str) -> str:
-        notes = []
         text = self._image(f"{PROBE}_text{self._labels[name]}").bytes.decode(errors="replace")
         if has_loose_operator(text):
-            notes.append("it lacks parentheses, and was judged as if it had them")
+            return "it lacks parentheses, and was judged as if it had them"
+        return ""
+
+    def _refuse_redefinition(self, name: str) -> None:
+        """Code between two definitions of a macro would use a value that we have not judged."""
         definitions = [macro for macro in self._directives if macro.name == name and macro.text]
-        if earlier := [macro for macro in definitions if macro.text != definitions[-1].text]:
-            notes.append(f"it had another value from {earlier[0].line} on, which was not judged")
-        return "; ".join(notes)
+        for macro in definitions:
+            if macro.text != definitions[-1].text:
+                raise Refusal(f"it is redefined, and has another value from {macro.line} on")
 
     def _variable(self, place: Location, address: Address, kind: SourceType) -> Found:
         image = self._image(address.symbol)
