@@ -65,7 +65,7 @@ def _owner(heading: str) -> str | None:
     if re.search(r"\bfn\b", plain):
         return None
     if re.search(r"\bimpl\b", plain):
-        return re.findall(r"\w+", plain)[-1]
+        return re.findall(r"\b[^\W\d]\w*", plain)[-1]
     found = re.search(r"\b(?:trait|mod)\s+(\w+)", plain)
     return found[1] if found else None
 

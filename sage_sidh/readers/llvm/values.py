@@ -98,7 +98,7 @@ def _masked(op: str, operands: tuple[Value, ...], bits: int) -> Value:
     is_kept = op == "and" and (1 << bits) - 1 in operands
     if not (is_kept or (op == "xor" and len(limbs) == 2) or (op == "or" and 0 in operands)):
         return LIMBS
-    left = limbs[0].symmetric_difference(*limbs[1:2] or [()])
+    left = limbs[0] if is_kept else limbs[0] ^ limbs[1]
     if len(left) == 1:
         return Bytes(list(*left))
     return Mixture(left) if left else 0

@@ -40,6 +40,8 @@ from sage_sidh.verify.user_code.omissions import Listed, inventory
 from sage_sidh.verify.user_code.pins import PINS, broken_pins, open_constants, unnamed_models
 from sage_sidh.verify.user_code.prove import prove
 
+_MAX_TIME_FACTOR = 100
+
 #: What may stand at the top as a default, or in one function.
 _SHARED_KEYS = {
     "library": str,
@@ -51,6 +53,7 @@ _SHARED_KEYS = {
     "field": str,
     "features": list,
     "compile_commands": str,
+    "time_factor": int,
     **dict.fromkeys(PINS, list),
 }
 _OWN_KEYS: dict[str, type] = dict.fromkeys(
@@ -93,6 +96,8 @@ def _entry(table: dict[str, Any], what: str, manifest: Path, root: Path) -> _Ent
     for key in ("file", "spec", "out"):
         if key not in table:
             raise InputError(f"{what} has no {key}")
+    if table.get("time_factor", 1) not in range(1, _MAX_TIME_FACTOR + 1):
+        raise InputError(f"{what}: time_factor must be from 1 to {_MAX_TIME_FACTOR}")
     if table.get("expect", "proved") not in ("proved", "refuted"):
         raise InputError(f"{what}: expect must be proved or refuted")
     if (table.get("expect") == "refuted") != bool(table.get("why", "").strip()):
@@ -205,7 +210,7 @@ def _prove(time_limit: float, certify: bool, cc: str | None, build: bool, entry:
             cases=table.get("cases", ()),
             model=table.get("model"),
             cost=table.get("cost"),
-            time_limit=time_limit,
+            time_limit=time_limit * table.get("time_factor", 1),
             certificate=certify,
         )
     except InputError as error:

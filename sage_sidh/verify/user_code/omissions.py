@@ -10,7 +10,6 @@ them, so that a new function fails the run until someone has decided what to do 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from os.path import relpath
 from pathlib import Path
 from typing import NamedTuple
@@ -46,12 +45,14 @@ class _Defined(NamedTuple):
         return last == own_last and set(owners) <= {*own, self.file.stem, *self.file.parts}
 
 
-def _definitions(file: Path) -> list[_Defined]:
-    """Return the functions of a file. One that cannot be read has had its verdicts already."""
+def _definitions(file: Path, failures: list[str]) -> list[_Defined]:
+    """Return the functions of a file. One that cannot be read is noted among the ``failures``."""
     names = []
-    with suppress(InputError):
+    try:
         if find := _FINDERS.get(file.suffix.lower()):
             names = find(read_text(file, MAX_SOURCE_BYTES))
+    except InputError as error:
+        failures.append(f"the functions of a file are not counted: {error}")
     return [_Defined(file, name, position) for position, name in enumerate(names)]
 
 
@@ -62,11 +63,12 @@ def inventory(
     Return what became of the functions of ``files`` and of the files that hold ``listed`` ones.
     ``reasons`` says why some are left out. Without any function of C or Rust, return ``None``.
     """
-    by_file = {file.resolve(): _definitions(file.resolve()) for file in files}
+    failures: list[str] = []
+    by_file = {k: _definitions(k, failures) for k in dict.fromkeys(map(Path.resolve, files))}
     verdicts: dict[_Defined, list[str]] = {}
     for name, places, verdict in listed:
         for file in (place.resolve() for place in places):
-            defined = by_file[file] if file in by_file else _definitions(file)
+            defined = by_file[file] if file in by_file else _definitions(file, [])
             if found := [function for function in defined if function.is_called(name)]:
                 by_file[file] = defined
                 # As in Rust, a name alone means the free function before any method.
@@ -80,7 +82,6 @@ def inventory(
         explained.update(names)
         why = reasons[max(names, key=len)] if names else ""
         records.append(FunctionRecord(relpath(function.file, root), function.name, verdict, why))
-    failures = []
     if reasons and (silent := [k.name for k in records if k.verdict == NOT_COVERED and not k.why]):
         failures.append(f"prove {', '.join(silent)}, or give a reason under [[not_covered]]")
     if stale := [name for name in reasons if name not in explained]:

@@ -395,6 +395,7 @@ def test_a_manifest_is_held_to_its_account(manifest, ending, said):
     [
         ("", 'expect = "refuted"', "go together"),
         ("", 'expect = "undecided"', "proved or refuted"),
+        ("time_factor = 0", "", "from 1 to 100"),
         ("", LEFT % "[]", "needs a list of functions"),
         ("", LEFT % '["g", "g"]', "two reasons"),
         ('files = ["lost/*.c"]', "", "no such file"),
