@@ -51,6 +51,11 @@ def add(XP: Any, ZP: Any, XQ: Any, ZQ: Any, XD: Any, ZD: Any) -> Pair:
     return ZD * (XP * XQ - ZP * ZQ) ** 2, XD * (XP * ZQ - ZP * XQ) ** 2
 
 
+def two_torsion(X: Any, Z: Any, a: Any) -> tuple[Any]:
+    """Return what vanishes exactly at the points of order 2 other than `(0, 0)`."""
+    return (X**2 + a * X * Z + Z**2,)
+
+
 def image(X: Any, Z: Any, XK: Any, ZK: Any, *, degree: int, sign: int) -> Pair:
     r"""
     Return the image of `P` under the isogeny whose kernel `K` generates. The order of `K` is 2, 3

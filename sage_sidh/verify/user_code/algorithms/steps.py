@@ -165,7 +165,10 @@ class Steps:
             if order := self.kernel_order(point):
                 return order == 1 and node is point.Z
         for K in self.points_behind(node):
-            if (order := self.kernel_order(K)) in (2, 3, 4):
+            order, operands = self.kernel_order(K), (K.X, K.Z, K.curve.a)
+            if order and not self.prove([node], laws.two_torsion, operands, [K], [K.curve.kernel]):
+                return order == 2
+            if order in (2, 3, 4):
                 a = self.codomain(K, order, 1).a  # A codomain is smooth.
                 units = [*_kernel_units(K), *((a + k) * K.X * K.Z**4 for k in (2, -2))]
                 if (answer := self.identities.is_zero(node, units, (K.X, K.Z))) is not None:

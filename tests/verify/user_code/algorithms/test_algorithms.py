@@ -163,6 +163,24 @@ def test_a_walk_gives_each_isogeny_a_kernel_of_its_order(example):
     )
 
 
+@pytest.mark.parametrize("height, verdict", [(1, "proved"), (2, "refuted")])
+def test_a_walk_may_check_that_a_point_has_order_two(example, height, verdict):
+    example.append('[predicates]\n"fe_is_zero(a)" = "a"\n', "field.toml")
+    example.append("int fe_is_zero(const fe *a);", "field.h")
+    check = """if (height[top] == HEIGHT) {
+        fe u, v;
+        fe_sub(&u, &kept[top].x, &kept[top].z);
+        fe_mul(&u, &u, &u);
+        fe_mul(&u, &u, &E->z);
+        fe_mul(&v, &kept[top].x, &kept[top].z);
+        fe_mul(&v, &v, &E->x);
+        for (int i = 0; i < 4; i++) fe_add(&u, &u, &v);
+        if (!fe_is_zero(&u)) return;
+    }""".replace("HEIGHT", str(height))
+    example.change("twice(&kept[top], E);", f"twice(&kept[top], E);\n{check}")
+    assert example.prove("walk", *WALK).verdict == verdict
+
+
 def test_ranges_are_followed_through_the_swaps(example):
     ranges = '[ranges]\nelements = "p"\n[ranges.primitives]\nfe_add = { gives = "a + b" }\n'
     field = '[[field]]\nmodulus = "2^127 - 1"\nlimbs = 2\nmontgomery = false\n'
