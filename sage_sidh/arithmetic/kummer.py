@@ -23,7 +23,6 @@ EXAMPLES::
     (True, False)
 """
 
-import operator
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -54,6 +53,13 @@ def multiplication_formula(ell: int) -> tuple[Formula, dict[str, Any]]:
     return multiples.xmul, {"n": ell}
 
 
+def _step_on_a_small_curve(
+    XP: Any, ZP: Any, XQ: Any, ZQ: Any, XD: Any, ZD: Any, K1: Any, C24: Any
+) -> tuple[Any, ...]:
+    """Return what ``xdbladd`` does. If ``K1`` and ``C24`` are small, it saves a long product."""
+    return *montgomery.xdbl(XP, ZP, K1, C24), *montgomery.xadd(XP, ZP, XQ, ZQ, XD, ZD)
+
+
 class KummerLine:
     r"""
     The `x`-line of `y^2 = x^3 + ax^2 + x`, where `a = A/C`. The curve is held as ``A24``
@@ -67,6 +73,7 @@ class KummerLine:
         self.field = field
         self.A24 = A24
         self.C24 = C24
+        self._is_real = real
         self._compile = partial(field.compile, real=True) if real else field.compile
         self._infinity: Any = (1, 0) if real else INFINITY
         self._zero = self._infinity[1]
@@ -115,15 +122,17 @@ class KummerLine:
 
     def ladder(self, point: XPoint, n: int) -> tuple[XPoint, XPoint]:
         """Return `[n]P` and `[n + 1]P`, for a point other than `O` and `(0, 0)`."""
-        step = self._compile(montgomery.xdbladd)
-        a24 = self._compile(operator.truediv)(self.K1, self.C24)
+        if self._is_real:
+            step, curve = self._compile(_step_on_a_small_curve), (self.K1, self.C24)
+        else:
+            step, curve = self._compile(montgomery.xdbladd), (self.field.div(self.K1, self.C24),)
         # These are [m]P and [m + 1]P, where m is the bits of n that have been read.
         (X0, Z0), (X1, Z1) = self._infinity, point
         for bit in bin(n)[2:]:
             if bit == "1":
-                X1, Z1, X0, Z0 = step(X1, Z1, X0, Z0, *point, a24)
+                X1, Z1, X0, Z0 = step(X1, Z1, X0, Z0, *point, *curve)
             else:
-                X0, Z0, X1, Z1 = step(X0, Z0, X1, Z1, *point, a24)
+                X0, Z0, X1, Z1 = step(X0, Z0, X1, Z1, *point, *curve)
         return (X0, Z0), (X1, Z1)
 
     def ladder3(self, P: XPoint, Q: XPoint, difference: XPoint, n: int) -> XPoint:
