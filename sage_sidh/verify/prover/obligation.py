@@ -307,6 +307,9 @@ def _alternatives(
     takes a root to find `y`, cannot know which ordinate the specification means.
     """
     kept = [*inputs, *(relation.wire.index for relation in spec.relations)]
+    if spec.user_file:
+        # A user's condition may rule out a sign, as r + x != 0 does for a root r of x^2.
+        kept += [(Wire(recorder, wire.index) ** 2).index for wire, _ in spec.nonzero]
     steps = [*kept, *(step for comparison in wanted for step in comparison.wanted)]
     bound = {relation.symbol for relation in spec.relations}
     symbols = [

@@ -221,11 +221,24 @@ class SymbolicRun:
                 values[index] = _with_monic_denominator(apply(step, values, self._algebra))
         return values
 
+    def _without_vanishing_lead(self, polynomial: Any, variable: Any) -> Any:
+        """
+        Drop the leading terms that the relations so far make zero. A pseudo-remainder multiplies by
+        the leading coefficient, so with one of those it would show anything to vanish.
+        """
+        while (degree := polynomial.degree(variable)) > 0:
+            leading = polynomial.coefficient({variable: degree})
+            if not self.vanishes(leading):
+                break
+            polynomial -= leading * variable**degree
+        return polynomial
+
     def _impose(self, relation: Relation) -> None:
         """Solve a relation for its symbol if it is linear, and otherwise keep it to divide by."""
         symbol, index = relation.symbol, relation.wire.index
         variable = self._variables[symbol]
         polynomial = self.numerator(self._run(self.obligation.program.needed([index]))[index])
+        polynomial = self._without_vanishing_lead(polynomial, variable)
         degree = polynomial.degree(variable)
         if degree < 1:
             return  # It says nothing about its symbol. To ignore an assumption is always sound.
