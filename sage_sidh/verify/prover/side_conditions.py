@@ -175,6 +175,18 @@ class SideConditions:
         polynomials = [self._run.numerator(self._run.values[step]) for step in steps]
         return bool(self._locus and self._locus.contradiction(polynomials))
 
+    def _is_always_a_point(self, coordinates: Sequence[Any]) -> bool:
+        """Return whether the assumptions show that a short pair is never `(0 : 0)`."""
+        run = self._run
+        polynomials = [run.numerator(value) for value in coordinates]
+        if len(polynomials) > 2 or any(f.number_of_terms() > _SHORT_TERMS for f in polynomials):
+            return False  # A Gröbner basis could take longer than the proof.
+        locus = Locus(run)
+        if not locus.contradiction(polynomials):
+            return False
+        self._primes |= locus.primes
+        return True
+
     def _exclude_zero_vectors(self, comparison: Comparison, witness: Mapping[int, Any]) -> None:
         """
         List where a projective output may be the zero vector. All minors vanish, so it is a
@@ -216,7 +228,8 @@ class SideConditions:
             if all(run.vanishes(got - ratio * wanted) for got, wanted in pairs):
                 point = f"({' : '.join(comparison.names)})"
                 self._exclude_zeros(Divisor(ratio, f"the output {point}"))
-                self.degenerate.append(f"the specification has only zeros for {point}")
+                if not self._is_always_a_point([wanted for _, wanted in pairs]):
+                    self.degenerate.append(f"the specification has only zeros for {point}")
                 for _, wanted in pairs:
                     self._exclude_primes_of(wanted)
                 return True
