@@ -158,10 +158,12 @@ class _Request(NamedTuple):
 
 def _request(name: str) -> _Request:
     """Return the family that a name such as ``xmul:5`` asks for."""
-    if is_file(name):
-        return _Request(from_file(name), ())
     key, colon, argument = (part.strip() for part in name.partition(":"))
     key = key.lower()
+    if key == "pair" and is_file(argument):
+        raise InputError("pair: takes a built-in specification, and not a file")
+    if is_file(name):
+        return _Request(from_file(name), ())
     if key == "pair" and not argument.lower().startswith("pair"):
         family, arguments = _request(argument)
         return _Request(products.pair(family), arguments)

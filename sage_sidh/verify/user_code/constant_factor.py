@@ -58,7 +58,8 @@ def with_constants(formula: BoundFormula) -> tuple[BoundFormula, dict[str, str]]
         outputs = {k: value for k, value in formula.outputs.items() if set(group) & {*value.names}}
         if not outputs or any(len(value.terms) > 1 for value in outputs.values()):
             continue
-        ratio = _ratio(formula, next(iter(outputs)))
+        # A result that is 0 has no ratio, so the next one is tried.
+        ratio = next(filter(None, (_ratio(formula, register) for register in outputs)), None)
         if ratio is not None and ratio != 1:
             scaled = {k: parse(f"{ratio}*{value.text}") for k, value in outputs.items()}
             # Modulo a prime of the constant, the outputs are zero: not the results up to a factor.

@@ -54,7 +54,7 @@ from sage_sidh.verify.results import Result
 from sage_sidh.verify.specs import specification
 from sage_sidh.verify.specs.model import Specification
 from sage_sidh.verify.user_code.algorithms import Request, is_algorithm, prove_algorithm
-from sage_sidh.verify.user_code.bound_formula import BoundFormula, conventions
+from sage_sidh.verify.user_code.bound_formula import CURVE_SYMBOLS, BoundFormula, conventions
 from sage_sidh.verify.user_code.clobbers import preserved_inputs
 from sage_sidh.verify.user_code.constant_factor import with_constants
 from sage_sidh.verify.user_code.judge import judge
@@ -85,6 +85,11 @@ def _bindings(
     for register, (name, value) in named.items():
         if value is not None or name in symbols:
             bound[register] = parse(value or name)
+        elif CURVE_SYMBOLS.isdisjoint(symbols):
+            raise InputError(
+                f"{quote(name)} is no symbol of the specification; write {name}=EXPR, with any of "
+                + ", ".join(symbols)
+            )
         else:
             left_open.append(register)
     return bound, left_open

@@ -2,13 +2,18 @@
 
 import hashlib
 import json
+import re
 import shutil
 
 import pytest
 from sage.all import GF, ZZ, EllipticCurve
-from support import ROOT, cli, refusal
+from support import ROOT, cli, gp_accepts, refusal
 
 from sage_sidh import InputError, prove, prove_manifest
+from sage_sidh.readers.text import read_text_program
+from sage_sidh.verify.prover.goals import Goals
+from sage_sidh.verify.prover.obligation import Obligation, bindings
+from sage_sidh.verify.prover.symbolic import SymbolicRun
 from sage_sidh.verify.specs import FAMILIES, cases, specification
 from sage_sidh.verify.specs.files import blocks
 from sage_sidh.verify.user_code.own_specification import require_consistent
@@ -95,6 +100,8 @@ def test_a_weighted_result_has_a_certificate_that_holds(write, tmp_path):
         'nonzero = ["x - x"]',
         'nonzero = ["1/(x - x)"]',
         'lemmas = ["x - 1"]',
+        'let.r = { sqrt = "x^2" }\nlemmas = ["r - x"]',
+        'let.r = { sqrt = "x^2" }\nlemmas = ["r + x"]',
         'let.r = { root = "r - r + 1" }',
         'let.r = { sqrt = "x^2" }\nnonzero = ["r - x", "r + x"]',
         'let.r = { root = "r" }\nnonzero = ["r"]',
@@ -122,6 +129,73 @@ def test_our_own_specifications_pass_the_same_check(name):
 def test_a_proof_is_for_every_root(write):
     spec = write('free = "x"\nlet.r = { sqrt = "x^2" }\nresults.y = "r"')
     assert prove("u = x", spec, "x", "u=y").verdict == "refuted"
+
+
+def test_a_leading_coefficient_that_is_zero_proves_nothing(write, tmp_path):
+    # The formula is right at 7 of the 8 roots, so the trials alone are likely to pass it.
+    factors = [f"(r - {k})" for k in range(1, 9)]
+    spec = write(
+        f'free = "x"\nlet.s.sqrt = "x"\nresults.y = "0"\n'
+        f'let.r.root = "(s^2 - x)*r^12 + {"*".join(factors)}"'
+    )
+    listing = read_text_program(f"u = r^12*{'*'.join(factors[:-1])}")
+    obligation = Obligation.of(listing, specification(str(spec)), bindings("r=r"), bindings("u=y"))
+    assert not Goals(SymbolicRun(obligation, lambda: None)).all_vanish()
+
+    script = prove(f"u = r^12*{'*'.join(factors)}", spec, "r", "u=y", certificate=True).certificate
+    path = tmp_path / "proof.gp"
+    path.write_text(script)
+    assert script and gp_accepts(path)
+    # The certificate's witness is at one root, so it alone cannot find both of these slips.
+    head, mark, formula = script.partition("The formula.")
+    for k in (5, 6):
+        path.write_text(head + mark + re.sub(rf"- {k}\b", "- 99", formula))
+        assert not gp_accepts(path)
+
+
+def test_code_may_not_take_a_sign_that_the_file_rules_out(write):
+    code = write(
+        "typedef struct { long v; } fe;\n"
+        "void fe_mul(fe *, const fe *, const fe *), fe_sqrt(fe *, const fe *);\n"
+        "void f(fe *r, const fe *x) { fe t; fe_mul(&t, x, x); fe_sqrt(r, &t); }\n",
+        "f.c",
+    )
+    library = ROOT / "examples" / "branches" / "field.toml"
+    for condition, verdict in (("r", "proved"), ("r + x", "refuted")):
+        spec = write(f'free = "x"\nlet.r.sqrt = "x^2"\nnonzero = ["{condition}"]\nresults.y = "r"')
+        assert prove(code, spec, "x", "r=y", function="f", library=library).verdict == verdict
+
+
+def test_a_constant_is_read_from_a_result_that_is_not_zero(write):
+    spec = write('free = "x"\nresults."v w" = { value = "[0, x]", up_to = "constant" }')
+    assert prove("v = x - x; w = 3*x", spec, "x", "v, w").details["constants"] == {"v, w": "3"}
+
+
+def test_a_list_may_have_any_value_in_a_case(write):
+    spec = write(SQUARE + 'results.R = "[1/x, x]"\n[[case]]\nlabel = "0"\nlet.x = "0"\nany = "R"')
+    outputs = "u=y, v=R[1]"
+    assert prove("u = x*x; v = x", spec, "x", outputs, cases="all").unproved_cases == []
+
+
+@pytest.mark.parametrize(
+    ("spec", "inputs", "assume", "message"),
+    [
+        ("pair:{} ", "x", (), "not a file"),
+        ("{}", "x", "_t=1", "cannot be assumed"),
+        ("{}", "X", (), "'X' is no symbol of the specification"),
+    ],
+)
+def test_a_misuse_of_a_good_file_is_refused(write, spec, inputs, assume, message):
+    path = write('units = "_t"\n' + SQUARE)
+    with pytest.raises(InputError, match=message):
+        prove(f"u = {inputs}^2", spec.format(path), inputs, "u=y", assume=assume)
+
+
+def test_only_a_pair_that_can_be_zero_is_said_to_be(write):
+    text = "u = X*X - Y*Y; v = 2*X*Y"
+    assert prove(text, "torus.power:2", "X, Y", "u=X, v=Y").finding.degenerate == []
+    spec = write('free = "X Y"\nresults.R = { value = "[X^2 - Y^2, 2*X*Y]", weights = [1, 1] }')
+    assert "(u : v)" in prove(text, spec, "X, Y", "u=R[0], v=R[1]").finding.degenerate[0]
 
 
 def test_part_of_a_projective_result_is_not_taken_for_all_of_it(write):
@@ -207,6 +281,13 @@ def result(expression):
         (SQUARE + '[[case]]\nlabel = "c"\nany = "y"', "asks for no result"),
         (SQUARE + '[[case]]\nlabel = "c"\nabsent = "x"', "none of its results"),
         (SQUARE + '[[case]]\nlabel = "c"\ndrop = ["x"]', "condition to drop"),
+        (SQUARE + '[[case]]\nlabel = "c"', "does not differ from the generic case"),
+        (SQUARE + '[[case]]\nlabel = "c"\nlet.X = "0"', "unknown name 'X'; did you mean x"),
+        (SQUARE + '[[case]]\nlabel = "c"\nabsent = "X"', "unknown name 'X'; did you mean x"),
+        (SQUARE + '[[case]]\nlabel = "c"\nlet.X.root = "X"', "nothing uses a name"),
+        (SQUARE + 'results."u v" = "[x, x]"\n[[case]]\nlabel = "c"\nany = "u"', "give v a value"),
+        (SQUARE + '[let]\nlemmas = "x - 1"', "lemmas stands inside let"),
+        (SQUARE + 'lemmas = { "L" = "x - 1", "L " = "0" }', "the same words"),
     ],
     ids=lambda text: text[-30:],
 )

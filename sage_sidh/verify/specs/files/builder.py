@@ -74,11 +74,20 @@ class _Builder:
     def __init__(self, spec: Specification, document: Document, label: str) -> None:
         self._spec, self._meanings = spec, document.meanings
         self._situation = document.situations[label]
-        self._evaluator = Evaluator(spec.recorder, self._look_up)
+        self._evaluator = Evaluator(spec.recorder, self._use)
         self._values: dict[str, Value] = {"i": spec.given["i"]}
         self._absent: set[str] = set()
+        self._generic = document.situations[GENERIC]
+        #: The names that some expression has used.
+        self._used: set[str] = set()
         #: The names whose definitions are being evaluated.
         self._pending: list[str] = []
+
+    def _use(self, name: str) -> Value:
+        """Return the value of a name in an expression. A root's own equation is no use of it."""
+        if name not in self._pending:
+            self._used.add(name)
+        return self._look_up(name)
 
     def _look_up(self, name: str) -> Value:
         """Return the value of a name, from its definition if this is its first use."""
@@ -214,6 +223,9 @@ class _Builder:
     def fill(self) -> None:
         """Define all names, the free ones first, then state the conditions and the results."""
         situation, spec = self._situation, self._spec
+        for name in spec.assumed:
+            if name.startswith("_"):
+                raise InputError(f"{quote(name)} is the file's own name, so it cannot be assumed")
         is_symbol = {name: d.kind in ("free", "unit") for name, d in situation.names.items()}
         for name in sorted(situation.names, key=lambda name: not is_symbol[name]):
             with suppress(_Absent):
@@ -223,6 +235,11 @@ class _Builder:
         for names, wanted in situation.results.items():
             with _at(f"results.{' '.join(names)}"):
                 self._ask(names, wanted)
+        # A case that defines z where Z was meant would be the generic case under another label.
+        for name, definition in situation.names.items():
+            if name not in self._generic.names and self._used.isdisjoint(definition.names):
+                with _at("nothing uses a name that is new here"):
+                    raise unknown("name", name, self._generic.names)
         for name in situation.unspecified:
             spec.leave_open(name)
         if set(spec.results) <= spec.unspecified:
@@ -235,6 +252,12 @@ def _match_names(spec: Specification, document: Document, label: str) -> None:
     """Mark what the generic case has and this one lacks, and refuse a result that is new."""
     generic = Specification()
     build(generic, document, GENERIC)
+    for name in document.situations[label].unspecified:
+        if entries := [entry for entry in generic.results if entry.startswith(f"{name}[")]:
+            del spec.results[name], spec.result_meanings[name]
+            spec.unspecified.remove(name)
+            for entry in entries:
+                spec.leave_open(entry)
     for name in spec.results.keys() - generic.results.keys():
         raise unknown("result", name, generic.results)
     spec.absent_inputs = generic.given.keys() - spec.given.keys()

@@ -119,6 +119,8 @@ def _definition(key: str, entry: object) -> NameEntry:
     """Return an entry of ``let``."""
     if not _names(key):
         raise InputError("an entry of let has no name")
+    if key in _SITUATION_KEYS or key in ("absent", "any", "drop"):
+        raise InputError(f"{key} stands inside let; write it above the heading of that table")
     if not isinstance(entry, dict):
         return NameEntry("value", _names(key), _words(entry, f"let.{key}"))
     entry = checked_table(entry, f"let.{key}", {"sqrt": str, "root": str})
@@ -150,7 +152,10 @@ def _conditions(table: dict[str, Any], key: str, sign: str) -> dict[str, str]:
     """Return conditions by their labels. One in a list is its own label."""
     entries = table.get(key, {})
     if isinstance(entries, dict):
-        return {_words(label, key): _words(text, key) for label, text in entries.items()}
+        conditions = {_words(label, key): _words(text, key) for label, text in entries.items()}
+        if len(conditions) < len(entries):
+            raise InputError(f"two of {key} have the same words")
+        return conditions
     texts = [_words(text, f"each of {key}") for text in entries]
     return {f"{text} {sign} 0": text for text in texts}
 
@@ -197,6 +202,12 @@ def _situation(table: dict[str, Any], generic: Situation) -> Situation:
     replaced = {*unspecified, *(name for names in own for name in names)}
     if not all(own) or len(replaced) < len(unspecified) + sum(map(len, own)):
         raise InputError("each result needs a name of its own")
+    for names in generic.results:
+        if replaced.intersection(names) and (rest := [k for k in names if k not in replaced]):
+            raise InputError(
+                f"it changes a part of the result {' '.join(names)}; give {' '.join(rest)} a value "
+                "too, or list that under any"
+            )
     situation = Situation(
         names=generic.names | _definitions(table),
         nonzero=kept(generic.nonzero) | _conditions(table, "nonzero", "≠"),
@@ -226,6 +237,8 @@ def _situations(table: dict[str, Any]) -> dict[str, Situation]:
             situations[label] = _situation(case, situations[GENERIC])
         except InputError as error:
             raise InputError(f"case {quote(label)}: {error}") from None
+        if situations[label] == situations[GENERIC]:
+            raise InputError(f"case {quote(label)} does not differ from the generic case")
     return situations
 
 
