@@ -122,6 +122,7 @@ class KummerLine:
 
     def ladder(self, point: XPoint, n: int) -> tuple[XPoint, XPoint]:
         """Return `[n]P` and `[n + 1]P`, for a point other than `O` and `(0, 0)`."""
+        curve: tuple[Any, ...]
         if self._is_real:
             step, curve = self._compile(_step_on_a_small_curve), (self.K1, self.C24)
         else:
