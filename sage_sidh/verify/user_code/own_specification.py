@@ -22,7 +22,7 @@ _TRIALS_OF_LEMMAS = 8
 
 def _against_itself(spec: Specification) -> Obligation:
     """Return the obligation of an empty formula whose outputs are the results themselves."""
-    comparisons = []
+    comparisons: list[Comparison] = []
     for names in (tuple(spec.results), *spec.groups):
         steps = tuple(spec.results[name].index for name in names)
         comparisons.append(Comparison(names, steps, steps, projective=bool(comparisons)))
