@@ -24,7 +24,7 @@ from typing import Any
 
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.expression import Expression
-from sage_sidh.readers.llvm.secret_integers import Cases, Row, tabulated
+from sage_sidh.readers.llvm.secret_integers import BitTable, Row, tabulated
 
 MAX_NODES = 300_000
 #: Sums and products of integers are worked out at once, as long as they stay this small.
@@ -103,7 +103,7 @@ class Node:
 
     def at(self, row: Row) -> "Node":
         """Return what is chosen where the bits are as given. Any other node is itself."""
-        return Cases(self.data, self.operands).at(row) if self.op == "choice" else self
+        return BitTable(self.data, self.operands).at(row) if self.op == "choice" else self
 
 
 class Graph:

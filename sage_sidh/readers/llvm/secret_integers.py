@@ -4,7 +4,7 @@ Integers that depend on an unknown scalar, whose bits are numbered from the leas
 A ladder does three things with its scalar, and there is a kind of value for each.
 
 - It picks a bit out of a word. The word is :class:`Bits`, which can be shifted, masked and cast.
-- It turns one or two bits into a mask, by any arithmetic. Such a value is :class:`Cases`: a table
+- It turns one or two bits into a mask, by any arithmetic. Such a value is a :class:`BitTable`
   of what it is for each value of those bits. An operation is done in every row, by the ordinary
   rules, so one that is undefined for some scalar is refused.
 - It swaps elements with that mask, limb by limb. In each row a limb is then a :class:`Xor`.
@@ -20,7 +20,7 @@ EXAMPLES::
     sage: module = Clang().compile("unsigned char f(unsigned k) { return -(k>>9 & 1 ^ k>>8 & 1); }")
     sage: k = Bits.of(0r, 32r, length=10r, fixed={})
     sage: SecretMachine(LinkedProgram([module])).run(module.function("f"), [k])
-    Cases(bits=(8, 9), rows=(0, 255, 255, 0))
+    BitTable(bits=(8, 9), rows=(0, 255, 255, 0))
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -52,7 +52,7 @@ def rows_of(bits: Sequence[int]) -> Iterator[Row]:
 
 
 @dataclass(frozen=True)
-class Cases(Symbolic):
+class BitTable(Symbolic):
     """A value for each row of :func:`rows_of` ``bits``."""
 
     bits: tuple[int, ...]
@@ -78,7 +78,7 @@ def _table(kept: list[int], rows: list[Any]) -> Any:
         if if_zero == [entry for number, entry in enumerate(rows) if number >> k & 1]:
             rows = if_zero
             del kept[k]
-    return Cases(tuple(kept), tuple(rows)) if kept else rows[0]
+    return BitTable(tuple(kept), tuple(rows)) if kept else rows[0]
 
 
 class Bit(NamedTuple):
@@ -144,7 +144,7 @@ def _loaded(value: Value) -> Value:
             word, k, _ = byte if isinstance(byte, tuple) else (byte, 0, 1)
             places += _places(word, 8)[8 * k : 8 * k + 8]
         return _word(places) if len(places) == 8 * len(value.content) else SCALAR
-    if any(isinstance(owner, Cases) for owner in owners):
+    if any(isinstance(owner, BitTable) for owner in owners):
         return tabulated(bits_in(value.content), lambda row: _limb(bytes_at(value.content, row)))
     return _limb(value.content)
 
@@ -169,14 +169,14 @@ def _bytes(value: Value, size: int) -> list[Byte]:
 def bits_in(content: list[Byte]) -> set[int]:
     """Return the bits of the scalar that decide which of a table's entries some bytes are."""
     owners = {id(byte[0]): byte[0] for byte in content if type(byte) is tuple}
-    return {bit for owner in owners.values() if isinstance(owner, Cases) for bit in owner.bits}
+    return {bit for owner in owners.values() if isinstance(owner, BitTable) for bit in owner.bits}
 
 
 def bytes_at(content: list[Byte], row: Row) -> list[Byte]:
     """Return what some bytes are where the scalar's bits are as given."""
     found, table, entry = [], None, []
     for byte in content:
-        if type(byte) is tuple and type(byte[0]) is Cases:
+        if type(byte) is tuple and type(byte[0]) is BitTable:
             if byte[0] is not table:
                 table, entry = byte[0], _bytes(byte[0].at(row), byte[2])
             byte = entry[byte[1]]
@@ -186,18 +186,20 @@ def bytes_at(content: list[Byte], row: Row) -> list[Byte]:
 
 def _in_each_row(operation: Callable[..., Value], *values: Value) -> Value:
     """Return the result of an operation for every value of the bits that its operands hold."""
-    tables = [value for value in values if isinstance(value, Cases | Bits)]
+    tables = [value for value in values if isinstance(value, BitTable | Bits)]
     if not tables:
         return operation(*values)
-    if all(type(table) is Cases and table.bits == tables[0].bits for table in tables):
-        columns = [k.rows if type(k) is Cases else repeat(k) for k in values]
+    if all(type(table) is BitTable and table.bits == tables[0].bits for table in tables):
+        columns = [k.rows if type(k) is BitTable else repeat(k) for k in values]
         return _table(list(tables[0].bits), list(map(operation, *columns)))
     bits = {bit for table in tables for bit in table.bits}
     if len(bits) > MAX_BITS:
         return SCALAR
     return tabulated(
         bits,
-        lambda row: operation(*(k.at(row) if isinstance(k, Cases | Bits) else k for k in values)),
+        lambda row: operation(
+            *(k.at(row) if isinstance(k, BitTable | Bits) else k for k in values)
+        ),
     )
 
 
@@ -253,7 +255,7 @@ def _compare(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
 
 def _cast(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     value, before, after = frame[step.operands[0]], step.detail.bits, step.type.bits
-    if not isinstance(value, Bits | Cases):
+    if not isinstance(value, Bits | BitTable):
         return STEPS[step.op](machine, frame, step)
     if isinstance(value, Bits) and step.op in ("zext", "sext", "trunc") and after > 1:
         filling = value.places[-1] if step.op == "sext" else 0
@@ -288,18 +290,20 @@ def _store(machine: Machine, frame: Frame, step: IRInstruction) -> None:
         pointer.block.content[pointer.offset : pointer.offset + len(content)] = content
 
 
-def choose(condition: Cases, if_true: Value, if_false: Value) -> Value:
+def choose(condition: BitTable, if_true: Value, if_false: Value) -> Value:
     """Return the value that a condition on the scalar chooses."""
     return _in_each_row(lambda holds, a, b: a if holds else b, condition, if_true, if_false)
 
 
-def choose_bytes(condition: Cases, if_true: list[Byte], if_false: list[Byte]) -> list[Byte]:
+def choose_bytes(condition: BitTable, if_true: list[Byte], if_false: list[Byte]) -> list[Byte]:
     """Return the bytes, of a word or a limb, that a condition on the scalar chooses."""
     if if_true == if_false:
         return if_true
     value = choose(condition, _loaded(Bytes(if_true)), _loaded(Bytes(if_false)))
     return (
-        bytes_of(value, len(if_true)) if isinstance(value, Cases) else _bytes(value, len(if_true))
+        bytes_of(value, len(if_true))
+        if isinstance(value, BitTable)
+        else _bytes(value, len(if_true))
     )
 
 
@@ -311,7 +315,7 @@ def as_argument(value: Value) -> Value:
 
 def is_condition(value: Value) -> bool:
     """Return whether a value is one integer or another, as the scalar decides."""
-    return isinstance(value, Cases) and all(type(entry) is int for entry in value.rows)
+    return isinstance(value, BitTable) and all(type(entry) is int for entry in value.rows)
 
 
 #: The instructions that know these values.

@@ -19,7 +19,7 @@ from sage_sidh.readers.llvm.secret_integers import (
     MAX_BITS,
     SECRET_STEPS,
     Bits,
-    Cases,
+    BitTable,
     as_argument,
     choose,
     choose_bytes,
@@ -140,7 +140,9 @@ class SecretMachine(Machine):
                 left[block], block.content = block.content, original
         return after, left
 
-    def run_both(self, frame: Frame, condition: Cases, sides: Sequence[str], meeting: str) -> None:
+    def run_both(
+        self, frame: Frame, condition: BitTable, sides: Sequence[str], meeting: str
+    ) -> None:
         """Run the true and the false side of a branch, and keep what ``condition`` chooses."""
         if len(self.memory.originals) >= MAX_BITS:
             raise Refusal(

@@ -24,7 +24,7 @@ from sage_sidh.readers.llvm.memory import bytes_of
 from sage_sidh.readers.llvm.module import Module
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
 from sage_sidh.readers.llvm.secret_integers import (
-    Cases,
+    BitTable,
     Row,
     bits_in,
     bytes_at,
@@ -196,7 +196,7 @@ class Tracer(PrimitiveRecorder):
         rows = [self._pieces(bytes_at(content, row), kind) for row in rows_of(bits)]
         if not bits or not all(rows):
             return None
-        table = Cases(tuple(bits), tuple(rows))
+        table = BitTable(tuple(bits), tuple(rows))
         node = self.graph.choice(bits, lambda row: self.cells.node(table.at(row)))
         return self.cells.holding(node, kind, [piece for row in rows for piece in row or ()])
 
@@ -228,14 +228,14 @@ class Tracer(PrimitiveRecorder):
             raise Refusal(f"{name} takes a square root, which is not followed in an algorithm")
         self.graph.origin = tuple((k.function.module, k.step.location) for k in machine.frames)
         # Only the mask of a selection may depend on the scalar.
-        masks = [value for value in call.values if primitive.choice and isinstance(value, Cases)]
+        masks = [value for value in call.values if primitive.choice and isinstance(value, BitTable)]
         bits = masks[0].bits if masks else ()
 
         def arguments_at(row: Row) -> dict[str, Value]:
             values = [k.at(row) if masks and k is masks[0] else k for k in call.values]
             return self._operands(name, primitive, call._replace(values=values))
 
-        table = Cases(bits, tuple(map(arguments_at, rows_of(bits))))
+        table = BitTable(bits, tuple(map(arguments_at, rows_of(bits))))
         arguments, kind = table.rows[0], primitive.kind
         sharing = shared_memory(primitive, arguments)
         record = PrimitiveCall(name, call.symbol, module, machine.origin(), sharing)

@@ -33,6 +33,8 @@ from sage_sidh.verify.results import Result
 from sage_sidh.verify.user_code.algorithms import claims, multiplication, pairings
 from sage_sidh.verify.user_code.algorithms.reading import Request
 
+__all__ = ["ALGORITHMS", "Request", "is_algorithm", "key_of", "prove_algorithm"]
+
 MAX_LENGTH = 1024
 
 

@@ -8,9 +8,9 @@ them. A walk also names the generator of a kernel, and asks for the images of th
 EXAMPLES::
 
     sage: from sage_sidh.readers.llvm.graph import Graph
-    sage: from sage_sidh.verify.user_code.algorithms.claims import Claim, three_point_ladder
-    sage: claim = Claim(Graph(), {})
-    sage: three_point_ladder(claim, 2r)
+    sage: from sage_sidh.verify.user_code.algorithms import claims
+    sage: claim = claims.AlgorithmClaim(Graph(), {})
+    sage: claims.three_point_ladder(claim, 2r)
     sage: print(claim.results[""])
     P + [k0]Q + [2*k1]Q
 """
@@ -49,7 +49,7 @@ class Kernel(NamedTuple):
         return self.ell**self.exponent
 
 
-class Claim:
+class AlgorithmClaim:
     """Collects a claim. ``assumed`` holds the user's values for some symbols."""
 
     def __init__(self, graph: Graph, assumed: Mapping[str, int], is_real: bool = False) -> None:
@@ -138,7 +138,7 @@ class Claim:
         return Multiple.secret("P", length).at(self.fixed_bits)
 
 
-def ladder(claim: Claim, n: int) -> None:
+def ladder(claim: AlgorithmClaim, n: int) -> None:
     """Given the abscissa of `P`, find that of `[k]P`, for every `k` below `2^n`."""
     claim.results[""] = claim.secret_multiple(n)
     claim.wording = "x([k]P)"
@@ -146,7 +146,7 @@ def ladder(claim: Claim, n: int) -> None:
         claim.assumptions.append("P is neither infinity nor (0, 0)")
 
 
-def three_point_ladder(claim: Claim, n: int) -> None:
+def three_point_ladder(claim: AlgorithmClaim, n: int) -> None:
     """
     Given the abscissas of `P`, `Q` and `D = P - Q`, find that of `P + [k]Q`, for every `k` below
     `2^n`. The differences that such a ladder uses are of the form `P + [m]Q`.
@@ -158,14 +158,14 @@ def three_point_ladder(claim: Claim, n: int) -> None:
     ]
 
 
-def repeated(claim: Claim, n: int, ell: int) -> None:
+def repeated(claim: AlgorithmClaim, n: int, ell: int) -> None:
     r"""Given the abscissa of `P`, find that of `[\ell^n]P`. Three more points may go with it."""
     claim.carry(ell**n)
     claim.wording = f"x([{ell}^{n}]{{}})"
     claim.assumptions.append("no given point is infinity")
 
 
-def walk(claim: Claim, n: int, ell: int) -> None:
+def walk(claim: AlgorithmClaim, n: int, ell: int) -> None:
     r"""
     Given the abscissa of a point `K` of order `\ell^n`, find a Montgomery model of the quotient by
     `K`, and the images on it of up to four points.
@@ -179,7 +179,7 @@ def walk(claim: Claim, n: int, ell: int) -> None:
         claim.assumptions.append(f"[2^{n - 1}]K is not (0, 0)")
 
 
-def key_generation(claim: Claim, n: int, ell: int) -> None:
+def key_generation(claim: AlgorithmClaim, n: int, ell: int) -> None:
     r"""
     Given two independent points `P` and `Q` of order `\ell^n`, walk with the kernel `P + [k]Q`, and
     carry three points along. The secret `k` has as many bits as stay below `\ell^n`.

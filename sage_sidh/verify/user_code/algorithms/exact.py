@@ -37,7 +37,7 @@ MAX_STEP_NODES, MAX_DEGREE = 200, 40
 _MAX_CONSTANT = 2**128
 
 
-class Shape(NamedTuple):
+class GraphShape(NamedTuple):
     """A piece of the graph, without the identity of its nodes."""
 
     #: Each is a variable's name, an integer, or an operation with the positions of its operands.
@@ -46,7 +46,7 @@ class Shape(NamedTuple):
     roots: tuple[int, ...]
 
 
-def shape_of(roots: Sequence[Node], variables: Collection[Node]) -> Shape | None:
+def shape_of(roots: Sequence[Node], variables: Collection[Node]) -> GraphShape | None:
     """Return how ``roots`` follow from ``variables`` and symbols, if by a little plain algebra."""
     positions: dict[Node, int] = {}
     steps: list[Any] = []
@@ -65,7 +65,7 @@ def shape_of(roots: Sequence[Node], variables: Collection[Node]) -> Shape | None
     if ancestors(roots, variables, MAX_STEP_NODES) is None:
         return None
     found = tuple(map(position, roots))
-    return Shape(tuple(steps), found)
+    return GraphShape(tuple(steps), found)
 
 
 class Worked(NamedTuple):
@@ -81,7 +81,7 @@ def _fractions(names: tuple[str, ...]) -> Any:
     return PolynomialRing(QQ, [*names, "v_", "v__"]).fraction_field()
 
 
-def worked_out(shape: Shape) -> Worked | None:
+def worked_out(shape: GraphShape) -> Worked | None:
     """Return the values of a shape, unless it divides by zero or its degree is too large."""
     field = _fractions(tuple(step for step in shape.steps if isinstance(step, str)))
     values: list[Any] = []
@@ -165,7 +165,7 @@ class Identities:
         return self._faults[key]
 
     def _fault(
-        self, shape: Shape, law: Callable[..., Sequence[Any]], results: int, operands: int
+        self, shape: GraphShape, law: Callable[..., Sequence[Any]], results: int, operands: int
     ) -> str | None:
         worked = worked_out(shape)
         if worked is None:

@@ -15,7 +15,7 @@ from sage_sidh.readers.llvm.traced_call import TracedCall
 from sage_sidh.verify.prover.finding import Example, Finding
 from sage_sidh.verify.report.details import Details
 from sage_sidh.verify.results import Result
-from sage_sidh.verify.user_code.algorithms.claims import Claim
+from sage_sidh.verify.user_code.algorithms.claims import AlgorithmClaim
 from sage_sidh.verify.user_code.algorithms.diagnosis import summary
 from sage_sidh.verify.user_code.algorithms.exact import Identities
 from sage_sidh.verify.user_code.algorithms.reading import Reading, Request
@@ -32,13 +32,15 @@ def is_scalar(item: Assignment) -> bool:
     return (item.value or item.name).strip() == "k"
 
 
-def _claim(request: Request, describe: Callable[[Claim], None], identities: Identities) -> Claim:
+def _claim(
+    request: Request, describe: Callable[[AlgorithmClaim], None], identities: Identities
+) -> AlgorithmClaim:
     """Return the claim, under the user's assumptions."""
     assumed = {}
     for name, text in assignment_table(request.assume, "SYMBOL=INTEGER").items():
         assumed[name] = integer_value(Assignment(name, text), _ASSUMED_VALUES)
     is_real = all(kind.element == "fp" for kind in request.build.element_types)
-    claim = Claim(Graph(), assumed, is_real)
+    claim = AlgorithmClaim(Graph(), assumed, is_real)
     describe(claim)
     if any(bit >= claim.length or value not in (0, 1) for bit, value in claim.fixed_bits.items()):
         raise InputError(
@@ -133,7 +135,7 @@ def _tried(reading: Reading, results: Results, fault: str | None) -> Finding:
     return Finding("undecided", fault) if fault else Finding("proved")
 
 
-def judge(request: Request, name: str, describe: Callable[[Claim], None]) -> Result:
+def judge(request: Request, name: str, describe: Callable[[AlgorithmClaim], None]) -> Result:
     """Return the verdict on a function, for the claim that ``describe`` fills in."""
     identities = Identities()
     claim = _claim(request, describe, identities)

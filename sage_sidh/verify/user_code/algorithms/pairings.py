@@ -44,7 +44,7 @@ _CURVE = {"a2": 0, "a4": 1, "a6": 0}
 _FIXED = (*_CURVE, "xS", "yS", "xT", "yT")
 
 
-class Factor(NamedTuple):
+class MillerLine(NamedTuple):
     """A line in one step of Miller's algorithm, and its exponent in the function of that step."""
 
     step: int
@@ -64,7 +64,7 @@ def _line(P: Any, Q: Any, x: Any, y: Any) -> Any:
     return y - P.y() - slope * (x - P.x())
 
 
-def miller_factors(T: Any, ell: int, n: int, x: Any, y: Any) -> Iterator[Factor]:
+def miller_factors(T: Any, ell: int, n: int, x: Any, y: Any) -> Iterator[MillerLine]:
     r"""
     Yield the lines of Miller's function of order `\ell^n` for `T`.
 
@@ -80,9 +80,9 @@ def miller_factors(T: Any, ell: int, n: int, x: Any, y: Any) -> Iterator[Factor]
     for step in range(n):
         total = T
         for _ in range(ell - 1):
-            yield Factor(step, _line(total, T, x, y), 1)
+            yield MillerLine(step, _line(total, T, x, y), 1)
             if total := total + T:
-                yield Factor(step, x - total.x(), -1)
+                yield MillerLine(step, x - total.x(), -1)
         T = total
 
 
@@ -201,7 +201,7 @@ class _Loops:
                 return f"{name} is off by a constant factor"
         return None
 
-    def _exponent_fault(self, exponents: Counter[Any], lines: list[Factor]) -> str | None:
+    def _exponent_fault(self, exponents: Counter[Any], lines: list[MillerLine]) -> str | None:
         order = int(self.field.order()) - 1
         for step, polynomial, sign in lines:
             exponents[polynomial] -= sign * order // self.ell ** (step + 1)

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from sage.all import ZZ, PolynomialRing
 
 from sage_sidh.readers.llvm.graph import RATIONAL, Node, ancestors
-from sage_sidh.verify.user_code.algorithms.exact import Shape, shape_of, worked_out
+from sage_sidh.verify.user_code.algorithms.exact import GraphShape, shape_of, worked_out
 
 #: A line has degree 1, and a product of two verticals 2.
 _MAX_DEGREE = 2
@@ -43,7 +43,7 @@ class Power(NamedTuple):
 
 
 @cache
-def _exponent(shape: Shape) -> int | None:
+def _exponent(shape: GraphShape) -> int | None:
     """
     Given two results and two operands as real and imaginary parts, return -1 if the result is the
     conjugate, or 2 or 3 if it is that power for norm 1.

@@ -9,10 +9,10 @@ from sage.all import QQ, PolynomialRing
 from sage_sidh._support.errors import InputError, quote
 from sage_sidh._support.expression import Expression
 from sage_sidh.readers.llvm.graph import Node
-from sage_sidh.verify.user_code.algorithms.claims import Claim
+from sage_sidh.verify.user_code.algorithms.claims import AlgorithmClaim
 from sage_sidh.verify.user_code.algorithms.diagnosis import Sites, first_fault
 from sage_sidh.verify.user_code.algorithms.samples import Model
-from sage_sidh.verify.user_code.algorithms.steps import Curve, NoStep, Point, Steps
+from sage_sidh.verify.user_code.algorithms.steps import NoStep, Point, Steps, WalkCurve
 
 
 class Results:
@@ -21,7 +21,7 @@ class Results:
     ``(X : Z)``, the codomain in terms of ``a`` or of ``A`` and ``C``, or a plain integer.
     """
 
-    def __init__(self, claim: Claim, meanings: Mapping[str, Expression]) -> None:
+    def __init__(self, claim: AlgorithmClaim, meanings: Mapping[str, Expression]) -> None:
         """Sort the outputs into groups, refusing any that says too little."""
         self.claim, self.meanings = claim, meanings
         #: The names in each group, and for a point what follows x, X and Z in its symbols.
@@ -135,7 +135,7 @@ class Results:
             else first_fault(steps, nodes.values(), sites)
         )
 
-    def _last_curves(self, steps: Steps) -> list[Curve]:
+    def _last_curves(self, steps: Steps) -> list[WalkCurve]:
         """Return the curves at which the walk may end, though no point is taken there."""
         assert self.claim.kernel
         return [
@@ -147,7 +147,7 @@ class Results:
         ]
 
     def _is_curve(
-        self, names: Sequence[str], nodes: Mapping[str, Node], curve: Curve, steps: Steps
+        self, names: Sequence[str], nodes: Mapping[str, Node], curve: WalkCurve, steps: Steps
     ) -> bool:
         def law(a: Any) -> list[Any]:
             return self._constants(names, a)

@@ -7,9 +7,9 @@ of a proof. A refutation is a sample on which the code's own arithmetic gives so
 EXAMPLES::
 
     sage: from sage_sidh.readers.llvm.graph import Graph
-    sage: from sage_sidh.verify.user_code.algorithms.claims import Claim, walk
+    sage: from sage_sidh.verify.user_code.algorithms.claims import AlgorithmClaim, walk
     sage: from sage_sidh.verify.user_code.algorithms.samples import sample_of
-    sage: claim = Claim(Graph(), {})
+    sage: claim = AlgorithmClaim(Graph(), {})
     sage: walk(claim, 5r, ell=3r)
     sage: sample_of(claim, {}, None).points["K"].order() == 3^5
     True
@@ -23,7 +23,7 @@ from typing import Any, NamedTuple
 from sage.all import GF, ZZ, EllipticCurve, is_pseudoprime, seed
 
 from sage_sidh.readers.llvm.graph import Node
-from sage_sidh.verify.user_code.algorithms.claims import Claim, Kernel
+from sage_sidh.verify.user_code.algorithms.claims import AlgorithmClaim, Kernel
 from sage_sidh.verify.user_code.algorithms.multiples import Multiple
 
 #: Small, so that a counterexample can be read, and 3 modulo 4.
@@ -57,7 +57,7 @@ class Sample(NamedTuple):
             total += sum(n for (_, bits), n in terms if bits & scalar == bits) * point
         return total
 
-    def expected(self, claim: Claim, scalar: int) -> list[Model]:
+    def expected(self, claim: AlgorithmClaim, scalar: int) -> list[Model]:
         """Return each answer that is right. The codomain of a walk has six Montgomery models."""
         points = {suffix: self.point(k, scalar) for suffix, k in claim.results.items()}
         curve = next(iter(points.values())).curve()
@@ -89,7 +89,7 @@ def _curve(field: Any, a: Any) -> Any:
     return EllipticCurve(field, [0, a, 0, 1, 0])
 
 
-def _plain_points(claim: Claim, field: Any) -> Iterator[dict[str, Any]]:
+def _plain_points(claim: AlgorithmClaim, field: Any) -> Iterator[dict[str, Any]]:
     """Yield points for a claim that has no kernel."""
     for _ in range(_ATTEMPTS):
         a = field.random_element() if claim.a.integer is None else claim.a.integer
@@ -124,7 +124,7 @@ def _unmet(kernel: Kernel, points: Mapping[str, Any]) -> str | None:
 
 
 def _walk_points(
-    claim: Claim, kernel: Kernel, field: Any, abscissas: Mapping[str, Any]
+    claim: AlgorithmClaim, kernel: Kernel, field: Any, abscissas: Mapping[str, Any]
 ) -> Iterator[dict[str, Any]]:
     """Yield points for a walk, some of which may have their ``abscissas`` from tables."""
     a = claim.a.integer
@@ -154,7 +154,9 @@ def _walk_points(
     raise NoSample(f"in the tables, {unmet}" if fixed else "no such points were found")
 
 
-def sample_of(claim: Claim, stored: Mapping[Node, Sequence[int]], modulus: int | None) -> Sample:
+def sample_of(
+    claim: AlgorithmClaim, stored: Mapping[Node, Sequence[int]], modulus: int | None
+) -> Sample:
     """
     Return a sample in which some symbols have the values that are ``stored`` in tables. It is over
     a field of the characteristic ``modulus``, if that is given.
@@ -184,7 +186,7 @@ def sample_of(claim: Claim, stored: Mapping[Node, Sequence[int]], modulus: int |
     return Sample(field, {k: v for k, v in values.items() if k.op == "symbol"}, points)
 
 
-def scalars(claim: Claim) -> list[int]:
+def scalars(claim: AlgorithmClaim) -> list[int]:
     """Return some scalars for a claim: the small ones first, then the extreme and random ones."""
     random, end = Random(0), 1 << claim.length
     chosen = [1, 2, 3, 0, end - 1, end // 2, *(random.randrange(end) for _ in range(4))]

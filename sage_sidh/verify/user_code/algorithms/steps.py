@@ -34,7 +34,7 @@ from sage.all import GF
 from sage_sidh.readers.llvm.graph import RATIONAL, Node
 from sage_sidh.readers.llvm.secret_integers import MAX_BITS, Row, rows_of
 from sage_sidh.verify.user_code.algorithms import laws
-from sage_sidh.verify.user_code.algorithms.claims import Claim
+from sage_sidh.verify.user_code.algorithms.claims import AlgorithmClaim
 from sage_sidh.verify.user_code.algorithms.exact import Identities
 from sage_sidh.verify.user_code.algorithms.multiples import Multiple
 
@@ -52,7 +52,7 @@ class NoStep(Exception):
 
 
 @dataclass(eq=False)
-class Curve:
+class WalkCurve:
     """The first curve, or the codomain of an isogeny whose kernel a known point generates."""
 
     a: Node
@@ -67,13 +67,13 @@ class Point:
 
     X: Node
     Z: Node
-    curve: Curve
+    curve: WalkCurve
     multiple: Multiple
     #: The step that gave it, in words, and the points that went into that.
     step: str = ""
     sources: Sequence["Point"] = ()
     #: The isogenies that have it as their kernel, by degree and sign.
-    codomains: dict[tuple[int, int], Curve] = field(default_factory=dict)
+    codomains: dict[tuple[int, int], WalkCurve] = field(default_factory=dict)
 
     @property
     def bits(self) -> set[int]:
@@ -81,7 +81,7 @@ class Point:
         return {*self.X.bits, *self.Z.bits}
 
 
-class Step(NamedTuple):
+class PossibleStep(NamedTuple):
     """A law, and the known points that it may be applied to."""
 
     name: str
@@ -113,11 +113,11 @@ class Steps:
     """The known points among the nodes of a claim's graph."""
 
     def __init__(
-        self, claim: Claim, identities: Identities, check_time: Callable[[], None]
+        self, claim: AlgorithmClaim, identities: Identities, check_time: Callable[[], None]
     ) -> None:
         """Know the given points."""
         self.claim, self.identities, self._check_time = claim, identities, check_time
-        self.first_curve = Curve(claim.a)
+        self.first_curve = WalkCurve(claim.a)
         self.known: dict[tuple[Node, Node], Point] = {}
         #: The pairs that looked like a step and were none, with the reason.
         self.failures: list[tuple[Node, Node, str]] = []
@@ -131,9 +131,9 @@ class Steps:
         #: The coordinates that a node is computed from, or ``None`` if there are too many.
         self._coordinates: dict[Node, frozenset[Node] | None] = {}
         self._points_with: dict[Node, list[Point]] = {}
-        self._guesses: dict[frozenset[Node], list[tuple[Any, Step]]] = {}
+        self._guesses: dict[frozenset[Node], list[tuple[Any, PossibleStep]]] = {}
         #: For each value, the steps whose X would have it, each with its Z.
-        self._wanted: dict[Any, list[tuple[Node, Step]]] = {}
+        self._wanted: dict[Any, list[tuple[Node, PossibleStep]]] = {}
         self._choices: list[Node] = []
         for x, X, Z, multiple in claim.points.values():
             for pair in ((x, claim.graph.integer(1)), (X, Z)):
@@ -206,17 +206,19 @@ class Steps:
         in_order = sorted(coordinates, key=lambda node: node.index)
         return list({point: None for k in in_order for point in self._points_with.get(k, ())})
 
-    def _possible_steps(self, points: Sequence[Point]) -> Iterator[Step]:
+    def _possible_steps(self, points: Sequence[Point]) -> Iterator[PossibleStep]:
         for point in points:
-            yield Step("doubling", laws.double, (point,))
-            yield Step("tripling", laws.triple, (point,))
+            yield PossibleStep("doubling", laws.double, (point,))
+            yield PossibleStep("tripling", laws.triple, (point,))
         for pair in combinations(points, 2):
-            yield from (Step("addition", laws.add, (*pair, third)) for third in points)
+            yield from (PossibleStep("addition", laws.add, (*pair, third)) for third in points)
         if kernel := self.claim.kernel:
             for pair in permutations(points, 2):
                 for degree in (2, 4) if kernel.ell == 2 else (3,):
                     name = f"image under a {degree}-isogeny"
-                    yield from (Step(name, _image(degree, k), pair, (degree, k)) for k in (1, -1))
+                    yield from (
+                        PossibleStep(name, _image(degree, k), pair, (degree, k)) for k in (1, -1)
+                    )
 
     def _guess(self, node: Node) -> None:
         """Try a node as either coordinate of the result of a step."""
@@ -237,7 +239,7 @@ class Steps:
         for X, Z, step in found:
             self._try(X, Z, step)
 
-    def _try(self, X: Node, Z: Node, step: Step) -> None:
+    def _try(self, X: Node, Z: Node, step: PossibleStep) -> None:
         if (X, Z) not in self.known:
             try:
                 self._learn(self._accepted(X, Z, step))
@@ -277,7 +279,7 @@ class Steps:
         units += [node for K in valid for node in _kernel_units(K)]
         return self.identities.fault(results, law, operands, variables, units)
 
-    def _accepted(self, X: Node, Z: Node, step: Step) -> Point:
+    def _accepted(self, X: Node, Z: Node, step: PossibleStep) -> Point:
         """Return the point that a step gives, or raise :class:`NoStep`."""
         first, curve = step.points[0], step.points[0].curve
         kernels = [curve.kernel]
@@ -326,7 +328,7 @@ class Steps:
         left = kernel.order // K.curve.degree
         return left // gcd(left, factor)
 
-    def codomain(self, K: Point, degree: int, sign: int) -> Curve:
+    def codomain(self, K: Point, degree: int, sign: int) -> WalkCurve:
         """Return where the isogeny with the kernel `K` leads, or raise :class:`NoStep`."""
         if (degree, sign) not in K.codomains:
             order = self.kernel_order(K)
@@ -335,7 +337,7 @@ class Steps:
             if order != degree:
                 raise NoStep(f"the kernel point of this {degree}-isogeny has order {order}")
             a = laws.codomain(K.X, K.Z, degree=degree, sign=sign)
-            K.codomains[degree, sign] = Curve(a, degree * K.curve.degree, K)
+            K.codomains[degree, sign] = WalkCurve(a, degree * K.curve.degree, K)
         return K.codomains[degree, sign]
 
     def point(self, X: Node, Z: Node) -> Point | None:
