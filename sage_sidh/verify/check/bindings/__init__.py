@@ -28,8 +28,8 @@ from sage_sidh.params.primes.reading import read_prime
 from sage_sidh.verify.check import CheckReport
 from sage_sidh.verify.check.base_field import BaseField, already_proved
 from sage_sidh.verify.check.bindings.c_constants import CConstants
-from sage_sidh.verify.check.bindings.file import Binding, Source, blaming, read_bindings
-from sage_sidh.verify.check.bindings.meanings import Claim, depth_constant
+from sage_sidh.verify.check.bindings.file import BoundFile, ConstantBinding, blaming, read_bindings
+from sage_sidh.verify.check.bindings.meanings import BoundConstant, depth_constant
 from sage_sidh.verify.check.bindings.rust_constants import RustConstants
 from sage_sidh.verify.check.bindings.words import Constants, Defined, Found, NoWords
 from sage_sidh.verify.check.remarks import Location, Remark
@@ -39,7 +39,7 @@ _ONLY_THESE_BUILDS = "C was judged only with the flags given here, as clang comp
 _MACRO_FLAG = re.compile(r"-[DU](\w+)")
 
 
-def _constants_of(source: Source) -> Constants:
+def _constants_of(source: BoundFile) -> Constants:
     if source.path.suffix.lower() == ".rs":
         return RustConstants(source.path)
     names = [name for binding in source.bindings for name in binding.names]
@@ -47,7 +47,7 @@ def _constants_of(source: Source) -> Constants:
     return CConstants(source.path, source.flags, [*names, *depths])
 
 
-def _joined(binding: Binding, parts: list[Found]) -> Found:
+def _joined(binding: ConstantBinding, parts: list[Found]) -> Found:
     """Return the words of all the names of a binding, cut to its slice."""
     place = parts[0].place
     words = [word for part in parts for word in part.words]
@@ -78,7 +78,7 @@ class _Run:
         #: For each macro that a flag sets, whether some file has its name.
         self._is_mentioned: dict[str, bool] = {}
 
-    def judge(self, source: Source) -> None:
+    def judge(self, source: BoundFile) -> None:
         """Judge all the bindings of one source."""
         with blaming(source.where):
             field = self._field(source.prime)
@@ -101,8 +101,8 @@ class _Run:
 
     def _judge_binding(
         self,
-        source: Source,
-        binding: Binding,
+        source: BoundFile,
+        binding: ConstantBinding,
         constants: Constants,
         field: BaseField,
         covered: set[Hashable],
@@ -117,7 +117,7 @@ class _Run:
         covered.update(word.identity for word in found.words)
         if name := depth_constant(binding):
             covered.update(word.identity for word in find(name).words)
-        array = Claim(binding, found, field, find).judge()
+        array = BoundConstant(binding, found, field, find).judge()
         for remark in array.remarks:
             self._add(source, remark)
         if array.is_sound and len(found.words) > 1:
@@ -125,7 +125,7 @@ class _Run:
         elif array.is_sound:
             self.report.constants += 1
 
-    def _add(self, source: Source, remark: Remark) -> None:
+    def _add(self, source: BoundFile, remark: Remark) -> None:
         if source.build and remark.kind != "note":
             remark = remark._replace(message=f"{remark.message} (in the build {source.build})")
         self.report.remarks.append(remark)

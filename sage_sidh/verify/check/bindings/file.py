@@ -1,7 +1,7 @@
 r"""
 Reading a bindings file. The manual's page on ``check`` describes the format.
 
-The result is a list of :class:`Source`, one for each file in each build, with nothing left to
+The result is a list of :class:`BoundFile`, one for each file in each build, with nothing left to
 inherit or to fill in.
 
 EXAMPLES::
@@ -50,7 +50,7 @@ _PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 _SUFFIXES = (".h", ".c", ".inc", ".rs")
 
 
-class Binding(NamedTuple):
+class ConstantBinding(NamedTuple):
     """What the words of ``names``, taken in a row, mean. ``keys`` are the file's, in lower case."""
 
     names: list[str]
@@ -58,13 +58,13 @@ class Binding(NamedTuple):
     keys: dict[str, Any]
 
 
-class Source(NamedTuple):
+class BoundFile(NamedTuple):
     """A file in one build. ``where`` names its table in an error, and ``build`` may be empty."""
 
     path: Path
     prime: str
     flags: list[str]
-    bindings: list[Binding]
+    bindings: list[ConstantBinding]
     build: str
     where: str
 
@@ -110,7 +110,7 @@ def _flags(words: list[str], root: Path) -> list[str]:
     return Flags.of_command(words, root).words()
 
 
-def _binding(table: Any, what: str, settings: Mapping[str, Any]) -> Binding:
+def _binding(table: Any, what: str, settings: Mapping[str, Any]) -> ConstantBinding:
     every_key = {key: kind for keys in _MEANINGS.values() for key, kind in keys.items()}
     keys = checked_table(table, what, _ANY_CONSTANT | every_key)
     meanings = [key for key in keys if key in _MEANINGS]
@@ -130,10 +130,10 @@ def _binding(table: Any, what: str, settings: Mapping[str, Any]) -> Binding:
         storage = {key: value for key, value in storage.items() if key == "radix"}
         if keys.get("montgomery"):
             raise InputError(f"{what}: an integer has no Montgomery form; bind it as an element")
-    return Binding(names, meaning, storage | keys)
+    return ConstantBinding(names, meaning, storage | keys)
 
 
-def _source(levels: list[dict[str, Any]], build: str, where: str, root: Path) -> Source:
+def _source(levels: list[dict[str, Any]], build: str, where: str, root: Path) -> BoundFile:
     """Return a source from the tables of the whole file, of a build and of the source itself."""
     settings = {key: value for level in levels for key, value in level.items()}
     for key in ("file", "prime", "constants"):
@@ -148,7 +148,7 @@ def _source(levels: list[dict[str, Any]], build: str, where: str, root: Path) ->
             _binding(table, f"constant {number}", settings)
             for number, table in enumerate(settings["constants"], 1)
         ]
-        return Source(path, str(settings["prime"]), _flags(words, root), bindings, build, where)
+        return BoundFile(path, str(settings["prime"]), _flags(words, root), bindings, build, where)
 
 
 def _builds(tables: list[Any], path: Path) -> dict[str, dict[str, Any]]:
@@ -167,9 +167,9 @@ def _builds(tables: list[Any], path: Path) -> dict[str, dict[str, Any]]:
     return builds or {"": {"let": {}}}
 
 
-def _require_distinct(builds: list[str], sources: list[Source], path: Path) -> None:
+def _require_distinct(builds: list[str], sources: list[BoundFile], path: Path) -> None:
     """Refuse a build that checks nothing, or nothing new, since it would still count as right."""
-    earlier: list[list[Source]] = []
+    earlier: list[list[BoundFile]] = []
     for name in builds:
         checked = [source._replace(build="") for source in sources if source.build == name]
         if not checked:
@@ -183,7 +183,7 @@ def _require_distinct(builds: list[str], sources: list[Source], path: Path) -> N
         earlier.append(checked)
 
 
-def read_bindings(path: Path, root: Path) -> list[Source]:
+def read_bindings(path: Path, root: Path) -> list[BoundFile]:
     """Return each source of a bindings file in each of its builds. Paths start from ``root``."""
     top = read_toml_file(path, {**_SETTINGS, "build": list, "source": list})
     builds, tables = _builds(top.pop("build", []), path), top.pop("source", [])

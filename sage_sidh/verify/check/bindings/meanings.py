@@ -16,7 +16,7 @@ from sage.all import ZZ, EllipticCurve
 from sage_sidh._support.errors import InputError, quote, shorten, unknown
 from sage_sidh.verify.check.base_field import BaseField, ceiling
 from sage_sidh.verify.check.bindings import expressions
-from sage_sidh.verify.check.bindings.file import NAME, Binding
+from sage_sidh.verify.check.bindings.file import NAME, ConstantBinding
 from sage_sidh.verify.check.bindings.words import MAX_BOUND_WORDS, BoundArray, Found
 from sage_sidh.verify.check.decoded import LimbLayout
 from sage_sidh.verify.check.remarks import Misshapen, Unjudged
@@ -28,17 +28,17 @@ _MAX_RADIX = 128
 _SEARCH_PATIENCE = 1000
 
 
-def depth_constant(binding: Binding) -> str | None:
+def depth_constant(binding: ConstantBinding) -> str | None:
     """Return the constant of the source that gives a strategy's depth, if it is not a number."""
     depth = binding.keys.get("depth")
     return depth if isinstance(depth, str) and NAME.fullmatch(depth) else None
 
 
-class Claim:
+class BoundConstant:
     """A binding with the words that were ``found`` for it. ``find`` looks up another constant."""
 
     def __init__(
-        self, binding: Binding, found: Found, field: BaseField, find: Callable[[str], Found]
+        self, binding: ConstantBinding, found: Found, field: BaseField, find: Callable[[str], Found]
     ) -> None:
         self._keys, self._found, self._field, self._find = binding.keys, found, field, find
         self._binding = binding
