@@ -99,6 +99,13 @@ class Table:
         if self.entry in ("fp", "fp2"):
             return layout.split(map(layout.encode, self.values))
         if self.entry == "integer":
+            if max(self.values) >= layout.R:  # The order 2^n, if p = 2^n - 1 fills its limbs.
+                bits = int(max(self.values)).bit_length()
+                raise InputError(
+                    f"{self.name} needs {bits} bits, and the limbs of p hold only "
+                    f"{layout.radix * layout.limbs}; choose another --radix, or leave this table "
+                    "out with --only field,chains"
+                )
             return layout.split(self.values)
         return self.values
 

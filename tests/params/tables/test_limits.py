@@ -51,3 +51,10 @@ def test_check_takes_the_longest_array_that_is_written():
 def test_the_largest_number_can_be_written_out(written):
     largest = gmpy2.mpz(2) ** MAX_PRIME_BITS - 1
     assert integer_value(parse(written(largest))) == largest
+
+
+def test_a_mersenne_prime_that_fills_its_limbs_is_told_the_cause_and_two_remedies():
+    with pytest.raises(InputError, match=r"ell2_order needs 8 bits, .* only 7; .* --radix"):
+        generate(127, word=8, radix=7)
+    assert generate(127, word=8, radix=6).table_bytes > 0
+    assert generate(127, word=8, radix=7, only="field,chains").table_bytes > 0
