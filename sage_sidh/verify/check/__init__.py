@@ -37,7 +37,7 @@ from sage_sidh._support.progress import Progress, silent
 from sage_sidh._support.rendering import table_html
 from sage_sidh._support.threads import require_main_thread
 from sage_sidh.params.primes.reading import Prime, read_prime
-from sage_sidh.verify.check.base_field import BaseField, already_proved
+from sage_sidh.verify.check.base_field import BaseField, already_proved, field_of
 from sage_sidh.verify.check.file_checker import FileChecker
 from sage_sidh.verify.check.own_files import OwnFile, prefix_of
 from sage_sidh.verify.check.pqcrypto_builds import LIBRARY, LibraryFile
@@ -210,7 +210,7 @@ def check(
     """
     require_main_thread()
     require_function(progress, "progress")
-    base = BaseField(read_prime(prime.prime if isinstance(prime, HasPrime) else prime).value)
+    base = field_of(read_prime(prime.prime if isinstance(prime, HasPrime) else prime).value)
     given = [files] if isinstance(files, str | os.PathLike) else files
     paths = list(dict.fromkeys(as_list(given, "files", as_path)))
     report = CheckReport(len(paths))

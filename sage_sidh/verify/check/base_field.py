@@ -18,7 +18,7 @@ EXAMPLES::
     True
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from sage.all import GF, ZZ, EllipticCurve, proof
@@ -89,15 +89,27 @@ class BaseField:
         r"""
         Return a square root of ``z``, or ``None`` if it has none. Sage's own is slow here.
 
-        The element `x = z^{(p+1)/4}` has `x^2 = uz` for `u = z^{(p-1)/2}`, and `u^p = 1/u` if `z`
-        is a square. So `(1 + u)^{p-1} = 1/u`, and `(1 + u)^{(p-1)/2} x` is a root unless `u = -1`,
-        when `ix` is one.
+        If `z = a + bi` is `(x + yi)^2`, its norm `a^2 + b^2` is the square of `n = x^2 + y^2`. So
+        `x^2 = (a + n)/2` and `y = b/2x`, and only roots in `\mathbb{F}_p` are needed.
         """
-        power = z ** ((self.p - 3) // 4)
-        x = power * z
-        u = power * x
-        root = self.i * x if u == -1 else (1 + u) ** ((self.p - 1) // 2) * x
-        return root if root * root == z else None
+        a, b = self.parts(z)
+        if b == 0:
+            root = self._real_root(a) * (1 if self._is_real_square(a) else self.i)
+        elif self._is_real_square(a * a + b * b):
+            n, half = self._real_root(a * a + b * b), (self.p + 1) // 2
+            sign = 1 if self._is_real_square((a + n) * half) else -1
+            x = self.sage(self._real_root((a + sign * n) * half))
+            root = x + self.i * b / (2 * x)
+        else:
+            return None
+        return self.sage(root) if root * root == z else None
+
+    def _is_real_square(self, a: int) -> bool:
+        return ZZ(a).kronecker(self.p) >= 0
+
+    def _real_root(self, a: int) -> Any:
+        """Return a square root modulo `p` of `a`, or of `-a` if `a` has none."""
+        return ZZ(a).powermod((self.p + 1) // 4, self.p)
 
     def _curve(self, a2: int, a4: int, a6: int) -> Any:
         with already_proved():
@@ -121,3 +133,9 @@ class BaseField:
     def from_e0(self, x: Any) -> Any:
         """Return an abscissa's image under the isogeny from `E_0` to `E_6` with kernel `(i, 0)`."""
         return self.i * x * (x + self.i) / (x - self.i)
+
+
+@lru_cache(maxsize=1)
+def field_of(p: int) -> BaseField:
+    """Return the field of a prime. It is kept, as the key to what is known of its points."""
+    return BaseField(p)

@@ -32,6 +32,8 @@ _VARYING_NUMBER = re.compile(r"(?:\b[0-9]\w*?|\b)(?<![lL])[uU]?[lL][uU]?\b|\b[1-
 _FLOATING_NUMBER = re.compile(r"(?<![\w$])(?:[0-9]+[eE]|0[xX]\w*[pP]|[0-9]\w*\.|\.[0-9])")
 #: A cast to a pointer, or an enumeration that is used as a type. Neither has a fixed width.
 _VARYING_TYPE = re.compile(r"\*[\s*]*(?:const\s*)?\)|(?:\(|\btypedef\b)[\w\s]*\benum\b")
+#: A list of hexadecimal numbers. It has none of these faults, and is nearly all of a table's text.
+_PLAIN_LIST = re.compile(r"\{(?:\s*+0x[0-9A-Fa-f]++(?:ULL)?\s*+(?:,|(?=\})))++\s*+\}")
 _PARENTHESES = re.compile(r"(?:([\w$])\s*)?\(([^()]*)\)")
 _LOOSE_OPERATOR = re.compile(r"[\w$\]]\s*[-+*/%<>&|^?=!,]|[()]")
 
@@ -49,6 +51,7 @@ def is_portable(name: str, is_declared: bool = False) -> bool:
 
 def varying_code(texts: list[str]) -> str:
     """Return why the value of some code may differ between builds, whatever its names mean."""
+    texts = [_PLAIN_LIST.sub("{}", text) for text in texts]
     has_arithmetic = any(sign in text for text in texts for sign in "-+*/%~<>")
     if has_arithmetic and any(map(_VARYING_NUMBER.search, texts)):
         return "it computes with a long number, whose width differs between builds; use ULL"

@@ -15,7 +15,7 @@ from sage_sidh.verify.check.stored import FileLine, StoredArray, StoredConstant,
 
 #: Every version of the format that a release has written.
 _FORMAT_VERSIONS = (1,)
-_HEXADECIMAL = re.compile("0[xX][0-9a-fA-F]+")
+_HEXADECIMALS = re.compile("(?:0[xX][0-9a-fA-F]++,)*+")
 _KEYS = {"MODULUS_HEX": "prime", "EXPRESSION": "expression"}
 
 
@@ -30,11 +30,17 @@ def _place(path: Path, text: str, name: str, word: int | None = None) -> FileLin
     return FileLine(str(path), text.count("\n", 0, position) + 1)
 
 
-def _is_word(word: object) -> bool:
-    """Return whether all programs read a word alike. Many round a number of more than 53 bits."""
-    if isinstance(word, str):
-        return bool(_HEXADECIMAL.fullmatch(word))
-    return type(word) is int and abs(word) <= 2**53
+def _integers(words: list[Any]) -> list[int]:
+    """Return the value of each word. Raise ``ValueError`` unless all programs read it alike."""
+    strings = [word for word in words if type(word) is str]
+    # Many programs round a number of more than 53 bits.
+    numbers = [word for word in words if type(word) is int and abs(word) <= 2**53]
+    if len(strings) + len(numbers) < len(words):
+        raise ValueError
+    # A string with a comma of its own passes this, and is refused by ``int``.
+    if not _HEXADECIMALS.fullmatch(",".join([*strings, ""])):
+        raise ValueError
+    return [int(word, 16) if type(word) is str else word for word in words]
 
 
 def _fill(array: StoredArray, words: object) -> None:
@@ -43,9 +49,9 @@ def _fill(array: StoredArray, words: object) -> None:
         array.dimensions.append(len(level[0]))
         level = [item for row in level for item in row]
     try:
-        if not array.dimensions or not all(map(_is_word, level)):
+        if not array.dimensions:
             raise ValueError
-        array.words = [int(word, 0) if isinstance(word, str) else word for word in level]
+        array.words = _integers(level)
     except ValueError:
         array.trouble = "its words are not a rectangular array of small integers or 0x strings"
 

@@ -24,6 +24,7 @@ EXAMPLES::
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -44,25 +45,28 @@ def _odd_order(field: BaseField, point: Any) -> int:
     return order_from_multiple(point, ZZ(odd), factorization=factors, check=False)
 
 
-def _points_of_full_order(field: BaseField) -> Iterator[Any]:
-    """Yield the points of steps 1 and 2."""
+def _points_of_full_order(field: BaseField) -> Iterator[tuple[Any, Any]]:
+    """Yield each point of steps 1 and 2, and the point of order 2 that it lies above."""
+    half, odd = field.order(2) // 2, (field.p + 1) // field.order(2)
     for k in range(1, field.p):
         x = field.element(1, k)
         y = field.square_root(x**3 + x)
         if y is None:
             continue
         point = field.E0(x, min(y, -y, key=field.parts))
-        if (field.p + 1) // 2 * point:
-            yield _odd_order(field, field.order(2) * point) * point
+        low = half * point
+        # An odd multiple of a point lies above the same point of order 2.
+        if below := odd * low:
+            yield _odd_order(field, 2 * low) * point, below
 
 
+@lru_cache(maxsize=1)
 def sqisign_basis(field: BaseField) -> tuple[Any, Any]:
     """Return `P` and `Q`. Raise ``Unjudged`` if the field is so small that the rule finds none."""
-    half: Any = field.order(2) // 2
     points = _points_of_full_order(field)
-    P: Any = next(points, None)
-    for Q in points:
-        below_P, below_Q = half * P, half * Q
+    first: Any = next(points, (None, None))
+    P, below_P = first
+    for Q, below_Q in points:
         if below_P == below_Q:
             continue
         if below_Q.x() == 0:

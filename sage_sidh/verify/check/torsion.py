@@ -4,16 +4,29 @@ The `\ell^e`-torsion as one file stores it: its bases, and the Miller lines that
 No basis is searched for, so any valid one passes. The *pairing basis* is two points on `W` for
 `\ell = 2`, and on `E_0` otherwise. Once it is found sound, it defines the other tables of its
 torsion, through Sage's group law and Tate pairing ([NR2019]_, §5).
+
+The C, the Rust and the JSON of a prime hold the same points. So the costly functions of a point
+remember their latest results. They see no file, and every file is still compared with them.
 """
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from sage.all import ZZ
 
 from sage_sidh.verify.check.base_field import BaseField
 from sage_sidh.verify.check.decoded import DecodedArray
+
+#: Enough for the points of a few torsions. Each function's first argument is the field.
+_remembered = lru_cache(maxsize=32)
+
+
+class LiftedPoint(NamedTuple):
+    r"""A point of order `\ell^e`, and its multiple ``low`` by `\ell^{e-1}`."""
+
+    point: Any
+    low: Any
 
 
 class AffineLine(NamedTuple):
@@ -42,6 +55,63 @@ def _line(S: Any, T: Any) -> AffineLine:
     return AffineLine(slope, S.y() - slope * S.x(), total)
 
 
+@_remembered
+def _lifted(field: BaseField, ell: int, curve: Any, x: Any) -> LiftedPoint | None:
+    """Return a point of full order with the abscissa ``x``, if there is one."""
+    y = field.square_root(((x + curve.a2()) * x + curve.a4()) * x + curve.a6())
+    if y is None:
+        return None
+    point = curve(x, y)
+    low = field.order(ell) // ell * point
+    return LiftedPoint(point, low) if low and not ell * low else None
+
+
+@_remembered
+def _tate_pairing(field: BaseField, ell: int, P: Any, Q: Any) -> Any:
+    return P.tate_pairing(Q, ZZ(field.order(ell)), 2)
+
+
+@_remembered
+def _doublings(field: BaseField, T: Any, is_imaginary: bool) -> list[Any]:
+    unit = field.i if is_imaginary else 1
+    slope, _, T = _line(T, T)
+    entries = [T.x(), T.y() / unit, *map(field.sage, field.parts(slope))]
+    for _ in range(field.exponents[2] - 2):
+        slope, _, T = _line(T, T)
+        entries += [T.x(), T.y() / unit, slope * unit]
+    return entries
+
+
+def _multiplication(ell: int, start: Any) -> list[AffineLine]:
+    r"""Return the lines that multiply a point by `\ell`, without a final vertical one."""
+    T, lines = start, []
+    for bit in bin(ell)[3:]:
+        lines.append(_line(T, T))
+        T = lines[-1].total
+        if bit == "1" and -start != T:
+            lines.append(_line(T, start))
+            T = lines[-1].total
+    return lines
+
+
+@_remembered
+def _odd_lines(field: BaseField, ell: int, T: Any) -> OddLines:
+    rows = []
+    for remaining in reversed(range(field.exponents[ell])):
+        lines = _multiplication(ell, T)
+        slopes = [line.slope for line in lines]
+        intercepts = [line.intercept for line in lines]
+        xs = [line.total.x() for line in lines]
+        if ell > 3:
+            rows.append([entry for line in zip(slopes, intercepts, xs) for entry in line])
+        elif remaining:
+            rows.append([*slopes, *intercepts, xs[0] * xs[1], xs[0] + xs[1]])
+        else:
+            rows.append([*T.xy(), *slopes, *xs])
+        T = lines[-1].total
+    return OddLines(rows=[entry for row in rows[:-1] for entry in row], last=rows[-1])
+
+
 class StoredTorsion:
     """One torsion. ``find`` returns a sound table by its role, or raises ``Unjudged``."""
 
@@ -51,7 +121,6 @@ class StoredTorsion:
         self.exponent = field.exponents[ell]
         self.order = ZZ(field.order(ell))
         self._find = find
-        self.doublings = cache(self._doublings)
 
     def find(self, role: str) -> DecodedArray:
         """Return a sound table of this torsion, by the end of its role."""
@@ -61,33 +130,35 @@ class StoredTorsion:
     def _pairing_curve(self) -> Any:
         return self.field.W if self.ell == 2 else self.field.E0
 
-    def _lift(self, curve: Any, array: DecodedArray, k: int) -> Any:
+    def _lift(self, curve: Any, array: DecodedArray, k: int) -> LiftedPoint | None:
         """Return a point of full order with entry ``k`` as its abscissa, or mark that wrong."""
-        x = array.values[k]
-        y = self.field.square_root(((x + curve.a2()) * x + curve.a4()) * x + curve.a6())
-        if y is not None:
-            point = curve(x, y)
-            low = self.order // self.ell * point
-            if low and not self.ell * low:
-                return point
-        array.wrong(k, f"it is not the abscissa of a point of order {self.ell}^{self.exponent}")
-        return None
+        lifted = _lifted(self.field, self.ell, curve, array.values[k])
+        if lifted is None:
+            message = f"it is not the abscissa of a point of order {self.ell}^{self.exponent}"
+            array.wrong(k, message)
+        return lifted
 
-    def _independent(self, P: Any, Q: Any) -> bool:
-        low = self.order // self.ell
-        return (low * P).weil_pairing(low * Q, ZZ(self.ell)) != 1
+    def _independent(self, P: LiftedPoint, Q: LiftedPoint) -> bool:
+        return P.low.weil_pairing(Q.low, ZZ(self.ell)) != 1
 
     def judge_triple(self, array: DecodedArray) -> None:
         """Judge `x(P), x(Q), x(P - Q)` for a basis on `E_6`."""
-        P, Q, _ = (self._lift(self.field.E6, array, k) for k in range(3))
-        if not array.is_sound:
+        P, Q = (self._lift(self.field.E6, array, k) for k in range(2))
+        is_basis = is_difference = False
+        if P and Q and self._independent(P, Q):
+            is_basis = True
+            is_difference = array.values[2] in ((P.point - Q.point).x(), (P.point + Q.point).x())
+        # The difference of a basis has full order, so only another point needs that test.
+        if not is_difference:
+            self._lift(self.field.E6, array, 2)
+        if P is None or Q is None or not array.is_sound:
             return
-        if not self._independent(P, Q):
+        if not is_basis:
             array.wrong(0, "the two points are dependent", array.at(0), array.at(1))
-        elif array.values[2] not in ((P - Q).x(), (P + Q).x()):
+        elif not is_difference:
             message = "the third point is not the difference of the others"
             array.wrong(2, message, *map(array.at, range(3)))
-        elif self.ell == 2 and (self.order // 2 * Q).x() != 0:
+        elif self.ell == 2 and Q.low.x() != 0:
             array.wrong(1, "the second point does not lie above (0, 0)")
 
     def judge_image(self, array: DecodedArray) -> None:
@@ -99,19 +170,22 @@ class StoredTorsion:
                 places = array.at(k), self.find("pairing_basis").location()
                 array.wrong(k, "the point is not the image of the pairing basis", *places)
 
+    def _lift_pair(self, array: DecodedArray, k: int) -> LiftedPoint | None:
+        """Return, up to its sign, the point whose `x` and `y` start at entry ``k``."""
+        lifted = self._lift(self._pairing_curve, array, k)
+        if lifted and array.values[k + 1] not in (lifted.point.y(), -lifted.point.y()):
+            array.wrong(k + 1, "it is not an ordinate of its point")
+        return lifted
+
     def judge_pairing_basis(self, array: DecodedArray) -> None:
         """Judge two points, each stored as `x` and `y`."""
         values, curve = array.values, self._pairing_curve
-        for k in (0, 2):
-            lifted = self._lift(curve, array, k)
-            if lifted is not None and values[k + 1] not in (lifted.y(), -lifted.y()):
-                array.wrong(k + 1, "it is not an ordinate of its point")
-        if not array.is_sound:
+        P, Q = self._lift_pair(array, 0), self._lift_pair(array, 2)
+        if P is None or Q is None or not array.is_sound:
             return
-        P, Q = curve(*values[:2]), curve(*values[2:])
         if not self._independent(P, Q):
             array.wrong(0, "the two points are dependent", array.at(0), array.at(2))
-        elif not self._has_real_lines(P, Q):
+        elif not self._has_real_lines(curve(*values[:2]), curve(*values[2:])):
             message = "the points do not have the form that the lines need"
             array.wrong(0, message, *map(array.at, range(4)))
 
@@ -135,46 +209,14 @@ class StoredTorsion:
     @cached_property
     def pairing(self) -> Any:
         """The reduced Tate pairing `g` of the stored basis."""
-        P, Q = self.basis
-        return P.tate_pairing(Q, self.order, 2)
+        return _tate_pairing(self.field, self.ell, *self.basis)
 
-    def _doublings(self, point: int) -> list[Any]:
+    def doublings(self, point: int) -> list[Any]:
         """Return the four entries of the first line of a basis point, then three for each other."""
-        T = self.basis[point]
         # The multiples of the first point have imaginary ordinates and slopes.
-        unit = self.field.i if point == 0 else 1
-        slope, _, T = _line(T, T)
-        entries = [T.x(), T.y() / unit, *map(self.field.sage, self.field.parts(slope))]
-        for _ in range(self.exponent - 2):
-            slope, _, T = _line(T, T)
-            entries += [T.x(), T.y() / unit, slope * unit]
-        return entries
+        return _doublings(self.field, self.basis[point], is_imaginary=point == 0)
 
-    def _multiplication(self, start: Any) -> list[AffineLine]:
-        r"""Return the lines that multiply a point by `\ell`, without a final vertical one."""
-        T, lines = start, []
-        for bit in bin(self.ell)[3:]:
-            lines.append(_line(T, T))
-            T = lines[-1].total
-            if bit == "1" and T + start:
-                lines.append(_line(T, start))
-                T = lines[-1].total
-        return lines
-
-    @cached_property
+    @property
     def odd_lines(self) -> OddLines:
         """The Miller loop of the first basis point, for an odd prime."""
-        T, rows = self.basis[0], []
-        for remaining in reversed(range(self.exponent)):
-            lines = self._multiplication(T)
-            slopes = [line.slope for line in lines]
-            intercepts = [line.intercept for line in lines]
-            xs = [line.total.x() for line in lines]
-            if self.ell > 3:
-                rows.append([entry for line in zip(slopes, intercepts, xs) for entry in line])
-            elif remaining:
-                rows.append([*slopes, *intercepts, xs[0] * xs[1], xs[0] + xs[1]])
-            else:
-                rows.append([*T.xy(), *slopes, *xs])
-            T = lines[-1].total
-        return OddLines(rows=[entry for row in rows[:-1] for entry in row], last=rows[-1])
+        return _odd_lines(self.field, self.ell, self.basis[0])
