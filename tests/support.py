@@ -39,12 +39,16 @@ def cli(*arguments):
     return Outcome(stop.value.code, out.getvalue(), err.getvalue())
 
 
+def shell_words(command):
+    """Return the words of a line of a manual, as a shell would read them."""
+    words = shlex.split(command, comments=True)
+    return [path for word in words for path in sorted(glob(word)) or [word]]
+
+
 def run_commands(commands):
-    """Run lines of a manual, each the arguments of sage-sidh as a shell would read them."""
+    """Run lines of a manual, each the arguments of sage-sidh."""
     for command in commands:
-        words = shlex.split(command, comments=True)
-        expanded = [path for word in words for path in glob(word) or [word]]
-        assert cli(*expanded).status == 0, command
+        assert cli(*shell_words(command)).status == 0, command
 
 
 def refusal(*arguments):

@@ -1,30 +1,51 @@
-"""The manual's commands run, and everything public has an example."""
+"""The manual's commands print what it shows, and everything public has an example."""
 
 import inspect
 import pkgutil
 import re
 import shutil
+from doctest import ELLIPSIS, NORMALIZE_WHITESPACE, OutputChecker
 from importlib import import_module
 
 import pytest
-from support import ROOT, run_commands
+from support import ROOT, cli, shell_words
 
 import sage_sidh
 from sage_sidh import formulas, protocol
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.rst"))]
 CHAPTERS = sorted((ROOT / "doctests").glob("*.rst"))
-COMMANDS = {
-    page.name: re.findall(r"(?m)^ *\$ sage-sidh (.*)", page.read_text().replace("\\\n", ""))
-    for page in PAGES
-}
+#: A command after a prompt, and the lines below it, up to the next prompt or the end of the block.
+TRANSCRIPT = re.compile(r"(?m)^( *)\$ sage-sidh (.*)\n((?:\1(?!\$ |```).+\n|\n(?=\1 *\S))*)")
 
 
-@pytest.mark.parametrize("page", [page for page in COMMANDS if COMMANDS[page]])
-def test_commands_run(page, tmp_path, monkeypatch):
+def transcripts(page):
+    """Return each command of a page, with the output that is shown for it."""
+    found = TRANSCRIPT.findall(page.read_text().replace("\\\n", ""))
+    return [(command, shown.strip()) for _, command, shown in found]
+
+
+def is_shown_rightly(shown, text):
+    """Whether a text begins as shown, up to white space. Three dots stand for anything."""
+    return OutputChecker().check_output(f"{shown}...", text, ELLIPSIS | NORMALIZE_WHITESPACE)
+
+
+@pytest.mark.parametrize("page", list(filter(transcripts, PAGES)), ids=lambda page: page.name)
+def test_commands_print_what_is_shown(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    run_commands(COMMANDS[page])
+    for command, shown in transcripts(page):
+        outcome = cli(*shell_words(command))
+        # The audit expects its refutations, so only those of prove are failures.
+        is_refuted = command.startswith("prove") and re.match(r"\S+: refuted", shown)
+        assert outcome.status == (1 if is_refuted else 0), command
+        assert is_shown_rightly(shown, outcome.out), f"{command}\n{outcome.out}"
+
+
+def test_the_readme_shows_a_real_header():
+    (shown,) = re.findall(r"(?s)```c\n(.*?)\n```", (ROOT / "README.md").read_text())
+    header = sage_sidh.generate("p434", formats=["c"]).files["p434.h"]
+    assert is_shown_rightly(f"... {shown}", header)
 
 
 def test_the_make_targets_that_pages_name_exist():
