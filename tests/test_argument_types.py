@@ -108,6 +108,7 @@ def right_values(tmp_path_factory):
         "prove": {"source": "U = X; V = Z", "spec": "xdbl", "inputs": "X=X, Z=Z"}
         | {"outputs": "U=X, V=Z"},
         "prove_manifest": {"path": folder / "proofs.toml"},
+        "check_bindings": {"path": ROOT / "examples" / "constants" / "small" / "field.toml"},
     }
     return common, particular
 
