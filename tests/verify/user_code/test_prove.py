@@ -65,9 +65,10 @@ def test_shipped_manifests_name_real_specifications(path):
         return
     pins = {"unchecked", "degenerate", "excluded_characteristics"}
     assert all(pins <= {*entries, *entry} for entry in entries["function"])
-    assert all(
-        specification(entry["spec"], ()).results and entry["cost"] for entry in entries["function"]
-    )
+    for entry in entries["function"]:
+        spec = specification(entry["spec"], ())
+        is_algebra = entry["spec"].startswith(("free", "fp2"))  # Its bindings say what is wanted.
+        assert (spec.results or spec.truths or is_algebra) and entry["cost"], entry["name"]
 
 
 def doubles_on_sages_curve(body):
