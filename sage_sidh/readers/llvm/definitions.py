@@ -44,16 +44,25 @@ def c_functions(text: str) -> list[str]:
             depth, heading = max(0, depth - (token == "}")), []
         else:
             heading.append(token)
-    return [name for name in dict.fromkeys(names) if name.isidentifier() and name[:2] != "__"]
+    return [name for name in dict.fromkeys(names) if re.match(r"[^\W\d]", name)]
 
 
 def _called(heading: list[str]) -> str:
-    """Return the word before the brackets that a heading ends with."""
+    """
+    Return the word before the brackets that a heading ends with. If a macro makes the name, return
+    its call, such as ``NAMESPACE(add)``.
+    """
     depth = 0
     for position in reversed(range(1, len(heading))):
         depth += (heading[position] == ")") - (heading[position] == "(")
-        if not depth:
-            return heading[position - 1]
+        if depth:
+            continue
+        before = heading[:position]
+        if before[-1] == "__attribute__":
+            return _called(before[:-1])
+        if before[-3:-2] == ["("] and before[-1] == ")":
+            return "".join(before[-4:]) if before[-4:-3] and before[-4].isupper() else before[-2]
+        return before[-1]
     return ""
 
 

@@ -107,12 +107,9 @@ def _symbolic_proof(obligation: Obligation, witness: Trial, deadline: Deadline) 
     if not goals.all_vanish():
         return None
     conditions = SideConditions(run, witness.values, goals.locus)
+    # One line may take several roots, and they have one label.
     squares = {root.label for root in obligation.roots}
-    for root in obligation.roots:
-        steps = obligation.program.steps
-        is_real = steps[obligation.symbols[root.symbol]].kind == "Fp"
-        if is_real or not run.is_square(run.values[steps[root.wire.index].args[1]]):
-            squares.discard(root.label)
+    squares -= {root.label for root in obligation.roots if not run.has_root(root)}
     return Finding(
         "proved",
         assumptions=[label for label in obligation.assumptions() if label not in squares],

@@ -278,6 +278,7 @@ def _run_path(
         "zeros": tuple(condition for condition, is_zero in guards if is_zero),
         "nonzeros": tuple(condition for condition, is_zero in guards if not is_zero),
         "roots": tuple(relations),
+        "real_roots": frozenset(name for name, root in zip(names, route.roots) if root.is_real),
         "padding": len(recorder.steps) - own_end,
     }
 
@@ -349,6 +350,8 @@ class Obligation:
     nonzeros: tuple[Condition, ...] = ()
     #: The relation of each square root that the formula takes.
     roots: tuple[Relation, ...] = ()
+    #: The symbols of the roots that the library takes in GF(p).
+    real_roots: frozenset[str] = frozenset()
     alternatives: tuple[Alternative, ...] = ()
     #: What the sampler has worked out about the path.
     memory: dict[str, Any] = field(default_factory=dict, compare=False)
@@ -450,6 +453,11 @@ class Obligation:
     def on_any_path(self) -> "Obligation":
         """Return the same formula, for all inputs, whatever its tests would find."""
         return replace(self, zeros=(), nonzeros=(), memory={})
+
+    def without_formula(self) -> "Obligation":
+        """Return the inputs and the wanted values, with nothing that the formula asks of them."""
+        wanted = tuple(k._replace(got=k.wanted) for k in self.comparisons)
+        return replace(self.on_any_path(), comparisons=wanted, roots=(), alternatives=())
 
     @cached_property
     def conditions(self) -> list[int]:

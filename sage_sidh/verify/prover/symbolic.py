@@ -276,22 +276,34 @@ class SymbolicRun:
             return True
         return not self.reduced(_pseudo_remainder(rest, polynomial, variable))
 
-    def is_square(self, value: Any) -> bool:
+    def has_root(self, root: Relation) -> bool:
         r"""
-        Return whether ``value`` is seen to be a square in `\mathbb{F}_{p^2}`: a constant, times a
-        square, times some of the values `f` in the specification's relations `y^2 = f`.
+        Return whether the operand of one of the formula's square roots is seen to be a square: a
+        constant, times a square, times some of the values `f` in the specification's relations
+        `y^2 = f`. Every constant is a square in `\mathbb{F}_{p^2}`. In `\mathbb{F}_p` that depends
+        on `p`, unless it is the square of a fraction.
         """
+        obligation, steps = self.obligation, self.obligation.program.steps
+        is_real = root.symbol in obligation.real_roots
+        if is_real and (
+            obligation.is_complex or steps[obligation.symbols[root.symbol]].kind == "Fp"
+        ):
+            return False  # The square of an element outside GF(p) may have no root in it.
+        value = self.values[steps[root.wire.index].args[1]]
         polynomial = self.numerator(value) * self.denominator(value)
         squares = []
-        for relation in self.obligation.spec.relations:
-            root = self._variables[relation.symbol]
-            rests = [root**2 - f / f.lc() for f in self._monic if f.lm() == root**2]
-            squares += [f for f in rests if f.degree(root) == 0 and not f.is_constant()]
+        for relation in obligation.spec.relations:
+            y = self._variables[relation.symbol]
+            rests = [y**2 - f / f.lc() for f in self._monic if f.lm() == y**2]
+            squares += [f for f in rests if f.degree(y) == 0 and not f.is_constant()]
         for form in (polynomial, self.reduced(polynomial)):
-            odd = math.prod((f for f, e in form.factor() if e % 2), start=1) if form else 1
+            if not form:
+                return True
+            factors = form.factor()
+            rest = self.ring(math.prod((f for f, e in factors if e % 2), start=factors.unit()))
             for square in squares:
-                if square.divides(self.ring(odd)):
-                    odd //= square
-            if self.ring(odd).is_constant():
+                if square.divides(rest):
+                    rest //= square
+            if rest.is_constant() and (not is_real or rest.lc().is_square()):
                 return True
         return False

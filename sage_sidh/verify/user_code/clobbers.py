@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 
 from sage_sidh._support.errors import InputError, unknown
 from sage_sidh.program.listing import Register
-from sage_sidh.readers.user_formula import UserFormula, overlap
+from sage_sidh.readers.user_formula import UserFormula, overlap, walk
 
 
 def _covers(declared: str, name: str) -> bool:
@@ -31,12 +31,20 @@ def _not_overwritten(register: Register, outputs: Sequence[Register]) -> Iterato
             yield from _not_overwritten(register._replace(part=part), outputs)
 
 
+def _declarable(formula: UserFormula) -> Iterator[str]:
+    """Yield the names that may be clobbered. A member may be written on only one of the paths."""
+    yield from (item.name for item in formula.inputs.values())
+    yield from formula.watched
+    for path in walk(formula.follow) if formula.follow else ():
+        if isinstance(path, UserFormula):
+            yield from path.watched
+
+
 def preserved_inputs(formula: UserFormula, clobbers: Sequence[str]) -> tuple[Register, ...]:
     """Return the registers that must end as they began, given the declared ``clobbers``."""
-    names = [item.name for item in formula.inputs.values()] + list(formula.watched)
     for declared in clobbers:
-        if not any(_covers(declared, name) for name in names):
-            raise unknown("input to clobber", declared, names)
+        if not any(_covers(declared, name) for name in _declarable(formula)):
+            raise unknown("input to clobber", declared, list(dict.fromkeys(_declarable(formula))))
 
     def is_declared(name: str) -> bool:
         return any(_covers(declared, name) for declared in clobbers)

@@ -133,7 +133,7 @@ def _obstacle(bound: BoundFormula) -> str:
         return "the inputs, as they are bound, cannot hold it"
     try:
         if bound.spec.can_return(bound.outputs.values()):
-            if first_trial(bound.obligation().on_any_path()) is not None:
+            if first_trial(bound.obligation().without_formula()) is not None:
                 return ""
             return "the inputs or the outputs, as they are bound, have no value in it"
     except InputError as error:

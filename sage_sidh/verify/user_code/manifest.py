@@ -143,15 +143,18 @@ def _reasons(tables: list[Any], path: Path) -> dict[str, str]:
     return reasons
 
 
-def _read(path: Path, root: Path, is_outermost: bool = True) -> _Manifest:
-    """Return what a manifest lists, with the entries of those that it runs ``also``."""
+def _read(path: Path, root: Path | None, is_outermost: bool = True) -> _Manifest:
+    """
+    Return what a manifest lists, with the entries of those that it runs ``also``. Without a
+    ``root``, the files of each manifest are beside it.
+    """
     defaults = read_toml_file(path, _SHARED_KEYS | _TOP_KEYS)
     tables, left_out, files, others = (defaults.pop(key, []) for key in _TOP_KEYS)
     entries = []
     for number, table in enumerate(tables, 1):
         what = f"function {number} of {path}"
         own = checked_table(table, what, _SHARED_KEYS | _OWN_KEYS)
-        entries.append(_entry(defaults | own, what, path, root))
+        entries.append(_entry(defaults | own, what, path, root or path.parent))
     for name in as_list(others, f"also, in {path}", as_text):
         if not is_outermost:
             raise InputError(f"{path} is run by another manifest, so it may not run any itself")
@@ -180,7 +183,7 @@ def _files(manifest: _Manifest, root: Path) -> list[Path]:
 
 def manifest_ids(path: Path) -> list[str]:
     """Return the ids that the results of a manifest will have."""
-    return [entry.id for entry in _read(path, path.parent).entries]
+    return [entry.id for entry in _read(path, None).entries]
 
 
 def _prove(time_limit: float, certify: bool, cc: str | None, build: bool, entry: _Entry) -> Result:
@@ -277,8 +280,8 @@ def prove_manifest(
     time_limit = Deadline(as_number(time_limit, "time_limit")).seconds
     jobs = optional(as_integer, jobs, "jobs")
     require_function(progress, "progress")
-    root = optional(as_path, root, "root") or path.parent
-    manifest = _read(path, root)
+    root = optional(as_path, root, "root")
+    manifest, root = _read(path, root), root or path.parent
     entries, files = manifest.entries, _files(manifest, root)
     report = Report()
     prove_entry = partial(

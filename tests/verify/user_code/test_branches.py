@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from support import cli, gp_accepts, refusal, tool
 from sage_sidh import InputError, prove, prove_manifest
 from sage_sidh.readers.library import load_library
 from sage_sidh.readers.llvm import paths
+from sage_sidh.readers.llvm.definitions import c_functions
 
 DOUBLE = """
     fe s, d, e;
@@ -203,11 +205,11 @@ CUBIC = "fe_mul(&t, k, &P->z); fe_add(&t, &t, &P->x); fe_mul(&t, &t, &P->x);"
 CUBIC += (
     "fe_mul(&u, &P->z, &P->z); fe_add(&t, &t, &u); fe_mul(&t, &t, &P->x); fe_mul(&t, &t, &P->z);"
 )
+LIFT = CUBIC + "fe_sqrt(&t, &t); fe_div(&Q->x, &t, &u);"
 
 
 def test_a_root_has_both_signs(judge, tmp_path):
-    lift = CUBIC + "fe_sqrt(&t, &t); fe_div(&Q->x, &t, &u);"
-    result = judge(lift, "point", "k=a", "Q->x=y", certificate=True)
+    result = judge(LIFT, "point", "k=a", "Q->x=y", certificate=True)
     assert result.verdict == "proved" and "shown to be a square" in result.details["roots"][0]
     (tmp_path / "f.gp").write_text(result.certificate)
     assert gp_accepts(tmp_path / "f.gp")
@@ -218,6 +220,85 @@ def test_a_root_has_both_signs(judge, tmp_path):
     assert judge(mended, "point", "k=y", "Q->x=y").verdict == "proved"
     assumed = judge("fe_sqrt(&t, k); fe_mul(&Q->x, &t, &t);", "point", "k=x", "Q->x=x")
     assert "the operand of the square root on line 2 is a square" in assumed.finding.assumptions
+
+
+PRIME_FIELD = LIBRARY.replace("fp2", "fp").replace("[predicates]", "[fp_predicates]")
+PRIME_FIELD = PRIME_FIELD.replace("""\n"fe_conj(r, a)" = "r = a'\"""", "")
+
+
+@pytest.mark.parametrize(
+    ("library", "factor", "how"),
+    [
+        (PRIME_FIELD, -1, "assumed"),
+        (PRIME_FIELD, 3, "assumed"),
+        (PRIME_FIELD, 4, "shown"),
+        (LIBRARY, -1, "shown"),
+    ],
+    ids=["-1 in GF(p)", "3 in GF(p)", "4 in GF(p)", "-1 in GF(p^2)"],
+)
+@pytest.mark.parametrize("y_squared", [False, True])
+def test_not_every_constant_is_a_square_in_a_prime_field(judge, library, factor, how, y_squared):
+    # The squares modulo 7 are 1, 2 and 4.
+    body = CUBIC if y_squared else "fe_mul(&t, k, k);"
+    body += f"fe_set(&u, {factor}); fe_mul(&t, &t, &u); fe_sqrt(&t, &t);"
+    result = judge(f"{body}\n{LIFT}", "point", "k=a", "Q->x=y", library=library)
+    assert f"the operand is {how} to be a square" in result.details["roots"][0]
+    assert any("is a square" in line for line in result.finding.assumptions) == (how == "assumed")
+
+
+def test_a_root_on_the_usual_path_does_not_excuse_a_case(judge, tmp_path):
+    # In the case P = O the usual path would take a root of -1 in GF(p), but that is not its path.
+    (tmp_path / "f.c").write_text("""
+        #include <stdint.h>
+        typedef struct { uint64_t limb[2]; } fp;
+        typedef struct { fp re, im; } fe;
+        uint32_t fe_is_zero(const fe *);
+        void fp_set(fp *, int), fp_sub(fp *, const fp *, const fp *), fp_sqrt(fp *, const fp *);
+        int f(const fe *X, const fe *Z) {
+            fp t;
+            if (fe_is_zero(Z)) return 0;
+            fp_set(&t, 1); fp_sub(&t, &Z->re, &t); fp_sqrt(&t, &t);
+            return 0;
+        }""")
+    primitives = '"fp_set(r, n: i32)" = "r = n"\n"fp_sub(r, a, b)" = "r = a - b"\n'
+    primitives += '"fp_sqrt(r, a)" = "r = sqrt(a)"\n'
+    library = LIBRARY.replace("[types]", f'[fp]\n{primitives}[types]\nfp = "fp"')
+    (tmp_path / "field.toml").write_text(library)
+    options = {"function": "f", "library": tmp_path / "field.toml"}
+    result = prove(tmp_path / "f.c", "x.is_zero", "X=X, Z=Z", "return=holds", **options)
+    assert result.verdict == "refuted" and "in the case P = O" in result.finding.note
+
+
+@pytest.mark.parametrize("test", ["fe_is_zero(&P->x)", "!fe_is_zero(&P->x)"])
+def test_a_member_that_one_path_overwrites_can_be_declared(tmp_path, test):
+    body = f"*Q = P->x; if ({test}) P->z = P->x;"
+    (tmp_path / "f.c").write_text(f"void f(fe *Q, point *P) {{ {body} }}")
+    (tmp_path / "field.toml").write_text(LIBRARY)
+    options = {"function": "f", "library": tmp_path / "field.toml"}
+    judged = partial(prove, tmp_path / "f.c", "free:x", "P->x=x", "Q=x", **options)
+    with pytest.raises(InputError, match="--clobbers 'P->z'"):
+        judged()
+    assert judged(clobbers="P->z").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [
+        "learn(x_, 1, 1, 1, [[x_, 1]]); on_path(1, x_, [unknown], 1, [])",
+        "learn(x_, 1, 1, x_, []); on_path(1, 1, [1], 0, [])",
+        "learn(1, 0, x_, 1, [[x_, 1]]); learn(x_, 1, 1, 1, [[x_, 1]]); on_path(1, 1, [1], 0, [])",
+        "learn(1, 0, 1, 1, [[x_, 0]]); learn(x_, 1, 1, 1, [[x_, 1]]); on_path(1, 1, [1], 0, [])",
+    ],
+)
+def test_a_certificate_does_not_trust_a_denominator_or_a_factoring(judge, tmp_path, argument):
+    """Each argument would show that x is never 0."""
+    result = judge(guard("fe_is_zero(&P->z)") + DOUBLE, cases="generic", certificate=True)
+    addition = f"check(x_ -> {argument}, [], [1], 0, 0);\n"
+    (tmp_path / "f.gp").write_text(result.certificate)
+    assert gp_accepts(tmp_path / "f.gp")
+    ending = 'print("proved")'
+    (tmp_path / "f.gp").write_text(result.certificate.replace(ending, addition + ending))
+    assert not gp_accepts(tmp_path / "f.gp")
 
 
 def test_a_certificate_checks_the_paths_that_are_dropped(judge, tmp_path):
@@ -388,6 +469,21 @@ def test_a_manifest_says_what_it_leaves_out_in_every_form(manifest, tmp_path):
 def test_a_manifest_is_held_to_its_account(manifest, ending, said):
     outcome = cli("prove", manifest(ending), "--jobs", 1)
     assert outcome.status == 1 and said in outcome.out
+
+
+def test_the_files_of_another_manifest_are_beside_that_one(manifest, tmp_path):
+    shutil.copytree(manifest("").parent, tmp_path / "inner")
+    source = tmp_path / "f.c"
+    source.write_text(source.read_text().replace("fe_is_zero(&P->x)", "fe_is_zero(&P->z)"))
+    path = manifest("", 'also = ["inner/proofs.toml"]')
+    assert [k.verdict for k in prove_manifest(path, jobs=1)] == ["proved", "refuted"]
+    assert prove_manifest(path, root=tmp_path, jobs=1).ok
+
+
+def test_functions_with_unusual_names_are_counted():
+    text = "void __mul(int a) {} void NS(add)(int a) {} int (sub)(int a) {}"
+    text += "void neg(int a) __attribute__((cold)) {} struct __attribute__((packed)) { int a; } s;"
+    assert c_functions(text) == ["__mul", "NS(add)", "sub", "neg"]
 
 
 @pytest.mark.parametrize(
