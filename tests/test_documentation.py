@@ -4,9 +4,11 @@ import inspect
 import pkgutil
 import re
 import shutil
+import tomllib
 from doctest import ELLIPSIS, NORMALIZE_WHITESPACE, OutputChecker
 from importlib import import_module
 
+import mutants
 import pytest
 from support import ROOT, cli, shell_words
 
@@ -46,6 +48,25 @@ def test_the_readme_shows_a_real_header():
     (shown,) = re.findall(r"(?s)```c\n(.*?)\n```", (ROOT / "README.md").read_text())
     header = sage_sidh.generate("p434", formats=["c"]).files["p434.h"]
     assert is_shown_rightly(f"... {shown}", header)
+
+
+def test_the_table_of_real_libraries_follows_their_manifests():
+    page = (ROOT / "docs" / "prove.rst").read_text()
+    rows = dict(re.findall(r"(?m)^``(\S+\.toml)`` +(\d.*(?:\n .*)*)", page))
+    manifests = {k.name: tomllib.loads(k.read_text()) for k in (ROOT / "examples").glob("*.toml")}
+    assert set(rows) == {name for name in manifests if "algorithms" not in name}
+    for name, row in rows.items():
+        parts = [name, *manifests[name].get("also", [])]
+        entries = [entry for part in parts for entry in manifests[part]["function"]]
+        if "not_covered" not in manifests[name]:
+            assert row.startswith(f"{len(entries)} entr"), name
+        faulty = {entry["name"] for entry in entries if entry.get("expect") == "refuted"}
+        assert re.findall(r"(\d+) are refuted", row) == ([str(len(faulty))] if faulty else []), name
+
+
+def test_the_figures_of_the_mutation_test_are_for_todays_claims():
+    page = (ROOT / "docs" / "verdicts.rst").read_text()
+    assert f"The {len(mutants.PROVED)} proved identities" in page
 
 
 def test_the_make_targets_that_pages_name_exist():
