@@ -3,8 +3,9 @@ Some lines of a C function, as a function of their own.
 
 A ladder's step is often no function, but the body of a loop. Its inputs and outputs are then local
 variables. We make a function whose parameters are the variables that the user names, and whose code
-is the compiler's own for those lines. It returns as soon as control leaves them. Every other
-variable starts without a value, so the lines cannot depend on anything that is not named.
+is the compiler's own for those lines. It returns as soon as control leaves them, so it must be
+able to reach all of them from the first. Every other variable starts without a value, so the lines
+cannot depend on anything that is not named.
 """
 
 import os
@@ -18,7 +19,8 @@ from sage_sidh.readers.llvm.debug_info import VOID, DebugInfo, Signature, Source
 from sage_sidh.readers.llvm.instructions import IRInstruction, parse_instruction
 from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.module import Function, Module
-from sage_sidh.readers.llvm.syntax import Tokens
+from sage_sidh.readers.llvm.secret_machine import successors
+from sage_sidh.readers.llvm.syntax import Operand, Tokens
 from sage_sidh.readers.llvm.values import Byte
 
 _START = "%sage_sidh.start"
@@ -40,6 +42,12 @@ def line_range(text: str) -> range:
     if not lines:
         raise InputError(f"{quote(text)} is not a range of lines, such as 120-137")
     return lines
+
+
+def _operands(step: IRInstruction) -> list[Operand]:
+    """Return what an instruction uses, with the arguments of a call."""
+    arguments = step.detail if step.op == "call" else ()
+    return [*step.operands, *(argument.operand for argument in arguments)]
 
 
 class _Cutter:
@@ -67,12 +75,35 @@ class _Cutter:
                 return [*steps[:position], IRInstruction("ret")]
         return steps
 
+    def _check_all_reached(self, start: str, first: list[IRInstruction]) -> None:
+        """Refuse lines that hold code which is reached only by way of other lines."""
+        reached, pending = {start}, [first]
+        while pending:
+            for label in set(successors(self._until_left(pending.pop()))) - reached:
+                reached.add(label)
+                pending.append(self.blocks[label])
+        for label, steps in self.blocks.items():
+            run = first if label == start else steps
+            kept = set(map(id, self._until_left(run))) if label in reached else set()
+            for step in steps:
+                if self._is_inside(step) and step.op != "jump" and id(step) not in kept:
+                    line = list(self.debug.lines(step.location))[-1][1]
+                    raise InputError(
+                        f"{self._nowhere} hold only a part of a loop or a branch, so line {line} "
+                        "would not be run in full; give whole statements, with their closing braces"
+                    )
+
+    def _check_unmoved(self, name: str, address: str) -> None:
+        """Refuse lines that may change a pointer, since a name such as P->x then has two senses."""
+        for steps in self.blocks.values():
+            for step in filter(self._is_inside, steps):
+                if step.op not in ("load", "declare") and address in _operands(step):
+                    raise InputError(f"{self._nowhere} may change where {name} points")
+
     def _variables(self, names: Collection[str]) -> dict[str, IRInstruction]:
         """Return the declaration of each named variable, which the lines must use."""
         steps = [step for block in self.blocks.values() for step in block]
-        inside = [step for step in steps if self._is_inside(step)]
-        used = {operand for step in inside for operand in step.operands}
-        used |= {k.operand for step in inside if step.op == "call" for k in step.detail}
+        used = {operand for step in filter(self._is_inside, steps) for operand in _operands(step)}
         declared: dict[str, list[IRInstruction]] = {}
         for step in steps:
             if step.op == "declare" and step.operands[0] in used:
@@ -87,13 +118,15 @@ class _Cutter:
     def cut(self, names: Collection[str]) -> tuple[Function, list[tuple[str, SourceType]]]:
         """Return the function, and its parameters."""
         starts = (
-            steps[position:]
-            for steps in self.blocks.values()
+            (label, steps[position:])
+            for label, steps in self.blocks.items()
             for position, step in enumerate(steps)
             if self._is_inside(step)
         )
-        if not (first := next(starts, None)):
+        start, first = next(starts, ("", []))
+        if not first:
             raise InputError(f"{self._nowhere} hold no code of {self.function.name}")
+        self._check_all_reached(start, first)
         entry, module = self.blocks[self.function.entry], self.function.module
         allocas = {step.result: step for step in entry if step.op == "alloca"}
         excerpt, parameters, stores = copy(self.function), [], []
@@ -101,6 +134,8 @@ class _Cutter:
         for name, declaration in self._variables(names).items():
             kind = self.debug.type(self.debug.node(declaration.detail).get("type"))
             address = str(declaration.operands[0])
+            if kind.kind == "pointer":
+                self._check_unmoved(name, address)
             if kind.kind in ("int", "pointer") and address in allocas:  # It is passed by value.
                 written = "ptr" if kind.kind == "pointer" else f"i{8 * kind.size}"
                 parameter = f"{written} %sage_sidh.{name}"
@@ -165,13 +200,15 @@ class Excerpt(Build):
         for difference, build in self._build.variants():
             yield difference, Excerpt(build, self._lines, self._names)
 
+    def assumptions(self) -> list[str]:
+        """Return those of the whole build, and what the other lines must have seen to."""
+        apart = "no pointer points into a local variable that the lines use"
+        return ([apart] if self.arguments_may_overlap else []) + self._build.assumptions()
+
     # All else is as in the whole build.
 
     def library_name(self, symbol: str, module: Module) -> str | None:
         return self._build.library_name(symbol, module)
-
-    def assumptions(self) -> list[str]:
-        return self._build.assumptions()
 
     def shown(self, path: str) -> str | None:
         return self._build.shown(path)

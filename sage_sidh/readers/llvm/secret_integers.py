@@ -7,7 +7,8 @@ A ladder does three things with its scalar, and there is a kind of value for eac
 - It turns one or two bits into a mask, by any arithmetic. Such a value is a :class:`BitTable`
   of what it is for each value of those bits. An operation is done in every row, by the ordinary
   rules, so one that is undefined for some scalar is refused.
-- It swaps elements with that mask, limb by limb. In each row a limb is then a :class:`Xor`.
+- It swaps elements with that mask, limb by limb. Each row of the table is then a limb, or the
+  exclusive or of several, as in a formula whose mask is known.
 
 Anything else gives an unknown value, on which nothing may depend.
 
@@ -64,11 +65,16 @@ class BitTable(Symbolic):
         return self.rows[sum(row[bit] << k for k, bit in enumerate(self.bits))]
 
 
+def check_few(bits: Sequence[int]) -> None:
+    """Refuse more bits than a table may depend on."""
+    if len(bits) > MAX_BITS:
+        raise Refusal(f"a value depends on more than {MAX_BITS} bits of the scalar")
+
+
 def tabulated(bits: Iterable[int], value: Callable[[Row], Any]) -> Any:
     """Return a function of some bits as a table over those that matter, or else as its value."""
     kept = sorted(bits)
-    if len(kept) > MAX_BITS:
-        raise Refusal(f"a value depends on more than {MAX_BITS} bits of the scalar")
+    check_few(kept)
     return _table(kept, [value(row) for row in rows_of(kept)])
 
 
@@ -126,13 +132,6 @@ def _places(value: Value, width: int) -> Sequence[int | Bit]:
     return value.places if isinstance(value, Bits) else [value >> k & 1 for k in range(width)]
 
 
-@dataclass(frozen=True)
-class Xor(Symbolic):
-    """The exclusive or of some limbs of field elements, each given by its bytes."""
-
-    limbs: frozenset[tuple[Byte, ...]]
-
-
 def _loaded(value: Value) -> Value:
     """Return what some bytes from memory are as a word of the scalar, or as a limb."""
     if not isinstance(value, Bytes):
@@ -154,16 +153,14 @@ def _limb(content: list[Byte]) -> Value:
     if all(isinstance(byte, int) for byte in content):
         return int.from_bytes(content, "little")
     is_limb = all(isinstance(byte, tuple) and isinstance(byte[0], Element) for byte in content)
-    return Xor(frozenset([tuple(content)])) if is_limb else LIMBS
+    return Bytes(content) if is_limb else LIMBS
 
 
 def _bytes(value: Value, size: int) -> list[Byte]:
     """Return the bytes of a table's entry."""
     if isinstance(value, int):
         return list(value.to_bytes(size, "little"))
-    if isinstance(value, Xor) and len(value.limbs) == 1:
-        return list(*value.limbs)
-    return [LIMBS] * size
+    return value.content if isinstance(value, Bytes) else [LIMBS] * size
 
 
 def bits_in(content: list[Byte]) -> set[int]:
@@ -203,45 +200,45 @@ def _in_each_row(operation: Callable[..., Value], *values: Value) -> Value:
     )
 
 
-def _on_limbs(op: str, limbs: Xor, other: Value, width: int) -> Value:
-    """Return what an operation gives that is a step of a swap or a choice by a mask."""
-    if op == "xor" and isinstance(other, Xor):
-        return Xor(limbs.limbs ^ other.limbs) if limbs != other else 0
-    if other == 0 and op in ("xor", "or", "and"):
-        return 0 if op == "and" else limbs
-    return limbs if op == "and" and other == (1 << width) - 1 else LIMBS
+def _merged(op: str, u: int | Bit, v: int | Bit) -> int | Bit | None:
+    """Return one place of an ``and`` or an ``or``, if that is 0, 1 or a bit of the scalar."""
+    neutral = int(op == "and")
+    if neutral in (u, v):
+        return v if u == neutral else u
+    return 1 - neutral if 1 - neutral in (u, v) else None
 
 
 def _rewired(step: IRInstruction, a: Value, b: Value) -> Value | None:
-    """Return the result of an operation that only moves or clears the places of a word."""
-    width = step.type.bits
+    """Return the result of an operation that only moves, clears or sets the places of a word."""
+    op, width = step.op, step.type.bits
     if step.keywords or not all(isinstance(value, int | Bits) for value in (a, b)):
         return None
-    if step.op == "and" and (isinstance(a, int) or isinstance(b, int)):
-        word, mask = (b, a) if isinstance(a, int) else (a, b)
-        return _word([place if mask >> k & 1 else 0 for k, place in enumerate(word.places)])
+    if op in ("udiv", "urem") and isinstance(b, int) and b.bit_count() == 1:
+        op, b = ("lshr", b.bit_length() - 1) if op == "udiv" else ("and", b - 1)
+    if op in ("and", "or"):
+        merged = [_merged(op, u, v) for u, v in zip(_places(a, width), _places(b, width))]
+        places = [place for place in merged if place is not None]
+        return _word(places) if len(places) == width else None
     if not isinstance(b, int) or b >= width:
         return None
-    if step.op in ("lshr", "ashr"):
-        return _word([*a.places[b:], *[a.places[-1] if step.op == "ashr" else 0] * b])
-    return _word([*[0] * b, *a.places[: width - b]]) if step.op == "shl" else None
+    if op in ("lshr", "ashr"):
+        return _word([*a.places[b:], *[a.places[-1] if op == "ashr" else 0] * b])
+    return _word([*[0] * b, *a.places[: width - b]]) if op == "shl" else None
 
 
 def _arithmetic(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
-    op, width = step.op, step.type.bits
     first, second = frame[step.operands[0]], frame[step.operands[1]]
-    if type(first) is int and type(second) is int:
-        return arithmetic(op, first, second, width, step.keywords)
 
     def operation(a: Value, b: Value) -> Value:
-        if isinstance(a, Xor):
-            return _on_limbs(op, a, b, width)
-        if isinstance(b, Xor):
-            return _on_limbs(op, b, a, width)
-        return arithmetic(op, a, b, width, step.keywords)
+        return arithmetic(step.op, a, b, step.type.bits, step.keywords)
 
-    moved = _rewired(step, first, second)
-    return _in_each_row(operation, first, second) if moved is None else moved
+    if type(first) is int and type(second) is int:
+        return operation(first, second)
+    if (moved := _rewired(step, first, second)) is not None:
+        return moved
+    result = _in_each_row(operation, first, second)
+    # Without a table, a divisor or a shift that is unknown must still be refused.
+    return operation(SCALAR, second) if result is SCALAR else result
 
 
 def _compare(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
@@ -282,14 +279,6 @@ def _load(machine: Machine, frame: Frame, step: IRInstruction) -> Value:
     return value if (found := _loaded(value)) is LIMBS else found
 
 
-def _store(machine: Machine, frame: Frame, step: IRInstruction) -> None:
-    STEPS["store"](machine, frame, step)
-    value = frame[step.operands[0]]
-    if isinstance(value, Xor) and len(value.limbs) == 1:
-        pointer, content = frame[step.operands[1]], [*next(iter(value.limbs))]
-        pointer.block.content[pointer.offset : pointer.offset + len(content)] = content
-
-
 def choose(condition: BitTable, if_true: Value, if_false: Value) -> Value:
     """Return the value that a condition on the scalar chooses."""
     return _in_each_row(lambda holds, a, b: a if holds else b, condition, if_true, if_false)
@@ -325,5 +314,4 @@ SECRET_STEPS = {
     "icmp": _compare,
     "select": _select,
     "load": _load,
-    "store": _store,
 }

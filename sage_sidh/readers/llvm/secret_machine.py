@@ -49,14 +49,18 @@ class _UndoableMemory(BlockMemory):
         super().write(pointer, content)
 
 
+def successors(block: Sequence[IRInstruction]) -> list[str]:
+    """Return the labels at which the run may go on after a block."""
+    last = block[-1]
+    if last.op in ("br", "switch"):
+        return list(last.detail.values())
+    return [last.detail] if last.op == "jump" else []
+
+
 @lru_cache(maxsize=64)
 def _always_reached(function: Function) -> dict[str, set[str]]:
     """Return, for each label, those that every way from it to a ``ret`` passes."""
-    following = {}
-    for label in function.labels:
-        last = function.block(label)[-1]
-        targets = last.detail.values() if last.op in ("br", "switch") else ()
-        following[label] = [last.detail] if last.op == "jump" else list(targets)
+    following = {label: successors(function.block(label)) for label in function.labels}
     reached = {label: set(following) for label in following}
     while True:
         before = dict(reached)

@@ -95,7 +95,8 @@ class TracedCall:
             pointer = self._resize(name, ROOM * kind.size)
         pointer.block.variable = pointer.block.variable._replace(type=kind)
         self.arguments.places[name] = Place(pointer, kind)
-        if 8 * pointer.end < length:
+        is_one_integer = kind.kind == "int" and pointer.end == kind.size
+        if 8 * pointer.end < length or (is_one_integer and 2**length - 1 not in kind.values):
             raise InputError(f"{name} has no room for a scalar of {length} bits")
         found = list(leaves(pointer, kind.size))
         if any(part.element or part.kind != "int" for _, part, _ in found):
@@ -178,7 +179,8 @@ class TracedCall:
         """Return the element that is written as bytes from a place on."""
         field, ranges = self.tracer.field(), self.tracer.library.ranges
         size = -(-field.modulus.bit_length() // 8)
-        if field.radix != field.word or not ranges or field.bound(ranges.elements) >= 256**size:
+        largest = ranges and ranges.arguments.get(root_of(name), ranges.elements)
+        if field.radix != field.word or not largest or field.bound(largest) >= 256**size:
             raise InputError(
                 f"the library file's ranges do not make an element fit in {size} bytes"
             )
@@ -200,6 +202,10 @@ class TracedCall:
             self._outputs.append((name, [piece]))
             self._output_places.append(part)
         return self.tracer.graph.join(*parts) if len(parts) == 2 else parts[0]
+
+    def histories(self) -> list[str]:
+        """Return a digest of the primitives that gave each output, on which its range depends."""
+        return [piece.history for _, pieces in self._outputs for piece in pieces]
 
     def overwritten(self) -> Mapping[str, bool]:
         """

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from sage_sidh.program.listing import Register
 from sage_sidh.readers.library import Primitive
 from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.cells import ZERO, Cells, Element, ElementLayout, Pieces
+from sage_sidh.readers.llvm.cells import ZERO, Cells, Element, ElementLayout, Pieces, digest
 from sage_sidh.readers.llvm.graph import Graph, Node
 from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.intrinsics import Call
@@ -24,12 +24,13 @@ from sage_sidh.readers.llvm.memory import bytes_of
 from sage_sidh.readers.llvm.module import Module
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
 from sage_sidh.readers.llvm.secret_integers import (
+    Bits,
     BitTable,
     Row,
     bits_in,
     bytes_at,
+    check_few,
     rows_of,
-    tabulated,
 )
 from sage_sidh.readers.llvm.secret_machine import SecretMachine
 from sage_sidh.readers.llvm.usage import PrimitiveCall, shared_memory
@@ -84,10 +85,13 @@ class _NodeCells(Cells):
         assert isinstance(value, int)
         return self.holding(self.graph.integer(value), kind)
 
-    def holding(self, node: Node, kind: str, alternatives: Pieces = ()) -> Pieces:
-        """Return a new element whose value is a node."""
+    def holding(
+        self, node: Node, kind: str, history: object = "", alternatives: Pieces = ()
+    ) -> Pieces:
+        """Return a new element whose value is a node. ``history`` says which primitives gave it."""
+        made = digest((node.index, history))
         parts = [None] if len(self.layout.spans(kind)) == 1 else [0, 1]
-        return [_Piece(0, "", alternatives=alternatives, node=node, part=k) for k in parts]
+        return [_Piece(0, made, alternatives=alternatives, node=node, part=k) for k in parts]
 
     def node(self, pieces: Pieces) -> Node:
         """Return the value of an element."""
@@ -192,13 +196,14 @@ class Tracer(PrimitiveRecorder):
         if pieces := self._pieces(content, kind):
             return pieces
         bits = sorted(bits_in(content))
-        tabulated(bits, lambda row: 0)  # This refuses too many bits before we try their values.
+        check_few(bits)
         rows = [self._pieces(bytes_at(content, row), kind) for row in rows_of(bits)]
         if not bits or not all(rows):
             return None
         table = BitTable(tuple(bits), tuple(rows))
         node = self.graph.choice(bits, lambda row: self.cells.node(table.at(row)))
-        return self.cells.holding(node, kind, [piece for row in rows for piece in row or ()])
+        alternatives = [piece for row in rows for piece in row or ()]
+        return self.cells.holding(node, kind, [k.history for k in alternatives], alternatives)
 
     def _operand(self, operand: Value, kind: str) -> Pieces:
         """Return the element that an argument of a primitive stands for."""
@@ -220,6 +225,22 @@ class Tracer(PrimitiveRecorder):
             operand.block.content[span] = self.cells.content(pieces, kind)
         return pieces
 
+    def _arguments(self, name: str, primitive: Primitive, call: Call) -> BitTable:
+        """Return a call's arguments for each value of the bits that a selection's mask holds."""
+        secrets = [value for value in call.values if isinstance(value, BitTable | Bits)]
+        if not primitive.choice or not secrets:
+            return BitTable((), (self._operands(name, primitive, call),))
+        secret, mask = secrets[0], primitive.choice.mask
+        bits = tuple(sorted(secret.bits))
+        check_few(bits)
+        rows = []
+        for row in rows_of(bits):
+            values = [secret.at(row) if value is secret else value for value in call.values]
+            rows.append(self._operands(name, primitive, call._replace(values=values)))
+        if any({**arguments, mask: 0} != {**rows[0], mask: 0} for arguments in rows):
+            raise Refusal(f"an argument of {name} other than its mask depends on the scalar")
+        return BitTable(bits, tuple(rows))
+
     def apply(
         self, name: str, primitive: Primitive, module: Module, machine: Machine, call: Call
     ) -> Value:
@@ -227,20 +248,17 @@ class Tracer(PrimitiveRecorder):
         if primitive.is_root:
             raise Refusal(f"{name} takes a square root, which is not followed in an algorithm")
         self.graph.origin = tuple((k.function.module, k.step.location) for k in machine.frames)
-        # Only the mask of a selection may depend on the scalar.
-        masks = [value for value in call.values if primitive.choice and isinstance(value, BitTable)]
-        bits = masks[0].bits if masks else ()
-
-        def arguments_at(row: Row) -> dict[str, Value]:
-            values = [k.at(row) if masks and k is masks[0] else k for k in call.values]
-            return self._operands(name, primitive, call._replace(values=values))
-
-        table = BitTable(bits, tuple(map(arguments_at, rows_of(bits))))
+        table = self._arguments(name, primitive, call)
         arguments, kind = table.rows[0], primitive.kind
         sharing = shared_memory(primitive, arguments)
         record = PrimitiveCall(name, call.symbol, module, machine.origin(), sharing)
         self._check_overlap(record, primitive, arguments)
         record.operands = {k: self._operand(arguments[k], kind) for k in primitive.operands}
+        record.integers = {
+            k: arguments[k]
+            for k in primitive.integers
+            if all(row[k] == arguments[k] for row in table.rows)
+        }
         self.calls.append(record)
         nodes = {parameter: self.cells.node(k) for parameter, k in record.operands.items()}
 
@@ -250,12 +268,14 @@ class Tracer(PrimitiveRecorder):
                 part.value_for(integers), lambda k: nodes.get(k) or self.graph.integer(integers[k])
             )
 
-        values = [self.graph.choice(bits, partial(value, part)) for part in primitive.parts()]
+        values = [self.graph.choice(table.bits, partial(value, part)) for part in primitive.parts()]
         if name in self.library.predicates:
             return self._answer(name, values[0], call)
         if kind == "fp" and not all(node.is_real for node in values):
             raise Refusal(f"{name} gives an element that is not in GF(p)")
-        results = [self.cells.holding(node, kind) for node in values]
+        # Two primitives of one meaning may differ in their ranges, so the name counts.
+        history = [name, *(k.history for pieces in record.operands.values() for k in pieces)]
+        results = [self.cells.holding(node, kind, history) for node in values]
         record.result = [piece for pieces in results for piece in pieces]
         targets = [arguments[parameter] for parameter in primitive.writes]
         if not targets and call.arguments and "sret" in call.arguments[0].attributes:

@@ -154,6 +154,7 @@ def three_point_ladder(claim: AlgorithmClaim, n: int) -> None:
     claim.results[""] = claim.secret_sum(n)
     claim.wording = "x(P + [k]Q)"
     claim.assumptions += [
+        "D = P - Q",
         "Q is not infinity, and no P + [m]Q is infinity or (0, 0), for any integer m",
     ]
 

@@ -81,7 +81,8 @@ class Reading:
                 call, nodes, overwritten = self._run(build)
             except InputError as error:
                 raise InputError(f"{error}; this depends on {difference}") from None
-            if (nodes, overwritten) != (self.nodes, self._overwritten):
+            own = self.nodes, self._overwritten, self.call.histories(), self.call.stored
+            if (nodes, overwritten, call.histories(), call.stored) != own:
                 raise InputError(f"the result of {self.request.function} depends on {difference}")
             self._formula.variants[difference] = call.usage()
 

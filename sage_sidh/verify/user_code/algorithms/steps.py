@@ -344,7 +344,8 @@ class Steps:
         """Return the point that two nodes are, which may be a known one with another scale."""
         if (X, Z) in self.known:
             return self.known[X, Z]
-        if Z.integer == 0 and self.identities.is_zero(X, self.claim.units) is False:
+        is_zero = partial(self.identities.is_zero, units=self.claim.units)
+        if not self._value(Z) and is_zero(Z) and is_zero(X) is False:
             return Point(X, Z, self.first_curve, Multiple({}))
         nearby = self.points_behind(X, Z)
         for old in nearby:

@@ -112,6 +112,72 @@ def test_a_three_point_ladder_may_branch_on_its_bits(example):
     assert result.verdict == "refuted" and "as their difference" in result.details["causes"][0]
 
 
+SWAPS = """
+"fe_cswap(a, b, bit: u32)" = "swap a, b if bit == 1"
+"fe_cmov(r, a, bit: u32)" = "r = a if bit == 1 else r"
+"""
+SWAPPED = "fe_cswap(&R0.x, &R1.x, bit); fe_cswap(&R0.z, &R1.z, bit);"
+TURN = "add(&R1, &R0, P); twice(&R0, E);"
+OTHER_TURN = "add(&R0, &R1, P); twice(&R1, E);"
+
+
+def own_ladder(example, turn, before="", after="", scalar="uint64_t k", **options):
+    """Judge a ladder of 8 bits, with some code of a test's in and around its loop."""
+    example.append(SWAPS, "field.toml")
+    example.append(
+        f"""void fe_cswap(fe *a, fe *b, unsigned bit), fe_cmov(fe *r, const fe *a, unsigned bit);
+        void own(point *Q, const point *P, {scalar}, const point *E) {{
+            point R0, R1 = *P;
+            fe_set(&R0.x, 1); fe_set(&R0.z, 0); {before}
+            for (int i = 7; i >= 0; i--) {{ unsigned bit = k >> i & 1; {turn} }}
+            {after} *Q = R0;
+        }}"""
+    )
+    return example.prove("own", "ladder:8", f"{CURVE}, k=k", POINT, **options)
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        f"if (bit) {{ {OTHER_TURN} }} else {{ {TURN} }}",
+        SWAPPED + TURN + SWAPPED,
+        f"bit = k / (1u << i) % 2; {SWAPPED + TURN + SWAPPED}",
+    ],
+)
+def test_the_textbook_ways_to_write_a_ladder_are_proved(example, turn):
+    assert own_ladder(example, turn).verdict == "proved"
+
+
+@pytest.mark.parametrize("assume, verdict", [("k7=1, k0=0", "proved"), ("k0=0", "refuted")])
+def test_a_ladder_may_clamp_the_bits_that_are_assumed(example, assume, verdict):
+    result = own_ladder(example, SWAPPED + TURN + SWAPPED, "k = k & 254 | 128;", assume=assume)
+    assert result.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        (
+            {"after": "fe *to = &R1.x; if (k & 1) to = &R0.x; fe_cmov(to, &P->z, 1);"},
+            "an argument of fe_cmov other than its mask depends on the scalar",
+        ),
+        ({"before": "uint64_t unused = 64 / k;"}, "a divisor depends on the scalar"),
+        ({"scalar": "int8_t k"}, "no room for a scalar of 8 bits"),
+    ],
+)
+def test_what_goes_wrong_for_some_scalars_outside_the_steps_is_refused(example, options, message):
+    with pytest.raises(InputError, match=message):
+        own_ladder(example, SWAPPED + TURN + SWAPPED, **options)
+
+
+def test_a_reduction_that_only_one_build_has_is_refused(example):
+    example.append('"fe_reduce(r, a)" = "r = a"\n', "field.toml")
+    example.append("void fe_reduce(fe *r, const fe *a);", "field.h")
+    example.change("*Q = R0;", "\n#ifndef NDEBUG\nfe_reduce(&R0.x, &R0.x);\n#endif\n*Q = R0;")
+    with pytest.raises(InputError, match="whether NDEBUG is defined"):
+        example.prove("ladder", *LADDER)
+
+
 def test_leading_zeros_need_the_top_bit_to_be_assumed(example):
     example.change(
         "    for (int i = bits",
@@ -247,12 +313,31 @@ def test_some_lines_are_proved_over_their_variables(example):
     result = example.prove("ladder", *claim, **options)
     assert result.verdict == "proved"
     assert f"only lines {first} to {first + 1} of ladder" in " ".join(result.finding.assumptions)
+    assert "no pointer points into a local variable" in " ".join(result.finding.assumptions)
     with pytest.raises(InputError, match="read before it is written"):  # The swap needs its bits.
         example.prove("ladder", *claim, lines=f"{first - 1}-{first + 1}")
     with pytest.raises(InputError, match="variable"):
         example.prove("ladder", *claim, lines=str(first))
     example.change("add(&R1, &R0, P);\n        twice(&R0, E);", "twice(&R0, E);\nadd(&R1, &R0, P);")
     assert example.prove("ladder", *claim, **options).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "before, lines, after, message",
+    [
+        ("", "for (int i = 0; i < 5; i++) {\ntwice(P, E);", "}", "part of a loop"),
+        ("for (int i = 0; i < 1; i++) {", "twice(P, E);\n}\ntwice(P, E);", "", "part of a loop"),
+        ("if (flag) {", "twice(P, E);\n} else {\n*P = *E;", "}", "or a branch"),
+        ("", "twice(P, E);\nP = E;", "", "may change where P points"),
+    ],
+)
+def test_lines_that_would_be_misread_are_refused(example, before, lines, after, message):
+    example.append(f"void f(point *P, point *E, int flag) {{\n{before}\n")
+    first = example.source.read_text().count("\n") + 1
+    example.append(f"{lines}\n{after}\n}}\n")
+    with pytest.raises(InputError, match=message):
+        last = first + lines.count("\n")
+        example.prove("f", "xdbl", CURVE, "P->x=X, P->z=Z", lines=f"{first}-{last}")
 
 
 def test_the_list_explains_an_algorithm():

@@ -64,6 +64,7 @@ void keygen(uint8_t *out, uint8_t k) {
     memcpy(out + 4, &R[3].x.im, 4);
 }
 """
+STORED = "basis[0]=xP, basis[1]=xQ, basis[2]=xD, basis[3]=x1, k=k"
 MILLER = """
 void pairing(fe *f, const fe *x, const fe *y) {
     fe g, h;
@@ -119,18 +120,17 @@ P, Q = point_where(lambda low: low.x()), point_where(lambda low: not low.x())
 CARRIED = next(R for x in range(2, 99) for R in E.lift_x(F(x), all=True) if 2**13 * R)
 
 
-def judged(folder, text, *claim, **options):
+def judged(folder, text, *claim, ranges="", **options):
     shutil.copytree(ROOT / "examples" / "ladder", folder, dirs_exist_ok=True)
-    for name, ending in (("curve.c", PROTOTYPES + text), ("field.toml", LIBRARY)):
+    for name, ending in (("curve.c", PROTOTYPES + text), ("field.toml", LIBRARY + ranges)):
         with open(folder / name, "a") as file:
             file.write(ending)
     return prove(folder / "curve.c", *claim, library=folder / "field.toml", **options)
 
 
 def keygen(folder, points=(P, Q, P - Q, CARRIED), text=KEYGEN):
-    inputs = "basis[0]=xP, basis[1]=xQ, basis[2]=xD, basis[3]=x1, k=k"
     source = table("basis", [R.x() for R in points]) + text
-    return judged(folder, source, "keygen2:4", inputs, "out[0]=x1", function="keygen", assume="a=6")
+    return judged(folder, source, "keygen2:4", STORED, "out[0]=x1", function="keygen", assume="a=6")
 
 
 def test_key_generation_is_proved_for_every_secret(tmp_path):
@@ -154,6 +154,37 @@ def test_key_generation_is_proved_for_every_secret(tmp_path):
 def test_tables_that_do_not_meet_the_assumptions_are_not_proved(tmp_path, points, reason):
     result = keygen(tmp_path, points)
     assert result.verdict == "undecided" and reason in result.finding.note
+
+
+def test_bytes_must_hold_all_that_the_ranges_allow_their_argument(tmp_path):
+    source = table("basis", [R.x() for R in (P, Q, P - Q, CARRIED)]) + KEYGEN
+    options = {"function": "keygen", "assume": "a=6", "ranges": 'arguments = { out = "1000*p" }'}
+    with pytest.raises(InputError, match="fit in 4 bytes"):
+        judged(tmp_path, source, "keygen2:4", STORED, "out[0]=x1", **options)
+
+
+def test_a_table_must_be_the_same_in_every_build(tmp_path):
+    right, wrong = (table("basis", [R.x() for R in (P, Q, D, CARRIED)]) for D in (P - Q, P))
+    source = f"#ifdef NDEBUG\n{wrong}#else\n{right}#endif\n{KEYGEN}"
+    with pytest.raises(InputError, match="whether NDEBUG is defined"):
+        judged(tmp_path, source, "keygen2:4", STORED, "out[0]=x1", function="keygen", assume="a=6")
+
+
+def test_a_primitive_is_tested_with_the_integers_that_it_is_given(tmp_path):
+    body = """void fe_set(fe *r, uint32_t n) {
+        uint64_t limb = (uint64_t)(n == 121666 ? 1 : n) * ONE % PRIME;
+        *r = (fe){{{limb, 0}}, {{0, 0}}};
+    }
+    void doubling(point *P) { point E; fe_set(&E.x, SMALL); fe_set(&E.z, 1); twice(P, &E); }
+    """.replace("ONE", str(2**128 % PRIME)).replace("PRIME", str(PRIME))
+
+    def verdict(small):
+        source, point = body.replace("SMALL", str(small)), "P->x=X, P->z=Z"
+        options = {"function": "doubling", "assume": f"a={4 * small - 2}"}
+        return judged(tmp_path, source, "doublings:1", point, point, **options).finding
+
+    assert verdict(121665).verdict == "proved"
+    assert "fe_set is not what the library file says" in verdict(121666).note
 
 
 def pairing(folder, text=MILLER, slip=None):
