@@ -97,6 +97,7 @@ class Run:
             self._call(call)
         recorder.build.check_run(recorder.machine)
         self._outputs = [(*self._output(item.name), item) for item in outputs]
+        self._require_visible_output()
         self._results = [output for output in self._outputs if output[0].type.element]
         self._truths = {
             register: self._truth(place, register)
@@ -210,6 +211,21 @@ class Run:
             return place, self._register(place, text)
         named = next(leaves(place.pointer, place.type.size), None)
         return place, named[2] if named else Register(text)
+
+    def _require_visible_output(self) -> None:
+        """Refuse outputs that are all passed by value, since no code could change them."""
+        visible = [
+            place.pointer.block
+            for call in self.calls
+            for name, place in call.places.items()
+            if name == "return" or call.is_pointer(name)
+        ]
+        if self._outputs and not any(k.pointer.block in visible for k, _, _ in self._outputs):
+            names = ", ".join(item.name for _, _, item in self._outputs)
+            raise InputError(
+                f"every output is passed by value, so the function cannot change it: {names}; "
+                "returned values are named by position, as in return.0=X"
+            )
 
     def _truth(self, place: Place, register: Register) -> bool:
         """Give an integer output the value 1 if it is not 0."""

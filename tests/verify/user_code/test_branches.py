@@ -301,6 +301,14 @@ def test_a_certificate_does_not_trust_a_denominator_or_a_factoring(judge, tmp_pa
     assert not gp_accepts(tmp_path / "f.gp")
 
 
+def test_a_certificate_follows_a_test_of_nested_quotients(judge, tmp_path):
+    body = "fe_set(&u, 1); fe_div(&t, &u, &P->x); fe_add(&t, &t, k); fe_div(&t, &u, &t);"
+    body += "fe_sub(&t, &t, &u); Q->x = *k; if (fe_is_zero(&t)) fe_add(&Q->x, k, &t);"
+    result = judge(body, "free:X,Z,k", "k=k", "Q->x=k", certificate=True)
+    (tmp_path / "f.gp").write_text(result.certificate)
+    assert gp_accepts(tmp_path / "f.gp")
+
+
 def test_a_certificate_checks_the_paths_that_are_dropped(judge, tmp_path):
     result = judge(guard("fe_is_zero(&P->z) & fe_is_zero(&P->x)") + DOUBLE, certificate=True)
     script, path = result.certificate, tmp_path / "f.gp"
@@ -323,14 +331,16 @@ def test_rust(tmp_path):
         (U, Z)
     }"""
 
-    def judged(test):
+    def judged(test, outputs="return.0=X, return.1=Z"):
         source.write_text(text % test)
-        return prove(source, "x.copy", "X, Z", "X, Z", function="f", library="isogeny_rs")
+        return prove(source, "x.copy", "X, Z", outputs, function="f", library="isogeny_rs")
 
     right = judged("X == Z && X.equals(&Fq::ZERO) == u32::MAX")
     assert right.verdict == "proved", right.finding.note
     assert any("assertions" in line for line in right.finding.assumptions)
     assert "panics" in judged("X == Z").finding.note
+    with pytest.raises(InputError, match="every output is passed by value"):
+        judged("false", "X, Z")
 
 
 SELECT = """
