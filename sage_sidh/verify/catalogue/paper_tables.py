@@ -70,7 +70,7 @@ class PaperTable:
         """Return the rows as text, with each explanation as its number among :meth:`reasons`."""
         marks = {reason: f"({k})" for k, reason in enumerate(self.reasons(), 1)}
         return [
-            [f.label, str(f.printed), str(f.ours), f"{f.gap:+.1%}", marks.get(f.explanation, "")]
+            [f.label, str(f.printed), str(f.ours), f"{f.gap:+z.1%}", marks.get(f.explanation, "")]
             for f in self.figures
         ]
 
