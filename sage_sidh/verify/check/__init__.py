@@ -92,7 +92,8 @@ class CheckReport:
     def _summary(self) -> str:
         failures = sum(remark.kind != "note" for remark in self.remarks)
         files = _counted(self.files, "file")
-        right = f"{self.arrays} arrays and {self.constants} constants in {files} are right"
+        arrays, constants = _counted(self.arrays, "array"), _counted(self.constants, "constant")
+        right = f"{arrays} and {constants} in {files} are right"
         if self.ok:
             return right
         if failures:

@@ -181,7 +181,7 @@ def check_bindings(
         ...fp.h:1: HALF[0]: wrong: it is not '1/2'
         ...fp.h:1: the file: note: not bound, and so not judged: ONE
         ...fp.toml:1: the file: note: C was judged only with the flags given here, ...
-        FAILED: 1 finding; 1 arrays and 0 constants in 1 file are right
+        FAILED: 1 finding; 1 array and 0 constants in 1 file are right
     """
     require_main_thread()
     require_function(progress, "progress")
