@@ -82,16 +82,28 @@ class _Cutter:
             for label in set(successors(self._until_left(pending.pop()))) - reached:
                 reached.add(label)
                 pending.append(self.blocks[label])
+        # A jump to one of these from elsewhere is the rest of a loop, or of a branch.
+        inner = {
+            label
+            for label in reached - {start}
+            if any(map(self._is_inside, self._until_left(self.blocks[label])))
+        }
         for label, steps in self.blocks.items():
             run = first if label == start else steps
             kept = set(map(id, self._until_left(run))) if label in reached else set()
-            for step in steps:
-                if self._is_inside(step) and step.op != "jump" and id(step) not in kept:
-                    line = list(self.debug.lines(step.location))[-1][1]
-                    raise InputError(
-                        f"{self._nowhere} hold only a part of a loop or a branch, so line {line} "
-                        "would not be run in full; give whole statements, with their closing braces"
-                    )
+            missed = [step for step in steps if self._is_inside(step) and step.op != "jump"]
+            missed = [step for step in missed if id(step) not in kept]
+            if id(steps[-1]) not in kept:
+                entered = [k for k in successors(steps) if k in inner]
+                missed += [
+                    step for k in entered for step in self.blocks[k] if self._is_inside(step)
+                ]
+            if missed:
+                line = list(self.debug.lines(missed[0].location))[-1][1]
+                raise InputError(
+                    f"{self._nowhere} hold only a part of a loop or a branch, so line {line} "
+                    "would not be run in full; give whole statements, with their closing braces"
+                )
 
     def _check_unmoved(self, name: str, address: str) -> None:
         """Refuse lines that may change a pointer, since a name such as P->x then has two senses."""

@@ -328,6 +328,8 @@ def test_some_lines_are_proved_over_their_variables(example):
         ("", "for (int i = 0; i < 5; i++) {\ntwice(P, E);", "}", "part of a loop"),
         ("for (int i = 0; i < 1; i++) {", "twice(P, E);\n}\ntwice(P, E);", "", "part of a loop"),
         ("if (flag) {", "twice(P, E);\n} else {\n*P = *E;", "}", "or a branch"),
+        ("", "do {\ntwice(P, E);", "} while (flag--);", "part of a loop"),
+        ("", "while (flag--) {\nif (flag < 9) { twice(P, E); }", "*P = *E;\n}", "part of a loop"),
         ("", "twice(P, E);\nP = E;", "", "may change where P points"),
     ],
 )
