@@ -9,7 +9,7 @@ EXAMPLES::
 
     sage: from sage_sidh.readers.library import load_library
     sage: from sage_sidh.readers.llvm.prelude import prelude
-    sage: [line for line in prelude(load_library("sqisign"), 3).splitlines() if "fp2_sqr" in line]
+    sage: [line for line in prelude(load_library("sqisign"), 3).splitlines() if "fp2_sqr(" in line]
     ['void fp2_sqr(fp2_t *, const fp2_t *);']
 """
 
