@@ -86,6 +86,10 @@ def miller_factors(T: Any, ell: int, n: int, x: Any, y: Any) -> Iterator[MillerL
         T = total
 
 
+def _is_integer(text: str) -> bool:
+    return bool(re.fullmatch(r"-?[0-9]{1,400}", text.strip()))
+
+
 def _fixed_values(request: Request) -> tuple[Any, dict[str, Any]]:
     """Return the library's GF(p²), and the curve's and the fixed points' values from the tables."""
     call = request.call(Graph())
@@ -96,8 +100,7 @@ def _fixed_values(request: Request) -> tuple[Any, dict[str, Any]]:
     for name, text in assignment_table(request.assume, "SYMBOL=ENTRY").items():
         if name not in _FIXED:
             raise unknown("symbol to assume", name, _FIXED)
-        is_integer = re.fullmatch(r"-?[0-9]{1,400}", text.strip())
-        values[name] = field(int(text) if is_integer else call.table_value(text))
+        values[name] = field(int(text) if _is_integer(text) else call.table_value(text))
     return field, values
 
 
@@ -129,6 +132,9 @@ def _prepared(request: Request, symbols: Mapping[str, Node], build: Build) -> Tr
     graph = symbols["x1"].graph
     graph.origin = ()
     call = request.call(graph, build=build)
+    for name, text in assignment_table(request.assume, "SYMBOL=ENTRY").items():
+        if not _is_integer(text):  # Builds are compared by what is stored.
+            call.stored[graph.symbol(name)] = call.table_value(text)
     for item in request.inputs:
         if call.is_integer(item.name):
             call.give_integer(item)

@@ -187,7 +187,7 @@ def test_a_primitive_is_tested_with_the_integers_that_it_is_given(tmp_path):
     assert "fe_set is not what the library file says" in verdict(121666).note
 
 
-def pairing(folder, text=MILLER, slip=None):
+def pairing(folder, text=MILLER, slip=None, fixed="lines"):
     entries = []
     for R in (P, 2 * P, 4 * P):
         entries += [R.x(), R.y(), (3 * R.x() ** 2 + 12 * R.x() + 1) / (2 * R.y())]
@@ -195,7 +195,7 @@ def pairing(folder, text=MILLER, slip=None):
     if slip is not None:
         entries[slip] += 1
     claim = "tate2:4", "x=x1, y=y1", "f=eS1"
-    assumed = "a2=6, xS=lines[0], yS=lines[1]"
+    assumed = f"a2=6, xS={fixed}[0], yS={fixed}[1]"
     return judged(
         folder, table("lines", entries) + text, *claim, function="pairing", assume=assumed
     )
@@ -205,6 +205,13 @@ def test_a_miller_loop_is_proved_against_its_table(tmp_path):
     assert pairing(tmp_path).verdict == "proved"
     with pytest.raises(InputError, match="S is not on a smooth curve"):
         pairing(tmp_path, slip=1)
+
+
+def test_a_fixed_point_must_be_the_same_in_every_build(tmp_path):
+    right, wrong = (table("base", R.xy()).removeprefix("static ") for R in (P, 3 * P))
+    assert pairing(tmp_path, right + MILLER, fixed="base").verdict == "proved"
+    with pytest.raises(InputError, match="whether NDEBUG is defined"):
+        pairing(tmp_path, f"#ifdef NDEBUG\n{wrong}#else\n{right}#endif\n{MILLER}", fixed="base")
 
 
 @pytest.mark.parametrize("slip", [2, 4, 9])
