@@ -16,7 +16,7 @@ from sage_sidh.readers.llvm.cells import Pieces, leaves
 from sage_sidh.readers.llvm.predicates import is_true
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
 from sage_sidh.readers.llvm.usage import CompiledFormula, Extent, Usage, described
-from sage_sidh.readers.llvm.values import LIMBS, Byte, Unknown
+from sage_sidh.readers.llvm.values import LIMBS, Block, Byte, Unknown
 from sage_sidh.readers.user_formula import PointerArgument, by_register
 
 
@@ -76,6 +76,8 @@ class Run:
         self._written_scalars: list[Register] = []
         self._given: list[tuple[str, Pieces]] = []
         self._handed: dict[str, str] = {}
+        #: What else the first function leaves, by name, with its bytes before the second runs.
+        self._left_aside: list[tuple[str, Block, list[Byte]]] = []
         self._assumptions: list[str] = []
         self._extents: dict[str, dict[str, Extent]] = {}
         owners = self._owners(inputs)
@@ -148,6 +150,15 @@ class Run:
                 self._handed[name] = same_type[0]
                 spare.remove(same_type[0])
         second.places |= {name: left[source] for name, source in self._handed.items()}
+        # The second function may also reach a global variable, or follow a stored pointer.
+        blocks = [(name, place.pointer.block) for name, place in first.places.items()]
+        blocks += [(name, block) for (_, name), block in self.recorder.machine.variables.items()]
+        handed = {place.pointer.block for place in second.places.values()}
+        self._left_aside = [
+            (name, block, block.content[:])
+            for name, block in blocks
+            if block not in handed and not all(isinstance(k, Unknown) for k in block.content)
+        ]
         if self._handed:
             listed = ", ".join(f"{name} = {source}" for name, source in self._handed.items())
             self._assumptions.append(f"{second.name} is handed {listed}")
@@ -275,6 +286,9 @@ class Run:
             f"{last.name}.{k}": bool(last.places[k].pointer.block.written_extent)
             for k in self._handed
         }
+        for name, block, before in self._left_aside:
+            if block.content != before:
+                watched[f"{last.name}.{name}"] = True
         for name, (place, _, given) in self._integers.items():
             if not any(place.pointer == output.pointer for output, _, _ in self._outputs):
                 watched[name] = _bytes_at(place) != given

@@ -220,6 +220,25 @@ def test_an_evaluation_function_may_not_change_what_it_is_handed(outputs, tmp_pa
         judged_in_c(tmp_path, code, "a, P->x=X, P->z=Z", outputs, eval_function="g")
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        """static fp2_t k;
+        void f(const fp2_t *a) { k = *a; }
+        void g(ec_point_t *Q, const ec_point_t *P) { *Q = *P; fp2_neg(&k, &k); }""",
+        """void f(fp2_t **kept, fp2_t *k, const fp2_t *a) { *k = *a; *kept = k; }
+        void g(ec_point_t *Q, const ec_point_t *P, fp2_t **kept) {
+            *Q = *P; fp2_neg(*kept, *kept);
+        }""",
+    ],
+)
+def test_an_evaluation_function_may_not_change_what_it_reaches_otherwise(code, tmp_path):
+    inputs = "a, P->x=X, P->z=Z"
+    with pytest.raises(InputError, match=r"g\.k is overwritten"):
+        judged_in_c(tmp_path, code, inputs, eval_function="g")
+    assert judged_in_c(tmp_path, code, inputs, eval_function="g", clobbers="g.k").ok
+
+
 def test_aliasing_is_tried_on_an_input_that_is_written(tmp_path):
     code = """
     void f(ec_point_t *Q, ec_point_t *P) {
