@@ -1,14 +1,14 @@
 r"""
 Telling comments from arithmetic. Each comment mark means something else somewhere:
 
-======  ===================  ===========================================================
+======  ===================  =============================================================
 Mark    A comment in         Elsewhere
-======  ===================  ===========================================================
+======  ===================  =============================================================
 ``//``  Magma and C          a division in Sage and Python
-``%``   LaTeX                a remainder in Sage, GP and C; the last result in GP
+``%``   LaTeX                a remainder; the last result in GP; a command to Sage's shell
 ``#``   Sage and Python      a length in Magma and GP; a directive in C
 ``\\``  GP                   the end of a row in LaTeX
-======  ===================  ===========================================================
+======  ===================  =============================================================
 
 Where the other meaning fits, the rest of the line must show that it is no arithmetic. The burden
 of proof lies on the comment: ``% q``, and also ``% modulus``, are refused.
@@ -46,6 +46,7 @@ _LIKE_A_ROW = re.compile(
     re.VERBOSE,
 )
 _DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w++\s++\S++\s*+$")
+_INCLUSION = re.compile(r"""\s*+include\s*+["<]""")
 #: What follows # where Julia opens a comment that is no mere rule, such as #====#.
 _JULIA_OPENING = re.compile(r"=++(?!#)")
 
@@ -117,10 +118,20 @@ def _may_hide_a_column(mark: str, rest: str, start: int, source: Source) -> bool
     )
 
 
+def _is_magic(rest: str, start: int, source: Source) -> bool:
+    """Return whether a ``%`` starts its line and a word follows at once, as in a notebook."""
+    line_start = source.text.rfind("\n", 0, start) + 1
+    return not source.text[line_start:start].strip() and bool(re.match("%?[a-z]", rest))
+
+
 def check_comment(mark: str, rest: str, start: int, place: Preceding, source: Source) -> None:
     """Refuse a comment that may be code. It runs from ``mark``, at ``start``, to the line's end."""
     if mark == "#" and _DIRECTIVE.match(rest):
         fault = "may be a directive to C's preprocessor; remove it"
+    elif mark == "#" and _INCLUSION.match(rest) and "=" in source.text[:start]:
+        fault = "may bring in statements, as in C; paste them in its place"
+    elif mark == "%" and not source.is_latex and _is_magic(rest, start, source):
+        fault = "may be a command of Sage's shell, as %time is; write # for a comment"
     elif mark in ("%", "#") and rest.strip() in ("{", "}"):
         fault = "may enclose a comment of several lines, as in MATLAB; remove that comment"
     elif mark == "#" and _JULIA_OPENING.match(rest) and start < source.last_julia_closing:

@@ -49,7 +49,13 @@ _MAGMA = _Language("Magma", {":=", "+:=", "-:=", "*:=", "/:=", "^", "<", ">"}, {
 _LANGUAGES = {".py": _PYTHON, ".sage": _SAGE, ".gp": _GP}
 _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
 
-_GP_FUNCTIONS = {"O", *vars(Pari_auto)}
+#: cypari2 has a method for each of GP's functions, except those that take code as an argument.
+_GP_FUNCTIONS = {
+    *vars(Pari_auto),
+    *["O", "for", "if", "local", "matrix", "my", "next", "prod", "solve", "sum", "vector"],
+}
+#: A comment that goes on in the next line.
+_WRAPPED_COMMENT = re.compile(r"/\*(?:(?!\*/).)*+\n")
 #: In GP, ``x'`` is a derivative, ``P.x`` a call, and a vector has no entry 0.
 _GP_VARIABLE = re.compile(r"[A-Za-z]\w*(\[[1-9][0-9]*\])*", re.ASCII)
 _GP_RETURN = "in GP, return needs round brackets around all of it: return(x), return([X, Z])"
@@ -57,6 +63,7 @@ _SAGE_LITERAL = re.compile(r"Integer|_sage_const_\w+")
 
 _RENAME = "if this is no program, name the file .txt"
 _PUNCTUATION = re.compile(r"(?:[ \t]|\\\n)*[,.]")
+_SEMICOLON = re.compile(r"[ \t]*;")
 _JOINED_GAP = re.compile(r"(?:[ \t]|\\\n)*")
 #: In one of the first two lines, as PEP 263 has it.
 _OTHER_ENCODING = re.compile(r"(?i)(?:.*\n)?[ \t]*#.*coding[:=][ \t]*+(?!utf-?8|ascii|latin|iso)")
@@ -111,6 +118,14 @@ def _fault_in_gp(statement: Statement) -> str:
     return ""
 
 
+def _has_wrapped_comment(statement: Statement, text: str) -> bool:
+    """Return whether a comment of several lines starts in a statement, or on its last line."""
+    start, end = statement.tokens[0].start, statement.tokens[-1].end
+    if not _SEMICOLON.match(text, end):
+        end = text.find("\n", end) + 1
+    return bool(_WRAPPED_COMMENT.search(text, start, end))
+
+
 def _fault(statement: Statement, language: _Language, text: str) -> str:
     """Return what in a statement the language would not read as we do, if anything."""
     for token in statement.tokens:
@@ -123,6 +138,8 @@ def _fault(statement: Statement, language: _Language, text: str) -> str:
         return "a program does not end a statement with a comma or a full stop"
     if _is_cut_short(statement, language, text):
         return f"in {language.name} the line break ends this statement; join the lines"
+    if language is _GP and _has_wrapped_comment(statement, text):
+        return "a comment of several lines may make GP join statements; give it lines of its own"
     if language is _MAGMA and len(statement.targets) > 1:
         return "Magma assigns to several names only from a call; assign one by one"
     for value in statement.values:
