@@ -32,6 +32,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple, SupportsIndex
 
 from sage_sidh._support.arguments import as_dict, as_flag, as_integer
 from sage_sidh._support.errors import InputError, quote
+from sage_sidh._support.threads import require_main_thread
 from sage_sidh.arithmetic.field import Field
 from sage_sidh.params.primes.reading import Prime, read_prime
 from sage_sidh.params.torsion import elligator
@@ -264,8 +265,13 @@ class Parameters:
             raise InputError(f"{ell} is not one of the small primes that divide p + 1")
         return self.torsions[ell]
 
-    @cached_property
+    @property
     def _sage(self) -> "SageField":
+        require_main_thread()
+        return self._sage_field
+
+    @cached_property
+    def _sage_field(self) -> "SageField":
         from sage_sidh.arithmetic.sage_objects import SageField
 
         self._require_curves()

@@ -20,6 +20,7 @@ from sage.schemes.elliptic_curves.ell_point import EllipticCurvePoint
 
 from sage_sidh._support.arguments import as_instance
 from sage_sidh._support.errors import InputError
+from sage_sidh._support.threads import require_main_thread
 from sage_sidh.arithmetic.field import ONE, Element, Field
 from sage_sidh.arithmetic.kummer import INFINITY, KummerLine, XPoint
 from sage_sidh.arithmetic.sage_objects import SageField, already_proved, is_gaussian
@@ -42,6 +43,7 @@ class SageCurve:
     r"""Sage's ``curve``, which must be `y^2 = x^3 + ax^2 + x` over `\mathbb{F}_p(i)`."""
 
     def __init__(self, curve: Any) -> None:
+        require_main_thread()
         self.curve: Any = as_instance(curve, "curve", EllipticCurve_generic, "an elliptic curve")
         a1, a, a3, a4, a6 = curve.a_invariants()
         if (a1, a3, a4, a6) != (0, 0, 1, 0) or not is_gaussian(curve.base_ring()):

@@ -13,9 +13,19 @@ import psutil
 import pytest
 from support import COMMAND
 
-from sage_sidh import InputError, audit, check, check_bindings, derive, find_primes, prove
+from sage_sidh import (
+    InputError,
+    Parameters,
+    audit,
+    check,
+    check_bindings,
+    derive,
+    find_primes,
+    prove,
+)
 from sage_sidh._support import cluster
 from sage_sidh._support.errors import WorkerError
+from sage_sidh.protocol import torsion_basis
 
 #: Its first batch has primes, and the whole of it takes minutes.
 ENDLESS = ["primes", "2^a*3^b-1", "--bits=300:9000", "--balance=9", "--json"]
@@ -71,6 +81,8 @@ def test_a_latin_1_terminal_gets_escapes():
         lambda: check_bindings("b.toml"),
         lambda: audit("cyclo.cube"),
         lambda: derive("xmul"),
+        lambda: Parameters(431).basis(2),
+        lambda: torsion_basis(None, 2),
     ],
 )
 def test_what_needs_sage_is_refused_in_a_thread(call):
