@@ -20,7 +20,7 @@ def read_toml(text: str, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{what} is not valid TOML: {error}") from None
     if document.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(f"{what} has a format_version other than {FORMAT_VERSION}")
+        raise InputError(f"{what} has a format_version other than the number {FORMAT_VERSION}")
     return checked_table(document, what, keys)
 
 
