@@ -41,6 +41,12 @@ DIFFERENCES = [
         new="p182_ell3_lines[0][2][0]: wrong: ...",
         upgrade_step="`check` compiles C files too",
     ),
+    Difference(
+        file="api.rst",
+        old="2^107-1,107,2: 107.0,0.0,2,21,1,84,,p+1",
+        new="2^107-1,107,2: 107.0,,2,21,1,,,p+1",
+        upgrade_step="read `balance` or `key_bytes` from its records",
+    ),
 ]
 
 pytestmark = pytest.mark.exhaustive
