@@ -51,6 +51,8 @@ class SourceType:
     #: For a scalar, its name in C without typedefs or a sign.
     basic: str = field(default="", compare=False)
     is_const: bool = field(default=False, compare=False)
+    #: Whether a struct has a bit-field. Those are not among its ``members``.
+    has_bit_field: bool = False
 
 
 VOID = SourceType("other", 0, "void")
@@ -155,7 +157,12 @@ class DebugInfo:
         if tag in ("structure_type", "union_type"):
             members = tuple(self._members(node.get("elements"), depth))
             return SourceType(
-                "struct", size, name, tag=node.get("identifier", name), members=members
+                "struct",
+                size,
+                name,
+                tag=node.get("identifier", name),
+                members=members,
+                has_bit_field=any(map(self._is_bit_field, self.items(node.get("elements")))),
             )
         if encoding := re.fullmatch(r"DW_ATE_(boolean|(un)?signed)\w*", node.get("encoding", "")):
             count = 2 if encoding[1] == "boolean" else 256 ** min(size, 16)
@@ -189,10 +196,13 @@ class DebugInfo:
         name = node.get("name", "void")
         return " ".join(["const", name, *words[1:]] if words[:1] == ["const"] else [name, *words])
 
+    def _is_bit_field(self, member: str) -> bool:
+        return "BitField" in self.node(member).get("flags", "")
+
     def _members(self, reference: str | None, depth: int) -> Iterator[Member]:
         for item in self.items(reference):
             node = self.node(item)
-            is_bit_field = "BitField" in node.get("flags", "")
+            is_bit_field = self._is_bit_field(item)
             if is_bit_field and self._number(item, "size") > 32:
                 raise Refusal("gcc and clang compute differently with a bit-field wider than int")
             if node.get("tag") == "DW_TAG_member" and not is_bit_field:

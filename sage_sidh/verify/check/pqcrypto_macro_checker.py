@@ -22,7 +22,7 @@ from sage_sidh.verify.check.pqcrypto_macros import (
     ZERO_WORDS,
     Facts,
     Macro,
-    NoStrategy,
+    NoTable,
     is_published_slip,
     macro_named,
 )
@@ -155,7 +155,7 @@ class MacroChecker:
                 return
             try:
                 value, wanted = constant.value, macro.value(facts)
-            except NoStrategy as reason:
+            except NoTable as reason:
                 self.tally.add("note", str(reason), location)
                 return
             except Unjudged as reason:

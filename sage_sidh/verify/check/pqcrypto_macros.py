@@ -6,7 +6,7 @@ from the arrays that it describes, or from a choice that the files state, such a
 message. Some also depend on the *build*: the size of a word, and whether keys are compressed.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,8 +18,8 @@ from sage_sidh.verify.check.remarks import Unjudged
 from sage_sidh.verify.check.strategies import walk_strategy
 
 
-class NoStrategy(Exception):
-    """The files lack the strategy that a macro describes, as a header checked alone does."""
+class NoTable(Exception):
+    """The files lack the table that a macro describes, as a header checked alone does."""
 
 
 def _bytes(bits: int) -> int:
@@ -120,23 +120,27 @@ class Facts:
         """Return the digits of a logarithm."""
         return ceiling(self.field.exponents[ell], self.file.window(ell))
 
-    def entries(self, roles: Sequence[str], macro: str) -> int:
-        """Return the length of the shortest of some tables. If none is given, it is a choice."""
+    def entries(self, *roles: str) -> int:
+        """Return the length of the shortest of some tables."""
         arrays = [f.arrays[role] for f in self.file.family for role in roles if role in f.arrays]
-        lengths = [len(array.array.words) // array.width for array in arrays]
-        return min(lengths) if lengths else self._chosen(macro)
+        if not arrays:
+            raise self._no_table(roles[0])
+        return min(len(array.array.words) // array.width for array in arrays)
+
+    def _no_table(self, role: str) -> NoTable:
+        return NoTable(f"it was not judged: no file given has {self.file.symbol(role)}")
 
     @property
     def entangled_entries(self) -> int:
         """The length of the Elligator tables for 2-power bases."""
-        return self.entries(["entangled_r_square", "entangled_r_nonsquare"], macro="TABLE_R_LEN")
+        return self.entries("entangled_r_square", "entangled_r_nonsquare")
 
     def points_kept(self, ell: int) -> int:
         """Return the most points that any stored strategy of a torsion keeps."""
         role = f"ell{ell}_strategy"
         holders = [file for file in self.file.family if role in file.arrays]
         if not holders:
-            raise NoStrategy(f"it was not judged: no file given has {self.file.symbol(role)}")
+            raise self._no_table(role)
         return max(walk_strategy(file.find(role)) for file in holders)
 
 
@@ -253,9 +257,7 @@ MACROS = {
     ),
     "TABLE_R_LEN": Macro("the entries of a table of r", lambda f: f.entangled_entries),
     "TABLE_V_LEN": Macro("two rows for each r", lambda f: 2 * f.entangled_entries),
-    "TABLE_V3_LEN": Macro(
-        "the entries of v_3_torsion", lambda f: f.entries(["elligator_v"], macro="TABLE_V3_LEN")
-    ),
+    "TABLE_V3_LEN": Macro("the entries of v_3_torsion", lambda f: f.entries("elligator_v")),
     "W_2_1": Macro("one less than W_2", lambda f: f.file.window(2) - 1),
     **_window_macros(2),
     **_window_macros(3),

@@ -220,7 +220,8 @@ def test_a_fault_in_a_template_is_named(file, pattern, replacement, named, tmp_p
 
 def test_a_macro_that_could_not_be_judged_is_not_called_right(tmp_path):
     report = check(library_files(tmp_path)[0], LIBRARY_PRIME)
-    assert blamed(report, "note") == {"MAX_INT_POINTS_ALICE", "MAX_INT_POINTS_BOB"}
+    lengths = {"TABLE_R_LEN", "TABLE_V_LEN", "TABLE_V3_LEN"}
+    assert blamed(report, "note") == {"MAX_INT_POINTS_ALICE", "MAX_INT_POINTS_BOB", *lengths}
 
 
 @pytest.fixture

@@ -54,7 +54,9 @@ def _probes(label: int, name: str) -> list[str]:
     """Return the probes for the address, the value and the expanded text of a name."""
     return [
         f"__typeof__({name}) *{PROBE}_address{label} = &({name});",
-        integer_probe(str(label), name),
+        # This must fail for a list such as 1, 2, and for a value whose sign the probe would change.
+        f'_Static_assert(__builtin_choose_expr(1, {name}, 0) > 0 == (__int128)({name}) > 0, "");\n'
+        + integer_probe(str(label), name),
         f"const char {PROBE}_text{label}[] = {PROBE}_text({name});",
     ]
 
@@ -93,6 +95,15 @@ class CConstants:
     def _definitions(self) -> dict[str, FileLine]:
         return self._enumerators | {macro.name: macro.line for macro in self._directives}
 
+    @cached_property
+    def _macros_named(self) -> dict[str, list[_Directive]]:
+        """The definitions of each macro, in order."""
+        found: dict[str, list[_Directive]] = {}
+        for macro in self._directives:
+            if macro.text:
+                found.setdefault(macro.name.partition("(")[0], []).append(macro)
+        return found
+
     def _directives_in(self, inclusion: Mapping[str, str]) -> Iterator[_Directive]:
         """Yield the directives of a file, and of those that it includes."""
         debug = self._file.debug
@@ -122,6 +133,7 @@ class CConstants:
         label = self._labels[name]
         place = Location(str(self._file.path), 1, name)
         try:
+            self._refuse_redefinition(name)
             if node := self._variables.get(f"{PROBE}_address{label}"):
                 address = address_of(self._image(node["name"]).pointers.get(0))
                 if address.symbol in self._variables:
@@ -131,13 +143,17 @@ class CConstants:
                 assert pointee, "the probe is a pointer"
                 return self._variable(place, address, pointee())
             if str(label) in self._integers:
-                self._refuse_redefinition(name)
                 line = self._definitions.get(name, FileLine(*place[:2]))
                 word = Word(self._integers[str(label)], None, name, (), name, lambda: line)
                 return Found(Location(*line, name), [word], self._macro_note(name))
         except Refusal as reason:
             raise NoWords("unreadable", place, str(reason)) from None
-        raise NoWords("missing", place, "this build has no such variable, and no such integer")
+        raise NoWords("missing", place, self._why_missing(name))
+
+    def _why_missing(self, name: str) -> str:
+        if name in self._macros_named:
+            return "this macro is not one integer below 2^127, or its arithmetic overflows"
+        return "this build has no such variable, and no such integer"
 
     def _macro_note(self, name: str) -> str:
         text = self._image(f"{PROBE}_text{self._labels[name]}").bytes.decode(errors="replace")
@@ -147,10 +163,16 @@ class CConstants:
 
     def _refuse_redefinition(self, name: str) -> None:
         """Code between two definitions of a macro would use a value that we have not judged."""
-        definitions = [macro for macro in self._directives if macro.name == name and macro.text]
-        for macro in definitions:
-            if macro.text != definitions[-1].text:
-                raise Refusal(f"it is redefined, and has another value from {macro.line} on")
+        used = re.findall(r"\w+", name)
+        for word in used:  # The list grows by the names in each macro that it holds.
+            definitions = self._macros_named.get(word, [])
+            what = "it" if word == name else f"{word}, which it uses,"
+            for macro in definitions:
+                if macro.text != definitions[-1].text:
+                    raise Refusal(f"{what} is redefined: it has another value from {macro.line} on")
+                if word in self._enumerators and macro.text != word:
+                    raise Refusal(f"{what} is an enumerator, and a macro from {macro.line} on")
+                used += set(re.findall(r"\w+", macro.text)).difference(used)
 
     def _variable(self, place: Location, address: Address, kind: SourceType) -> Found:
         image = self._image(address.symbol)
@@ -172,7 +194,7 @@ class CConstants:
             start = offset - address.offset
             rest[start : start + scalar.size] = bytes(scalar.size)
         if any(rest):
-            raise Refusal("it has a bit-field, or a union that its first member does not fill")
+            raise Refusal("it has a union that its first member does not fill")
         return Found(place, words, note)
 
     def _gmp_limbs(self, place: Location, symbol: str, members: list[Scalar]) -> list[Word]:

@@ -110,6 +110,8 @@ def scalars(
     """Yield the scalars of a type in the order of memory. A union counts as its first member."""
     if kind.size == 0:
         raise Refusal("its type has a part of unknown length")
+    if kind.has_bit_field:
+        raise Refusal("it has a bit-field")
     if kind.entry is not None:
         for k in range(kind.size // kind.entry.size):
             yield from scalars(kind.entry, offset + k * kind.entry.size, path, (*index, k))
