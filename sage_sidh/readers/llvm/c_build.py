@@ -26,7 +26,7 @@ from sage_sidh.readers.llvm.flags import BuildOptions, Flags, recorded_flags
 from sage_sidh.readers.llvm.interpreter import Machine
 from sage_sidh.readers.llvm.memory import bytes_of
 from sage_sidh.readers.llvm.module import Function, LinkedProgram, Module
-from sage_sidh.readers.llvm.prelude import UNIT, Length, prelude
+from sage_sidh.readers.llvm.prelude import ASSERT_HEADER, UNIT, Length, prelude
 from sage_sidh.readers.llvm.syntax import Constant, unescape
 from sage_sidh.readers.llvm.values import Byte, Refusal
 from sage_sidh.readers.text import MAX_SOURCE_BYTES
@@ -159,7 +159,7 @@ class CBuild(Build):
         modules = list(map(self._compile, units))
         self._given, self._others = [self.units[module] for module in modules], others
         self.has_real_limbs = not any(unit.words for unit in self._given)
-        self.program = LinkedProgram(modules, lambda: list(map(self._compile, others)))
+        self.program = LinkedProgram(modules, lambda: self._linked)
 
     def _source(self, unit: Unit, ending: str = "") -> tuple[str, list[str], dict[str, str]]:
         """Return the text, the flags and the files with which clang is to read a unit."""
@@ -171,7 +171,8 @@ class CBuild(Build):
         # Inside a function this is refused, so that a missing file never drops statements.
         files = {f"{_STAND_INS}/{name}": '__asm__("");\n' for name in unit.missing}
         files |= {"prelude.h": prelude(self.library, unit.words), f"{_STAND_INS}/.keep": ""}
-        flags += ["-idirafter", _STAND_INS, "-Werror=undef"]
+        files |= {"system/assert.h": ASSERT_HEADER}
+        flags += ["-Isystem", "-idirafter", _STAND_INS, "-Werror=undef"]
         return f'#include "prelude.h"\n{text}', flags, files
 
     def _compile(self, unit: Unit) -> Module:
@@ -321,7 +322,7 @@ class CBuild(Build):
         return self._checked[key]
 
     @cached_property
-    def _variants(self) -> list[tuple[str, Build]]:
+    def _variants(self) -> list[tuple[str, "CBuild"]]:
         def rebuilt(flags: Flags, words: int | None) -> "CBuild":
             units, others = (
                 [
@@ -334,15 +335,25 @@ class CBuild(Build):
 
         has_assertions = self._given[0].flags.defines.get("NDEBUG") is None
         toggled = Flags({"NDEBUG": 1 if has_assertions else None})
-        found: list[tuple[str, Build]] = [("whether NDEBUG is defined", rebuilt(toggled, None))]
+        found = [("whether NDEBUG is defined", rebuilt(toggled, None))]
         if any(unit.words for unit in self._given):
             found.append(("the size of an element", rebuilt(Flags(), _OTHER_WORDS)))
         return found
 
     def variants(self) -> Iterator[tuple[str, Build]]:
         """Yield the build with ``NDEBUG`` the other way, and with another invented size."""
-        # Equal output from the compiler is one module, and then there is nothing to compare.
-        return (pair for pair in self._variants if pair[1].program.modules != self.program.modules)
+        return (pair for pair in self._variants if self._differs_from(pair[1]))
+
+    def _differs_from(self, other: "CBuild") -> bool:
+        """Equal output from the compiler is one module, and then there is nothing to compare."""
+        if self.program.modules != other.program.modules:
+            return True
+        # The tests on limbs will come to the files that are only linked.
+        return bool(self.library.fields) and self._linked != other._linked
+
+    @cached_property
+    def _linked(self) -> list[Module]:
+        return list(map(self._compile, self._others))
 
     def assumptions(self) -> list[str]:
         """Return the compiler, the target, and each unit with its flags."""

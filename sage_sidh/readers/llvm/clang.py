@@ -1,8 +1,8 @@
 """
 The C compiler: the clang of the ``ziglang`` wheel, or another clang that the user names.
 
-Ours always compiles for x86-64 Linux with its own system headers, so that a verdict does not depend
-on the machine that gives it.
+Ours always compiles for x86-64 Linux with its own copy of glibc's headers, so that a verdict does
+not depend on the machine that gives it.
 """
 
 import os
@@ -18,10 +18,12 @@ from sage_sidh._support.errors import InputError, quote
 from sage_sidh.readers.llvm.compiler import run_compiler
 from sage_sidh.readers.llvm.module import Module
 
+#: The wheel's headers serve every release of glibc, and must be told which.
+_TARGET = ("--target=x86_64-linux-gnu", "-D__GLIBC_MINOR__=39")
 _SYSTEM_HEADERS = (
     "include",
-    "libc/include/x86_64-linux-musl",
-    "libc/include/generic-musl",
+    "libc/include/x86-linux-gnu",
+    "libc/include/generic-glibc",
     "libc/include/x86-linux-any",
     "libc/include/any-linux-any",
 )
@@ -70,7 +72,7 @@ def is_known_header(name: str) -> bool:
 def _own_command() -> list[str]:
     folder = _own_folder()
     headers = [f"-isystem{folder / 'lib' / name}" for name in _SYSTEM_HEADERS]
-    return [str(folder / "zig"), "clang", "--target=x86_64-linux-musl", "-nostdinc", *headers]
+    return [str(folder / "zig"), "clang", *_TARGET, "-nostdinc", *headers]
 
 
 def include_line(path: Path) -> str:

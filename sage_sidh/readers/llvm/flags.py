@@ -24,13 +24,14 @@ from sage_sidh._support.files import read_text
 _FLAG = re.compile(r"(-[DUI]|-isystem|-iquote|-idirafter|--?std=)(.*)", re.DOTALL)
 #: Flags that we do not pass on, and without which the source would mean something else.
 _MEANINGFUL = re.compile(
-    r"@|--?(include|imacros|define-macro|undefine-macro)|-Xpreprocessor"
+    r"@|--?(include|imacros|define-macro|undefine-macro|config|specs)|-Xpreprocessor"
     r"|-Wp(,.*)?,-(include|imacros|[DUI](?!_FORTIFY))"
-    r"|-m(16|x?32)$|-f(unsigned-(char|bitfields)|no-signed-char|short-enums|pack-struct)"
+    r"|-m(16|x?32)$|-f(unsigned-(char|bitfields)|no-signed-char|short-(enums|wchar)|pack-struct)"
 )
 #: Flags that we do not pass on either, and that a source sees only by macros such as ``__BMI2__``.
 _DEFINING = re.compile(
-    r"-(m[\w=.,+-]+|O\w*|fopenmp|pthread|f(PI[CE]|pi[ce])|ffast-math|fsanitize=[\w,-]+)"
+    r"-(m[\w=.,+-]+|O\w*|fopenmp|pthread|f(PI[CE]|pi[ce])|ffast-math|fsanitize=[\w,-]+"
+    r"|ansi|ffreestanding|arch|-?target(=[\w.-]+)?)"
 )
 
 

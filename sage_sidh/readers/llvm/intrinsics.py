@@ -161,7 +161,7 @@ _HANDLERS: list[tuple[str, Handler]] = [
     (r"llvm\.lifetime\.end.*", lambda machine, call: machine.memory.release(call.values[-1].block)),
     (r"llvm\.stacksave.*", lambda machine, call: len(machine.frames[-1].blocks)),
     (r"llvm\.stackrestore.*", lambda machine, call: machine.release_from(call.values[0])),
-    (r"llvm\.(ubsan)?trap|abort|__assert_(fail|rtn)", _stop),
+    (r"llvm\.(ubsan)?trap|abort|__assert_(fail|failed|rtn)", _stop),
     (r"_R\w*_4core(9panicking|5slice5index|6option|6result)\w*(panic|fail)\w*", _panic),
     (r"_R\w*___rustc[0-9]+___rust_(alloc|alloc_zeroed|realloc|dealloc)", _allocate),
     (r"_R\w*___rust_no_alloc_shim_is_unstable\w*", lambda machine, call: None),

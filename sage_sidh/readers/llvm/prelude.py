@@ -26,6 +26,15 @@ from sage_sidh.readers.llvm.values import Symbolic, Unknown, Value
 UNIT = "sage_sidh_unit"
 
 _HEADERS = ("assert", "stdbool", "stddef", "stdint", "stdlib", "string")
+#: Takes the place of ``<assert.h>``, since glibc's has a ``sizeof`` that the prelude would change.
+ASSERT_HEADER = """
+#include_next <assert.h>
+#ifndef NDEBUG
+#undef assert
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __assert_failed())
+void __assert_failed(void) __attribute__((noreturn));
+#endif
+"""
 _DECLARATOR = re.compile(r"\s*([\w ]+?)\s*(\[\s*[0-9]{1,5}\s*\])?\s*", re.ASCII)
 
 

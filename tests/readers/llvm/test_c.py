@@ -338,7 +338,7 @@ def test_the_verdict_names_its_build(identity):
     said = "\n".join(result.finding.assumptions)
     assert "void f(ec_point_t *Q, const ec_point_t *P), on line 2" in said
     assert "writes 3 ec_point_t at Q" in said and "reads 1 ec_point_t at P" in said
-    assert "clang version 21.1.0 for x86_64-unknown-linux-musl: f.c with -std=c11 -DN=2" in said
+    assert "clang version 21.1.0 for x86_64-unknown-linux-gnu: f.c with -std=c11 -DN=2" in said
     assert "lost.h" in said
 
 

@@ -385,6 +385,11 @@ def test_a_primitive_may_do_no_work_inside_an_assertion(project):
     assert "fe2_add does depends on whether NDEBUG" in project.prove().finding.note
 
 
+def test_nor_may_one_in_a_file_that_is_only_linked(project):
+    project.change("carry >>= 28;", "\n#include <assert.h>\nassert((carry >>= 28) < 99);")
+    assert "fe2_add does depends on whether NDEBUG" in project.prove().finding.note
+
+
 def test_a_variable_that_a_primitive_uses_holds_nothing_across_its_call(project):
     project.change("fe2 plus, minus, gap, t;", "fe2 plus, minus, t; extern fe2 gap;")
     project.change("static const fe zero;", "static const fe zero; fe2 gap, *const scratch = &gap;")
