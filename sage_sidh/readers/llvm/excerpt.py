@@ -14,6 +14,7 @@ from collections.abc import Collection, Iterator
 from copy import copy
 
 from sage_sidh._support.errors import InputError, quote, unknown
+from sage_sidh._support.files import read_text
 from sage_sidh.readers.llvm.build import Build
 from sage_sidh.readers.llvm.debug_info import VOID, DebugInfo, Signature, SourceType
 from sage_sidh.readers.llvm.instructions import IRInstruction, parse_instruction
@@ -22,9 +23,12 @@ from sage_sidh.readers.llvm.module import Function, Module
 from sage_sidh.readers.llvm.secret_machine import successors
 from sage_sidh.readers.llvm.syntax import Operand, Tokens
 from sage_sidh.readers.llvm.values import Byte
+from sage_sidh.readers.text import MAX_SOURCE_BYTES
 
 _START = "%sage_sidh.start"
 _FIRST = "%sage_sidh.first"
+_GAP = r"(?:[^\S\n]|\\\n|/\*.*?\*/)*+"
+_LINE_DIRECTIVE = re.compile(rf"(?m)^{_GAP}(?:#|%:){_GAP}(?:line\b|[0-9])")
 
 
 def line_range(text: str) -> range:
@@ -50,6 +54,11 @@ def _operands(step: IRInstruction) -> list[Operand]:
     return [*step.operands, *(argument.operand for argument in arguments)]
 
 
+def _reference_to(kind: SourceType) -> SourceType:
+    """Return the type of a parameter that reaches exactly one variable, as Rust would write it."""
+    return SourceType("pointer", 8, f"&mut {kind.name}", pointee=lambda: kind)
+
+
 class _Cutter:
     """Makes the function for some ``lines`` of another."""
 
@@ -61,8 +70,15 @@ class _Cutter:
 
     def _is_inside(self, step: IRInstruction) -> bool | None:
         """Return whether an instruction is in the lines, or ``None`` if it has no line."""
+        if step.op == "unreachable":  # All failed checks of an index share one, on any line.
+            return None
         places = list(self.debug.lines(step.location))
-        return places[-1][0] == self._file and places[-1][1] in self.lines if places else None
+        if places and places[-1][0] != self._file:
+            raise InputError(
+                f"{self.function.name} includes code from {os.path.basename(places[-1][0])}, "
+                "which has no line in the function; paste it in"
+            )
+        return places[-1][1] in self.lines if places else None
 
     def _until_left(self, steps: list[IRInstruction]) -> list[IRInstruction]:
         """Return some instructions up to the first that is outside the lines."""
@@ -148,14 +164,11 @@ class _Cutter:
             address = str(declaration.operands[0])
             if kind.kind == "pointer":
                 self._check_unmoved(name, address)
-            if kind.kind in ("int", "pointer") and address in allocas:  # It is passed by value.
-                written = "ptr" if kind.kind == "pointer" else f"i{8 * kind.size}"
-                parameter = f"{written} %sage_sidh.{name}"
+                parameter = f"ptr %sage_sidh.{name}"
                 stores.append(f"  store {parameter}, ptr {address}, align 1")
-            else:  # The caller's memory takes its place.
+            else:  # The caller's memory takes its place, so the caller sees what the lines leave.
                 allocas.pop(address, None)
-                parameter = f"ptr {address}"
-                kind = SourceType("pointer", 8, f"{kind.name} *", pointee=lambda kind=kind: kind)  # type: ignore[misc]
+                parameter, kind = f"ptr {address}", _reference_to(kind)
             excerpt.parameters.append(Tokens(parameter, module.named_type).typed())
             parameters.append((name, kind))
         declarations = [
@@ -180,6 +193,8 @@ class Excerpt(Build):
     """A build of C in which a function is only some ``lines``, over the variables ``names``."""
 
     def __init__(self, build: Build, lines: range, names: Collection[str]) -> None:
+        if _LINE_DIRECTIVE.search(read_text(build.file, MAX_SOURCE_BYTES)):
+            raise InputError(f"{build.file.name} has a #line, so its lines have two numbers")
         self._build, self._lines, self._names = build, lines, names
         self.file, self.library, self.program = build.file, build.library, build.program
         self.has_real_limbs = build.has_real_limbs

@@ -59,6 +59,8 @@ class TracedCall:
         self._outputs: list[tuple[str, Pieces]] = []
         self._output_places: list[Place] = []
         self._before: dict[str, list[Byte]] = {}
+        #: The parameter that is the scalar, and how many bytes that has.
+        self._scalar: tuple[str, int] | None = None
 
     def _resize(self, name: str, size: int) -> Pointer:
         """Give an argument another number of bytes."""
@@ -101,8 +103,12 @@ class TracedCall:
         found = list(leaves(pointer, kind.size))
         if any(part.element or part.kind != "int" for _, part, _ in found):
             raise InputError(f"{name} is not made of integers, so it cannot be the scalar")
-        words = (Bits.of(8 * k, 8, length, fixed) for k in range(pointer.end))
+        # A caller need have no more words than the length takes, so the rest has no value.
+        size = -(-length // (8 * kind.size)) * kind.size
+        words = (Bits.of(8 * k, 8, length, fixed) for k in range(size))
         content = [word if isinstance(word, int) else bytes_of(word, 1)[0] for word in words]
+        content += pointer.block.content[size:]
+        self._scalar = name, size
         self._put(name, Place(pointer, replace(kind, size=pointer.end)), content)
 
     def give_element(self, name: str, node: Node) -> None:
@@ -153,8 +159,20 @@ class TracedCall:
     def run(self) -> None:
         """Make the call."""
         self._before = {k: p.pointer.block.content[:] for k, p in self.arguments.places.items()}
-        self.arguments.call()
+        try:
+            self.arguments.call()
+        except InputError as error:
+            if cause := self._read_past_scalar():
+                raise InputError(f"{error}; {cause}") from None
+            raise
         self.tracer.build.check_run(self.tracer.machine)
+
+    def _read_past_scalar(self) -> str:
+        """Return a likely cause of a failure: that the code has read more than the scalar."""
+        name, size = self._scalar or ("", 0)
+        if name and self.arguments.places[name].pointer.block.read_extent > size:
+            return f"the code has read past the {size} bytes of the scalar {name}"
+        return ""
 
     def output(self, name: str, may_be_integer: bool) -> Node:
         """Return the value of an output."""

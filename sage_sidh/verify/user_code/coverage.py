@@ -131,14 +131,11 @@ def _obstacle(bound: BoundFormula) -> str:
         return ""
     if not bound.spec.can_give(bound.inputs.values()):
         return "the inputs, as they are bound, cannot hold it"
-    try:
-        if bound.spec.can_return(bound.outputs.values()):
-            if first_trial(bound.obligation().without_formula()) is not None:
-                return ""
-            return "the inputs or the outputs, as they are bound, have no value in it"
-    except InputError as error:
-        return str(error)
-    return "the outputs, as they are bound, cannot hold its result"
+    if not bound.spec.can_return(bound.outputs.values()):
+        return "the outputs, as they are bound, cannot hold its result"
+    if first_trial(bound.obligation().without_formula()) is None:
+        return "the inputs or the outputs, as they are bound, have no value in it"
+    return ""
 
 
 class CaseCoverage:
@@ -165,12 +162,19 @@ class CaseCoverage:
                 case.reason = "it was not tried, since another case is refuted"
             elif not case.is_claimed and not self.cases[0].is_proved:
                 case.reason = "it was not tried, since the generic case is not proved"
-            elif reason := _obstacle(replace(bound, case=case.label)):
-                if case.label in named:
-                    raise InputError(f"the case {case.label} cannot be judged: {reason}")
-                case.reason = reason
-            else:
+            elif self._can_judge(case, bound, is_named=case.label in named):
                 self._decide(case, formula, bound)
+
+    def _can_judge(self, case: CaseVerdict, bound: BoundFormula, is_named: bool) -> bool:
+        """Return whether the bindings say something about a case. If not, note the reason."""
+        try:
+            case.reason = _obstacle(replace(bound, case=case.label))
+        except InputError as error:
+            # The case can occur, and only its comparison fails. So it must not pass in silence.
+            case.reason, case.finding = str(error), Finding("undecided", str(error))
+        if case.reason and is_named:
+            raise InputError(f"the case {case.label} cannot be judged: {case.reason}")
+        return not case.reason
 
     def _decide(self, case: CaseVerdict, formula: UserFormula, bound: BoundFormula) -> None:
         bound = replace(bound, case=case.label)

@@ -43,6 +43,11 @@ def test_the_radical_isogeny_of_the_manual_is_sages():
     )
 
 
+def test_a_condition_on_a_list_says_that_it_is_on_each_entry(write):
+    spec = write('free = "x z"\nnonzero = ["P"]\nlet.P = "[x, z]"\nresults.y = "x/z"\n')
+    assert "no entry of P is 0" in prove("y = x/z", spec, "x, z", "y").finding.assumptions
+
+
 def test_every_form_of_the_verdict_names_the_file_and_its_hash(tmp_path):
     spec = EXAMPLES / "radical3.toml"
     command = ["prove", EXAMPLES / "radical3.txt", "--spec", spec, *RADICAL]

@@ -66,6 +66,15 @@ def test_straight_line_code_claims_only_the_generic_case():
         prove(f"{text}; u = U/V", "xdbl", "X, Z, a", "u=x", cases="P = O")
 
 
+def test_a_case_whose_outputs_cannot_be_compared_does_not_pass_in_silence():
+    names = "XP=X, YP=Y, ZP=Z, a"
+    text = """s = ZP^2; m = 3*XP^2 + 2*a*XP*s + s^2; t = 4*XP*YP^2; Z = 2*YP*ZP; w = Z^2
+              X = m^2 - a*w - 2*t; Y = m*(t - X) - 8*YP^4"""
+    arguments = text, "jacobian.double", names, "X=X, Y=Y, Z=Z, w=Z^2"
+    assert prove(*arguments).verdict == "proved"
+    assert prove(*arguments, cases="all").verdict == "undecided"
+
+
 def test_a_wrong_branch_is_found_though_one_input_in_p_takes_it(judge):
     test = "fe_set(&t, 123456789); fe_mul(&t, &t, &P->z);" + guard("fe_equal(&t, &P->x)")
     inputs = judge(test + DOUBLE).finding.counterexample.inputs

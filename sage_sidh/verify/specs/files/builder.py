@@ -179,8 +179,9 @@ class _Builder:
                     continue
                 if not wires:
                     raise InputError("a condition needs an element, or a list of elements")
+                is_ambiguous = len(wires) > 1 and label == f"{text} ≠ 0"
                 for wire in wires.values():
-                    add(wire, label)
+                    add(wire, f"no entry of {text} is 0" if is_ambiguous else label)
 
     def _constant(self, wire: Wire) -> int | None:
         """Return the integer that a value is written as, if it is one."""

@@ -331,15 +331,34 @@ def test_some_lines_are_proved_over_their_variables(example):
         ("", "do {\ntwice(P, E);", "} while (flag--);", "part of a loop"),
         ("", "while (flag--) {\nif (flag < 9) { twice(P, E); }", "*P = *E;\n}", "part of a loop"),
         ("", "twice(P, E);\nP = E;", "", "may change where P points"),
+        ("", 'twice(P, E);\n#include "again.inc"', "", "includes code from again.inc"),
+        ("", "twice(P, E);\n#line 500\ntwice(P, E);", "", "has a #line"),
     ],
 )
 def test_lines_that_would_be_misread_are_refused(example, before, lines, after, message):
+    example.append("twice(P, E);\n", "again.inc")
     example.append(f"void f(point *P, point *E, int flag) {{\n{before}\n")
     first = example.source.read_text().count("\n") + 1
     example.append(f"{lines}\n{after}\n}}\n")
     with pytest.raises(InputError, match=message):
         last = first + lines.count("\n")
         example.prove("f", "xdbl", CURVE, "P->x=X, P->z=Z", lines=f"{first}-{last}")
+
+
+@pytest.mark.parametrize("claim, verdict", [("true", "proved"), ("false", "refuted")])
+def test_lines_leave_their_integers_and_arrays_to_the_caller(example, claim, verdict):
+    example.append("int f(point *P, point *E) { point R[2] = {*P, *P}; uint64_t done = 0;\n")
+    line = example.source.read_text().count("\n") + 1
+    example.append("twice(&R[1], E); done = 1;\n*P = R[1]; return done; }\n")
+    inputs = "R[1].x=X, R[1].z=Z, E->x=A+2*C, E->z=4*C, done=0"
+    outputs = f"R[1].x=X, R[1].z=Z, done={claim}"
+    assert example.prove("f", "xdbl", inputs, outputs, lines=str(line)).verdict == verdict
+
+
+def test_a_ladder_may_not_read_a_word_past_its_scalar(example):
+    example.change("bits - 1", "bits")
+    with pytest.raises(InputError, match="past the 2 bytes of the scalar k"):
+        example.prove("ladder", "ladder", f"{CURVE}, k=k, bits=16", POINT)
 
 
 def test_the_list_explains_an_algorithm():
