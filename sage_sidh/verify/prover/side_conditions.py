@@ -45,6 +45,14 @@ _PRINTED_TERMS = 30
 _FACTORED_TERMS = 300
 
 
+def _primitive(polynomial: Any) -> Any:
+    """
+    Return the multiple of a polynomial that has coprime integer coefficients. In every
+    characteristic it is defined and is not zero, so no prime can hide in its denominators.
+    """
+    return polynomial / content(polynomial) if polynomial else polynomial
+
+
 class SideConditions:
     """
     The exceptions to the identity that ``run`` has proved. ``witness`` holds the obligation's steps
@@ -110,30 +118,34 @@ class SideConditions:
                 break
             common = polynomial.gcd(nonzero)
             while not common.is_constant():
-                polynomial //= common
+                polynomial //= _primitive(common)
                 # Squaring removes a high power, such as the Z^256 of [16]P, in a few steps.
                 common = polynomial.gcd(common**2)
         return polynomial
 
     def _unexplained(self, value: Any) -> Any:
-        """Return the part of a numerator whose zeros the assumptions do not rule out."""
-        rest = self._without_nonzero_factors(self._run.numerator(value))
+        """
+        Return the part of a numerator whose zeros the assumptions do not rule out. Its content has
+        the primes modulo which the relations make that part zero.
+        """
+        rest = self._without_nonzero_factors(_primitive(self._run.numerator(value)))
         return self._without_nonzero_factors(self._run.reduced(rest))
 
     def _never_vanishes(self, factor: Any) -> bool:
         """Return whether its square or its norm shows a factor to be among the assumptions."""
         run = self._run
         for multiple in (factor**2, factor * run.conjugate(factor)):
-            multiple = run.reduced(run.numerator(multiple))
-            if multiple and self._unexplained(multiple).is_constant():
+            multiple = run.reduced(_primitive(run.numerator(multiple)))
+            if multiple and (rest := self._unexplained(multiple)).is_constant():
                 self._exclude_primes_of(multiple)
+                self._exclude_primes_of(rest)
                 return True
         return bool(self._locus and self._locus.contradiction([factor]))
 
     def _in_words(self, factor: Any, origin: str) -> str:
         """Return the equation ``factor = 0``, or a description that tells it from any other."""
         run = self._run
-        primitive = factor / content(factor) * factor.lc().sign()
+        primitive = _primitive(factor) * factor.lc().sign()
         text = re.sub(r"v(\d+)", lambda match: run.names[int(match[1])], str(primitive))
         if factor.number_of_terms() <= _SHORT_TERMS:
             return f"{text} = 0"
@@ -150,9 +162,8 @@ class SideConditions:
         """List the points and the characteristics at which ``divisor`` may vanish."""
         run = self._run
         self._exclude_primes_of(divisor.value)
-        self._exclude_primes_of(run.reduced(run.numerator(divisor.value)))
+        self._exclude_primes_of(run.reduced(_primitive(run.numerator(divisor.value))))
         rest = self._unexplained(divisor.value)
-        # The content can grow when what is left is reduced again.
         self._exclude_primes_of(rest)
         if rest.is_constant():
             return

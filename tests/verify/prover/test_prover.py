@@ -141,6 +141,13 @@ def test_a_formula_may_exclude_both_fixed_characteristics():
     assert (finding.verdict, finding.excluded_characteristics) == ("proved", [2, factor])
 
 
+@pytest.mark.parametrize("denominator", ["1", "431*re + 1", "re + 431", "(431*re + 1)^2"])
+def test_a_denominator_does_not_hide_a_characteristic(denominator):
+    text = f"t = (re^2 + im^2 + 430)/({denominator}); u = (re^2 - im^2)*t/t; v = 2*re*im"
+    finding = prove(text, "cyclo.square", "re, im", "u=re, v=im").finding
+    assert (finding.verdict, finding.excluded_characteristics) == ("proved", [2, 431])
+
+
 @pytest.mark.parametrize(
     "text",
     [
