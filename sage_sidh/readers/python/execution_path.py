@@ -32,6 +32,9 @@ from sage_sidh._support.errors import InputError
 
 MAX_INSTRUCTIONS = 5_000_000
 
+#: What Sage raises for a value that a ring does not hold. Another value may raise nothing.
+_FAILED_CONVERSIONS = (TypeError, ValueError, ArithmeticError, NotImplementedError)
+
 
 @cache
 def _is_library(filename: str) -> bool:
@@ -60,6 +63,8 @@ class ExecutionPath:
     def __init__(self) -> None:
         self._instructions: list[_Instruction] = []
         self._lines: list[int] = []
+        #: The first line at which an error has reached users' code.
+        self.failed_line: int | None = None
         #: How many imports are under way. A module runs only once, and is no part of the formula.
         self._imports = 0
 
@@ -92,7 +97,9 @@ class ExecutionPath:
             self._imports -= 1
         return self._in_import
 
-    def _in_users_code(self, frame: FrameType, event: str, argument: object) -> Any:
+    def _in_users_code(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "exception" and issubclass(argument[0], _FAILED_CONVERSIONS):
+            self.failed_line = self.failed_line or frame.f_lineno
         if event == "opcode":
             self._instructions.append(_Instruction(frame.f_code, frame.f_lasti))
             self._lines.append(frame.f_lineno)
@@ -107,6 +114,17 @@ class ExecutionPath:
                 asks_for_id = step.opcode in dis.hasname and step.argval in ("id", "is_", "is_not")
                 if asks_for_id or (step.opname == "IS_OP" and before.opname != "LOAD_CONST"):
                     return step.positions.lineno if step.positions else code.co_firstlineno
+        return None
+
+    def membership_test(self) -> int | None:
+        """
+        Return a line on which ``in`` has been run, unless on a literal. A ring of Sage's says
+        whether it holds a placeholder without asking that.
+        """
+        names = [dis.opname[code.co_code[offset]] for code, offset in self._instructions]
+        for (before, name), line in zip(pairwise(names), self._lines[1:]):
+            if name == "CONTAINS_OP" and before != "LOAD_CONST":
+                return line
         return None
 
     def departure(self, other: "ExecutionPath") -> int | None:

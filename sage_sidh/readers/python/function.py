@@ -6,8 +6,8 @@ refusal to branch, ask for an argument's type, or rely on ``x += y`` changing ``
 names too. So the trace is accepted only if it stands up to more calls:
 
 - on placeholders that ``+=`` changes in place, where it must give the same values;
-- on Sage's own elements, at several random points of a field that the function cannot have been
-  written for, where it must give the same values and run the very same instructions. The field is
+- on Sage's own elements, at random and at special points of a field that the function cannot have
+  been written for. It must give the same values there, and run the same instructions. The field is
   finite, unless the function has a constant such as ``1/4`` and so needs `\mathbb{Q}(i)`.
 
 These calls cannot show that a function never changes its ways, say on its thousandth call. The
@@ -30,7 +30,7 @@ A constant that is cached on the first call is wrong on the second curve::
 
 import random
 import reprlib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sage.all import QuadraticField
@@ -109,6 +109,13 @@ def _random_point(call: PythonCall, algebra: Algebra, q: int, number: int) -> di
     return point
 
 
+def _special_points(call: PythonCall, algebra: Algebra, q: int) -> Iterator[dict[str, Any]]:
+    """Yield the inputs for which code has short cuts: small integers, and one object for all."""
+    yield {name: algebra.constant(k) for k, name in enumerate(call.names, 2)}
+    for value in (0, 1, q // 3):
+        yield dict.fromkeys(call.names, algebra.constant(value))
+
+
 def _values(program: Program, point: Mapping[str, Any], algebra: Algebra) -> dict[str, Any] | None:
     """Return the outputs of a traced program, or ``None`` if it divides by zero."""
     try:
@@ -172,11 +179,18 @@ def _cross_checked(call: PythonCall, trace: _Trace) -> list[str]:
     _same_way(trace, mutable.path, "on its second call")
     if line := trace.path.identity_test():
         raise InputError(f"line {line}: 'is' may branch on whether two elements are one object")
+    if line := trace.path.membership_test():
+        raise InputError(f"line {line}: 'in' may branch on the value of an element")
+    if line := trace.path.failed_line:
+        raise InputError(f"line {line}: an error is caught, which another element may not raise")
     both = Program(trace.program.steps + mutable.program.steps, ())
     (q,) = unforeseeable_primes(both, 1)
     algebra = _gaussian_rationals(trace.program) if trace.has_fractions else field_algebra(q, True)
     points = [_random_point(call, algebra, q, number) for number in range(_POINTS)]
     ran = [_call_on_elements(call, trace, point, algebra) for point in points]
+    for point in _special_points(call, algebra, q):
+        if _values(trace.program, point, algebra) is not None:
+            _call_on_elements(call, trace, point, algebra)
     if _values(trace.program, points[0], algebra) != _values(mutable.program, points[0], algebra):
         raise InputError(
             "the result changes on a second call, or depends on whether += and its kin change a "

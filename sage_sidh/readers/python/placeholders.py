@@ -23,6 +23,10 @@ from typing import Any, NoReturn
 from sage_sidh._support.errors import InputError
 from sage_sidh.program.recorder import Recorder, Wire, calling_line
 
+#: Sage looks for these before it lets a placeholder's operators act. It looks for others, such as
+#: ``_integer_``, to convert an element, and whether that works depends on the element's value.
+_ASKED_BY_COERCION = ("_act_on_", "_acted_upon_", "_sage_")
+
 
 class WatchingRecorder(Recorder):
     """A recorder that remembers what a function tried, beyond arithmetic."""
@@ -73,8 +77,7 @@ class Placeholder(Wire):
         return self.__copy__()
 
     def __getattr__(self, name: str) -> Any:
-        # Sage's coercion looks for private methods before it lets the placeholder's operators act.
-        if not name.startswith("_"):
+        if name not in _ASKED_BY_COERCION and not name.startswith("__"):
             reason = f"the function asks a field element for {name}, which is not field arithmetic"
             self.recorder.refusal = self.recorder.refusal or InputError(
                 f"{calling_line()}: {reason}"

@@ -3,6 +3,7 @@
 import copy
 import functools
 import itertools
+import operator
 import sys
 from collections import namedtuple
 
@@ -15,6 +16,7 @@ from sage_sidh.formulas import montgomery
 from sage_sidh.formulas.field import Fp, join
 
 ONE = GF(431).one()
+FIELD = GF(431**2)
 Swapped = namedtuple("Swapped", "Z X")
 
 
@@ -84,6 +86,14 @@ def uses_a_constant_of_one_field(X, Z, a):
     return doubled(X, Z, (a + GF(431)(2)) / 4)
 
 
+def tries_a_conversion(X, Z, a):
+    try:
+        k = FIELD(a)
+    except TypeError:
+        k = (a + 2) / 4
+    return doubled(X, Z, k)
+
+
 def takes_integers(X: int, Z: int, a: int):
     return doubled(X, Z, (a + 2) / 4)
 
@@ -112,6 +122,13 @@ def never_ends(X, Z, a):
         (lambda X, Z, a: (X * (1 / 4), Z), "float"),
         (lambda X, Z, a: ((X,), Z), "stray comma"),
         (lambda X, Z, a: (X, Z) if Z is a else doubled(X, Z, (a + 2) / 4), "one object"),
+        (lambda X, Z, a: doubled(X, Z, a if a in ZZ else (a + 2) / 4), "_integer_"),
+        (lambda X, Z, a: doubled(X, Z, a if a in FIELD else (a + 2) / 4), "'in' may branch"),
+        (tries_a_conversion, "an error is caught"),
+        (
+            lambda X, Z, a, same=operator.is_: doubled(X, Z, (a + 2 + same(X, Z)) / 4),
+            "other values",
+        ),
         (takes_integers, "declared a number"),
         (lambda X, Z, a: (((X,), Z),), "stray comma"),
         (lambda X, Z, a: (X, Z) if Z is ONE else doubled(X, Z, (a + 2) / 4), "one object"),
