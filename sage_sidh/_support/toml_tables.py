@@ -1,5 +1,6 @@
 """Reading the TOML files that users write, in which a mistyped key must not go unnoticed."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,6 +20,8 @@ def read_toml(text: str, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
         document = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{what} is not valid TOML: {error}") from None
+    if re.search(r"\\(u0000|U00000000)", text):
+        raise InputError(f"{what} has a null character, which no name or path can hold")
     if document.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
         raise InputError(f"{what} has a format_version other than the number {FORMAT_VERSION}")
     return checked_table(document, what, keys)

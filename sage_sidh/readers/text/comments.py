@@ -45,6 +45,7 @@ _LIKE_A_ROW = re.compile(
     """,
     re.VERBOSE,
 )
+_LATEX_SPACE = re.compile(r"[{}~]|\\[,;:! ]")
 _DIRECTIVE = re.compile(r"define\b|\s*+(?:endif|ifdef|ifndef)\b|\s*+define\s++\w++\s++\S++\s*+$")
 _INCLUSION = re.compile(r"""\s*+include\s*+["<]""")
 #: What follows # where Julia opens a comment that is no mere rule, such as #====#.
@@ -136,7 +137,7 @@ def check_comment(mark: str, rest: str, start: int, place: Preceding, source: So
         fault = "may enclose a comment of several lines, as in MATLAB; remove that comment"
     elif mark == "#" and _JULIA_OPENING.match(rest) and start < source.last_julia_closing:
         fault = "may end at =#, as in Julia; remove that comment"
-    elif mark == _TWO_BACKSLASHES and _LIKE_A_ROW.match(rest):
+    elif mark == _TWO_BACKSLASHES and _LIKE_A_ROW.match(_LATEX_SPACE.sub(" ", rest)):
         fault = "is a comment in GP and a new row in LaTeX; write # or break the line"
     elif mark != "%" and source.has_columns and _NEXT_ROW.search(rest):
         fault = "may end where LaTeX starts a new row; break the line there"

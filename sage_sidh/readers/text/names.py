@@ -62,7 +62,8 @@ class Names:
         self._first_use: dict[str, Token] = {}
         self._first_plain_use: dict[str, Token] = {}
         self._first_look_alike: dict[str, Token] = {}
-        self._containers: set[str] = set()
+        #: The first member that is named of each object, and how it is reached: by . or -> or [.
+        self._containers: dict[str, tuple[Token, str]] = {}
 
     def is_used(self, token: Token) -> bool:
         """Return whether a name's register is an input, or has been read or written so far."""
@@ -84,12 +85,20 @@ class Names:
             earlier = self._first_look_alike.setdefault(name.replace("_", ""), token)
             if _register(earlier.text) != name:
                 raise self._two_spellings(earlier, token)
-        # After Q = P, a write to Q[0] changes P[0] in Python but not in GP.
-        containers = {name[: member.start()] for member in _MEMBER.finditer(name)}
-        self._containers |= containers
-        if clash := ({name} & self._containers) or (containers & self._first_use.keys()):
-            raise InputError(f"{quote(min(clash))} is used both whole and by its members")
+        self._check_members(name, token)
         return name
+
+    def _check_members(self, name: str, token: Token) -> None:
+        """Refuse a name that may share its memory with an earlier one."""
+        ways = {name[: member.start()]: member[0][0] for member in _MEMBER.finditer(name)}
+        for container, way in ways.items():
+            earlier, earlier_way = self._containers.setdefault(container, (token, way))
+            if way != earlier_way:
+                first, second = (quote(self.source.spelled([use])) for use in (earlier, token))
+                raise InputError(f"{first} and {second} reach into {container} in two ways")
+        # After Q = P, a write to Q[0] changes P[0] in Python but not in GP.
+        if clash := ({name} & self._containers.keys()) or (ways.keys() & self._first_use.keys()):
+            raise InputError(f"{quote(min(clash))} is used both whole and by its members")
 
     def _check_font(self, name: str, token: Token) -> None:
         """Refuse a name in another font than at its first use."""

@@ -19,6 +19,8 @@ _ARGUMENT = r"\{(?:[^{}%]|\{(?:[^{}%]|\{[^{}%]*+\})*+\})*+\}"
 _ENVIRONMENT = r"""
     \{(?:align(?:ed|at)?|equation|eqnarray|gather(?:ed)?|multline|split|array|displaymath
          |algorithm(?:ic)?)\*?\}"""
+#: After any other environment, ``[2]`` is printed.
+_WITH_OPTIONS = r"\{(?:aligned|alignat|gathered|array|algorithm(?:ic)?)\*?\}"
 _LAYOUT = re.compile(
     rf"""
     (?P<line_break> \n\s*+ )
@@ -29,7 +31,8 @@ _LAYOUT = re.compile(
     | (?P<keyword> return\b | Return\b | \*\*return\*\* | \\(?:Return|RETURN|KwRet)\b
         | \\textbf\{{[Rr]eturn[ ]?\}} )
     | (?P<new_statement> \\(?:State|STATE)\b | \\end{_ENVIRONMENT}
-        | \\begin{_ENVIRONMENT} (?:\[[\w!]*+\])? (?:\{{(?:[lcr]++|[0-9])\}})? )
+        | \\begin{_WITH_OPTIONS} (?:\[[\w!]*+\])? (?:\{{(?:[lcr]++|[0-9])\}})?
+        | \\begin{_ENVIRONMENT} )
     | (?P<wide_space> \$ | \\[][()] | \\(?:q?quad|nonumber|notag|displaystyle)\b
         | \\(?:Comment|COMMENT|tcp\*?|label|tag|caption){_ARGUMENT} )
     """,
@@ -46,7 +49,7 @@ _HEADING = re.compile(
     re.VERBOSE,
 )
 _HIDES_A_STATEMENT = re.compile(
-    rf"{ARROW}|{NUMBERED_STATEMENT}|\\(?:State|STATE)|/\*|;[^;=]*+=|\\\\\s*+\S"
+    rf"{ARROW}|{NUMBERED_STATEMENT}|\\(?:State|STATE)|/\*|;[^;=]*+=|[-+*/]=|\\\\\s*+\S"
     rf"|^\\\w++{_ARGUMENT}.*="  # A command's argument has ended.
     r"|\b(?P<name>\w++)\s*+=[^=,.;]*\b(?P=name)\b"  # No definition mentions itself.
     r"|(?:\b(?:where|and|with|that|if)|[,=+*/−-])[ \t$]*+$"  # It goes on in the next line.
@@ -101,6 +104,8 @@ class _Scanner:
         else:
             tokens, self.position = read_tokens(self.text, start, latex=self.source.is_latex)
             gap = self.text[start : self.position]
+            if not tokens and not gap.isspace():
+                self.source.layout_marks.setdefault(gap.strip(), start)
             # A wide gap may part two columns, such as a formula and its number.
             if gap.isspace() and (len(gap) > 1 or gap == "\t") and not self.source.is_latex:
                 self.detached = True
@@ -121,6 +126,8 @@ class _Scanner:
             self.after_state = self.on_new_line = True
         if match["mark"] or match["block"] or match["docstring"]:
             self.source.comment_marks.setdefault(match[0].removeprefix("r"), start)
+        if match["wide_space"] or match["new_statement"]:
+            self.source.layout_marks.setdefault(match[0], start)
         if match["mark"]:
             end = self.comment(match[0], start)
         elif match["block"]:

@@ -67,6 +67,8 @@ class Source:
         self.last_julia_closing = self.text.rfind("=#")
         #: Where the scanner first took each mark for the start of a comment.
         self.comment_marks: dict[str, int] = {}
+        #: The same for the pieces of LaTeX's layout that it skipped, such as ``{}``.
+        self.layout_marks: dict[str, int] = {}
 
     @property
     def is_printed(self) -> bool:

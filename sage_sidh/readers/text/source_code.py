@@ -53,6 +53,7 @@ _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
 _GP_FUNCTIONS = {
     *vars(Pari_auto),
     *["O", "for", "if", "local", "matrix", "my", "next", "prod", "solve", "sum", "vector"],
+    *["break", "error", "input", "print", "quit", "until", "while"],
 }
 #: A comment that goes on in the next line.
 _WRAPPED_COMMENT = re.compile(r"/\*(?:(?!\*/).)*+\n")
@@ -170,6 +171,8 @@ def _check_whole_text(source: Source, language: _Language) -> None:
     """Refuse a text whose lines or comments the language would not find where we do."""
     if source.is_typeset:
         raise InputError(f"this has typeset signs, so is not {language.name}; {_RENAME}")
+    for mark, position in source.layout_marks.items():
+        raise source.error(position, f"{mark} is a space in LaTeX, but not in {language.name}")
     if source.has_stray_return:
         raise InputError(
             "a carriage return alone may or may not end a line; use one kind of line end"

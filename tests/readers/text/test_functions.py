@@ -54,6 +54,8 @@ def test_a_header_is_found_wherever_its_lines_break(tmp_path, name, text):
         ("f.sage", "from operator import neg as Integer\ndef f(X, Z): return X*1, Z", "Integer"),
         ("f.sage", "def f(X, Z): _sage_const_1 = X; return X*1, Z", "_sage_const_1"),
         ("f.m", "U, V := X, Z; return U, V;", "one by one"),
+        ("f.py", "def f(X, Z):\n    {}[X, Z] = [Z, X]\n    return X, Z", "a space in LaTeX"),
+        ("f.gp", "U = \\(X\\); return([U, Z])", "a space in LaTeX"),
         ("f.m", "function f(X, Z)\nreturn X, Z;", "does not end the text"),
     ],
 )
@@ -61,6 +63,22 @@ def test_a_program_that_would_not_run_is_refused(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=cause):
         prove(tmp_path / name, "xmul:1", "X, Z", "X, Z")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Q.x = X; Q.z = Z; Q->z = -Q.z; U = Q.x; V = Q.z", "into Q in two ways"),
+        ("Q->x = X; Q->z = Z; Q[0].z = X; U = Q->x; V = Q->z", "into Q in two ways"),
+        ("U = X\n\\\\ {}+ X Z\nV = Z", "a new row in LaTeX"),
+        ("U = X; V = Z\n\\\\ V \\, = -V", "a new row in LaTeX"),
+        ("Input: X, Z. Z *= 2\nU = X\nV = Z", "may hold a statement"),
+        (r"\begin{equation}[2]U = X, V = Z\end{equation}", "line 1"),
+    ],
+)
+def test_arithmetic_is_not_lost_to_a_notation(text, cause):
+    with pytest.raises(InputError, match=cause):
+        prove(text, "xmul:1", "X, Z", "U=X, V=Z")
 
 
 def test_an_arrow_and_a_dot_reach_the_same_member():
