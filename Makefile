@@ -2,7 +2,8 @@
 # written to. Otherwise PYTHON is one of 3.11 to 3.14, and .venv gets Sage from wheels.
 PYTHON ?= python3
 OUT ?= build/params
-PRESETS := p434 p503 p610 p751 p426
+# The largest come first, so that the cores finish together.
+PRESETS := p751 p610 p503 p434 p426
 
 OWN_SAGE := $(shell "$(PYTHON)" -c 'import importlib.util, os, sys; \
     importlib.util.find_spec("sage.all") and sys.prefix != os.path.abspath(".venv") \

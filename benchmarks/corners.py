@@ -17,7 +17,7 @@ from sage.all import prime_range
 from timing import SAGE_SIDH, shown
 
 ROOT = Path(__file__).parent.parent
-PRESETS = ("p434", "p503", "p610", "p751", "p426")
+PRESETS = ("p751", "p610", "p503", "p434", "p426")
 DOUBLING = "s = (X+Z)^2; d = (X-Z)^2; e = s-d; X = s*d; Z = e*(d + k*e)\n"
 
 

@@ -49,7 +49,8 @@ def write_all(out: str, primes: list[str]) -> int:
         for prime in primes
     ]
     status = 0
-    for outcome in ordered_map(run_quietly, [*tasks, [["emit", "--out", out]]]):
+    # The formulas take as long as a prime does, so they would end last if they began last.
+    for outcome in ordered_map(run_quietly, [[["emit", "--out", out]], *tasks]):
         print(outcome.out, end="", flush=True)
         print(outcome.err, end="", file=sys.stderr)
         status = status or outcome.status

@@ -1,6 +1,5 @@
 """``sage-sidh check``."""
 
-import gc
 from pathlib import Path
 
 import click
@@ -29,10 +28,6 @@ def check(files: tuple[Path, ...], prime: str | None, root: Path | None, as_json
         raise InputError("--root is only for a bindings file")
     if not has_bindings and prime is None:
         raise InputError("give --prime with these files, or a bindings file in their place")
-    # Sage and the tables are many objects that stay, so look for garbage among them less often.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    click.get_current_context().call_on_close(lambda: gc.set_threshold(*thresholds))
     with progress_bar("loading Sage") as progress:
         from sage_sidh.verify.check import check as check_tables
         from sage_sidh.verify.check.bindings import check_bindings

@@ -33,6 +33,10 @@ def cli() -> None:
 
     Exit status: 0 if everything held, 1 if a check failed or was undecided, 2 for bad input.
     """
+    # Sage and the tables are many objects that stay, so look for garbage among them less often.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    click.get_current_context().call_on_close(lambda: gc.set_threshold(*thresholds))
 
 
 for command in (
