@@ -32,7 +32,7 @@ _WIDTH: dict[Kind, int] = {"Z": 0, "Fp": 1, "Fp2": 2}
 
 def calling_line() -> str:
     """Return the line of the formula that is being traced."""
-    plumbing = (__package__, "sage_sidh.readers", field.__name__, "functools")
+    plumbing = (__package__, "sage_sidh.readers", field.__name__, "functools", "sage.")
     frame: Any = sys._getframe()
     while frame.f_back and str(frame.f_globals.get("__name__")).startswith(plumbing):
         frame = frame.f_back

@@ -87,6 +87,10 @@ def _trace(call: PythonCall, placeholder: type[Placeholder]) -> _Trace:
     try:
         with ExecutionPath() as path:
             seen = call(inputs)
+        for name, value in seen.items():
+            if not isinstance(value, Placeholder) and not hasattr(type(value), "denominator"):
+                kind = type(value).__name__
+                raise InputError(f"{name} is a {kind}; return field elements, in a tuple or a list")
         program = recorder.finish(seen)
     except InputError as error:
         raise recorder.refusal or error from None

@@ -96,6 +96,8 @@ class _Scanner:
         if self.count > MAX_PIECES:
             raise InputError(f"the text has more than the limit of {MAX_PIECES} signs and comments")
         start = self.position
+        if self.text.startswith("```", start):
+            raise InputError("this is a fence of Markdown; keep only the lines between the fences")
         if not self.lines and not self.source.is_program and (heading := self.heading()):
             self.position, self.source.has_heading = heading.end(), True
             self.after_comment = True

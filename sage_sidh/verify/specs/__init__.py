@@ -212,9 +212,14 @@ def specification(name: str, assume: str | Iterable[str] = (), sign: int = 1) ->
     that ends in ``.toml`` is the path of a user's file.
     """
     spec = _built(_request(name), _as_tuple(assume), sign)
-    if spec.unused:
-        symbol = quote(min(spec.unused))
-        raise InputError(f"{symbol} is no free symbol of {name}, so it cannot be assumed")
+    for symbol in sorted(spec.unused):
+        used = spec.assumed[symbol].names
+        for other in sorted(set(used) - set(spec.given)):
+            raise unknown("symbol", other, spec.given)
+        later = ", or --list does not show it after those in its value" if used else ""
+        raise InputError(
+            f"{quote(symbol)} is no free symbol of {name}{later}, so it cannot be assumed"
+        )
     return spec
 
 

@@ -36,7 +36,7 @@ Squaring a point of the projective line. The same name may be a given value and 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sage_sidh._support.errors import InputError, quote, unknown
+from sage_sidh._support.errors import unknown
 from sage_sidh._support.expression import OPERATORS, Expression
 from sage_sidh.formulas.field import join, times_i
 from sage_sidh.program.model import Kind, Program, Step
@@ -149,13 +149,9 @@ class Specification:
             return None
         if self.absent_inputs.intersection(self.assumed[name].names):
             raise RuledOut
+        if not self.given.keys() >= set(self.assumed[name].names):
+            return None  # It is in terms of a later symbol, and so stays unused.
         self.unused.discard(name)
-        for later in self.assumed[name].names:
-            if later not in self.given:
-                raise InputError(
-                    f"{name} may be assumed only in terms of the symbols that come before it "
-                    f"({', '.join(self.given)}), and {quote(later)} is none"
-                )
         return evaluate(self.assumed[name], self.given, self.recorder)
 
     def give(self, name: str, value: Wire | int, meaning: str) -> Wire:

@@ -21,6 +21,7 @@ from sage_sidh.verify.user_code.clobbers import how_to_declare, preserved_inputs
 from sage_sidh.verify.user_code.coverage import CaseCoverage
 from sage_sidh.verify.user_code.determination import unchecked_results
 from sage_sidh.verify.user_code.diagnosis import causes, overwritten_inputs, repairs
+from sage_sidh.verify.user_code.given_names import given_names
 from sage_sidh.verify.user_code.library_check import LibraryCheck
 
 _MODEL_NAMES = {1: "plus", -1: "minus"}
@@ -47,9 +48,14 @@ def _reading(formula: UserFormula, bound: BoundFormula, clobbers: Sequence[str])
     return details
 
 
-def _assumptions(formula: UserFormula, details: Details) -> list[str]:
-    """Return what is taken for granted beyond the mathematics of the specification."""
+def _assumptions(formula: UserFormula, details: Details, given: Sequence[str]) -> list[str]:
+    """
+    Return what is taken for granted beyond the mathematics of the specification. ``given`` are the
+    inputs that outputs are bound to.
+    """
     assumed = [users_specification(details)] if "user_specification" in details else []
+    if given:
+        assumed.append(f"in the outputs, these mean the inputs and no results: {', '.join(given)}")
     if "convention" in details:
         assumed.append(f"the curve is held as {details['convention']}")
     if "model" in details:
@@ -149,6 +155,7 @@ def judge(
     ``signs``, and has asked about ``cases``.
     """
     obligation, details = bound.obligation(), _reading(formula, bound, clobbers)
+    given = given_names(bound.spec, bound.outputs)
     # Without such a point the prover cannot say "proved" either.
     trial = next(unforeseeable_trials(obligation.on_any_path()), None)
     if trial is not None:
@@ -166,7 +173,7 @@ def judge(
     if len(coverage.cases) > 1 or formula.follow:
         details["coverage"] = [case.record(finding.assumptions) for case in coverage.cases]
         details["left_out"] = left_out(bound.spec_name)
-    finding.assumptions = finding.assumptions + _assumptions(whole, details)
+    finding.assumptions = finding.assumptions + _assumptions(whole, details, given)
     finding.assumptions += library.assumptions(whole)
     if whole.trusted is not None:
         details["trusted"] = [name for name in whole.trusted if name not in library.tested]

@@ -21,6 +21,31 @@ SQUARE = "u = re^2 - im^2; v = 2*re*im\n"
 @pytest.mark.parametrize(
     ("text", "spec", "inputs", "outputs"),
     [
+        ("U = X^2 + a*X*Z + Z^2; V = r*X*Z; b = a", "iso2.origin", "X, Z, a, r", "U=X, V=Z, b=a"),
+        ("U = X^2 + a*X*Z + Z^2; V = r*X*Z; b = a", "iso2.origin", "X, Z, a, r", "U=X, V=Z, b"),
+        ("U = X; V = Z; u = X/Z", "cubical.double", "X, Z", "U=X, V=Z, u=x"),
+        ("g = f", "miller.add", "f", "g=f"),
+    ],
+)
+def test_a_value_that_was_not_updated_is_not_taken_for_the_result(text, spec, inputs, outputs):
+    with pytest.raises(InputError, match="would mean the input"):
+        prove(text, spec, inputs, outputs)
+
+
+def test_an_output_that_is_bound_to_an_input_is_said_to_be():
+    result = prove(DOUBLE + "b = 4*k - 2", "xdbl", GIVEN, "U=X, V=Z, b=a")
+    assert result.ok and "these mean the inputs and no results: a" in str(
+        result.finding.assumptions
+    )
+
+
+def test_an_assumption_holds_though_a_special_case_declares_its_symbols_later():
+    assert prove(DOUBLE, "xdbl", GIVEN, "U=X, V=Z", assume="x=a").ok
+
+
+@pytest.mark.parametrize(
+    ("text", "spec", "inputs", "outputs"),
+    [
         (SQUARE + "w = u + v", "cyclo.square", "re, im", "w=re+im"),
         (SQUARE + "w = u * v", "cyclo.square", "re, im", "u=re, w=re*im^2/im"),
         (SQUARE + "w = v^2", "cyclo.square", "re, im", "u=re, w=im^2"),
