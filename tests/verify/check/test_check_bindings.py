@@ -148,7 +148,7 @@ def test_each_property_can_fail(old, new, cause, tmp_path):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("const int T = 431, U = 1;\n#define T U", "it is 1"),
+        ("const int T = 431, U = 1;\n#define T U", "is a variable, and a macro"),
         ("#ifdef X\nconst int T = 431;\n#endif", "missing"),
         ("extern const int T;", "no variable of that name is defined"),
         ("__attribute__((weak)) const int T = 431;", "weak"),
@@ -163,6 +163,12 @@ def test_each_property_can_fail(old, new, cause, tmp_path):
         ("#define T (431 + ((unsigned __int128)1 << 127))", "not one integer"),
         ("#define N 1\n#define T (N + 1)\nint u = T;\n#undef N\n#define N 430", "N, which it uses"),
         ("const int U = 1, V = 431;\n#define T U\n#undef T\n#define T V", "redefined"),
+        ("const int T = 431, U = 1;\n#define T U\nint u = T;\n#undef T", "redefined"),
+        ("static const int T = 8;\n#define T 431", "is a variable, and a macro"),
+        (
+            "#define M(a, b) a\n#define T M(1, 431)\n#undef M\n#define M(b, a) a",
+            "M, which it uses",
+        ),
         ("enum { T = 430 };\n#define T 431", "is an enumerator"),
     ],
 )
@@ -216,6 +222,12 @@ def test_a_macro_that_had_another_value_fails(tmp_path):
     source = "#define N 6\nint early = N;\n#undef N\n#define N 7\n"
     report = report_on(tmp_path, source, one_binding('name = "N", integer = 7'))
     assert not report.ok and re.search(r"another value from \S*:1 on", report.remarks[0].message)
+
+
+def test_so_does_one_that_a_flag_gave_another_value(tmp_path):
+    bindings = one_binding('name = "N", integer = 7', more='flags = ["-DN=6"]')
+    report = report_on(tmp_path, "int early = N;\n#undef N\n#define N 7\n", bindings)
+    assert not report.ok and "redefined" in report.remarks[0].message
 
 
 def test_a_binding_in_one_build_does_not_cover_another(tmp_path):

@@ -26,6 +26,7 @@ from typing import NamedTuple
 
 from sage_sidh._support.errors import InputError
 from sage_sidh.readers.llvm.debug_info import SourceType
+from sage_sidh.readers.llvm.flags import Flags
 from sage_sidh.readers.llvm.values import Refusal
 from sage_sidh.verify.check.bindings.c_image import Address, Image, Scalar, address_of, scalars
 from sage_sidh.verify.check.bindings.words import Defined, Found, NoWords, Word
@@ -65,7 +66,7 @@ class _Directive(NamedTuple):
     """A ``#define``, or an ``#undef``, which has no text."""
 
     name: str
-    text: str
+    text: str | None
     line: FileLine
 
 
@@ -75,6 +76,7 @@ class CConstants:
     def __init__(self, path: Path, flags: Sequence[str], names: Sequence[str]) -> None:
         before = "" if path.suffix.lower() == ".c" else _PRELUDE
         self._file = file = CompiledFile(path, flags, before, after=_QUOTING)
+        self._flags = flags
         self._labels = {name: label for label, name in enumerate(dict.fromkeys(names))}
         self._macros = list(dict.fromkeys(file.valued_macros()))
         probes = [probe for name, label in self._labels.items() for probe in _probes(label, name)]
@@ -96,13 +98,22 @@ class CConstants:
         return self._enumerators | {macro.name: macro.line for macro in self._directives}
 
     @cached_property
-    def _macros_named(self) -> dict[str, list[_Directive]]:
-        """The definitions of each macro, in order."""
+    def _history(self) -> dict[str, list[_Directive]]:
+        """The directives for each macro in order, after its definition by a flag."""
+        given = Flags.of_command(self._flags, Path()).defines
+        start = FileLine(str(self._file.path), 1)
+        flags = [_Directive(name, str(text), start) for name, text in given.items() if text]
         found: dict[str, list[_Directive]] = {}
-        for macro in self._directives:
-            if macro.text:
-                found.setdefault(macro.name.partition("(")[0], []).append(macro)
+        for macro in (*flags, *self._directives):
+            found.setdefault(macro.name.partition("(")[0], []).append(macro)
         return found
+
+    @cached_property
+    def _objects(self) -> dict[str, str]:
+        """What each name of the file's scope is, apart from any macro."""
+        nodes = [node for node in self._variables.values() if not self._function_of(node)]
+        variables = {node["name"]: "a variable" for node in nodes}
+        return variables | dict.fromkeys(self._enumerators, "an enumerator")
 
     def _directives_in(self, inclusion: Mapping[str, str]) -> Iterator[_Directive]:
         """Yield the directives of a file, and of those that it includes."""
@@ -113,7 +124,8 @@ class CConstants:
                 yield from self._directives_in(node)
             else:
                 line = FileLine(file, int(node.get("line", 1)))
-                yield _Directive(node["name"], node.get("value", ""), line)
+                text = None if node["type"] == "DW_MACINFO_undef" else node.get("value", "")
+                yield _Directive(node["name"], text, line)
 
     def mentions(self, macro: str) -> bool:
         debug, name = self._file.debug, re.compile(rf"\b{macro}\b".encode())
@@ -151,7 +163,7 @@ class CConstants:
         raise NoWords("missing", place, self._why_missing(name))
 
     def _why_missing(self, name: str) -> str:
-        if name in self._macros_named:
+        if name in self._history and self._history[name][-1].text:
             return "this macro is not one integer below 2^127, or its arithmetic overflows"
         return "this build has no such variable, and no such integer"
 
@@ -162,17 +174,25 @@ class CConstants:
         return ""
 
     def _refuse_redefinition(self, name: str) -> None:
-        """Code between two definitions of a macro would use a value that we have not judged."""
+        """Code that came before a name's last meaning would use a value that we have not judged."""
         used = re.findall(r"\w+", name)
         for word in used:  # The list grows by the names in each macro that it holds.
-            definitions = self._macros_named.get(word, [])
-            what = "it" if word == name else f"{word}, which it uses,"
-            for macro in definitions:
-                if macro.text != definitions[-1].text:
-                    raise Refusal(f"{what} is redefined: it has another value from {macro.line} on")
-                if word in self._enumerators and macro.text != word:
-                    raise Refusal(f"{what} is an enumerator, and a macro from {macro.line} on")
-                used += set(re.findall(r"\w+", macro.text)).difference(used)
+            if fault := self._other_meaning(word):
+                raise Refusal(f"it {fault}" if word == name else f"{word}, which it uses, {fault}")
+            for macro in self._history.get(word, []):
+                used += set(re.findall(r"\w+", macro.text or "")).difference(used)
+
+    def _other_meaning(self, word: str) -> str:
+        """Return how a word has meant two things in the file, if it has."""
+        history = self._history.get(word, [])
+        for macro in history:
+            if macro.text is None:
+                continue
+            if (macro.name, macro.text) != (history[-1].name, history[-1].text):
+                return f"is redefined: it has another value from {macro.line} on"
+            if macro.name == word != macro.text and word in self._objects:
+                return f"is {self._objects[word]}, and a macro from {macro.line} on"
+        return ""
 
     def _variable(self, place: Location, address: Address, kind: SourceType) -> Found:
         image = self._image(address.symbol)
