@@ -79,7 +79,7 @@ class Arguments:
         unknown = Unknown(f"{name}, which has no known value; give it one as an input")
         pointer = self.recorder.machine.memory.allocate(count * kind.size, unknown)
         pointer.block.variable = Variable(f"{name}#{self.tag}", kind, is_indexed)
-        pointer.block.is_constant = is_shared
+        pointer.block.is_constant, pointer.block.is_argument = is_shared, self.is_pointer(name)
         return Place(pointer, kind)
 
     def _referent(self, name: str, kind: SourceType) -> SourceType:
@@ -211,6 +211,10 @@ class Arguments:
         if not kind.element and kind.kind != "int":
             raise InputError(f"{quote(text)} is not one field element or integer of {self.name}")
         return Place(pointer, kind)
+
+    def stated_lengths(self) -> list[str]:
+        """Return in words how long each slice is taken to be."""
+        return [f"{name}.len() = {n}" for name, n in self.lengths.items() if n]
 
     def extents(self) -> str:
         """Return in words how much the call has touched of each pointer argument."""

@@ -366,7 +366,12 @@ class CBuild(Build):
                 self.shown(str(unit.path)) or ""
             )
         units = "; ".join(f"{', '.join(names)} with {flags}" for flags, names in by_flags.items())
-        found = [f"the build is that of {producer(first)} for {first.target}: {units}"]
+        compiler = " ".join([producer(first), *self._clang.arguments])
+        found = [
+            f"the build is that of {compiler} for {first.target}: {units}",
+            "no code tests for -fno-builtin or -fsanitize, which we add",
+            "no given pointer points into a global variable that the code changes",
+        ]
         if left_out := {flag: None for unit in self.units.values() for flag in unit.flags.left_out}:
             found.append(
                 f"no code depends on a macro that is defined by {' '.join(left_out)}, "

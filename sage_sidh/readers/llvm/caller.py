@@ -302,12 +302,7 @@ class Run:
             outputs=by_register((register, item) for _, register, item in self._outputs),
             watched=watched,
             settings=[f"{name} = {value}" for name, (_, value, _) in self._integers.items()]
-            + [
-                f"{name}.len() = {n}"
-                for call in self.calls
-                for name, n in call.lengths.items()
-                if n
-            ],
+            + [line for call in self.calls for line in call.stated_lengths()],
             assumptions=assumptions,
             assertions=recorder.assertions,
             pointers=self._pointers(),

@@ -46,8 +46,7 @@ _TO_IR = (
     *("-g", "-fno-eliminate-unused-debug-types", "-fdebug-compilation-dir=."),
     *("-fsanitize=shift,array-bounds,vla-bound", "-fsanitize-trap=all"),
     "-fsanitize=nonnull-attribute,returns-nonnull-attribute",
-    # With these, an initialiser writes each byte of a const variable once.
-    *("-fmerge-all-constants", "-fno-elide-constructors"),
+    "-fno-elide-constructors",  # A const variable that is returned keeps memory of its own.
 )
 
 # A manifest proves many functions of one unit, and the index of a module never changes.
@@ -88,14 +87,16 @@ class Clang:
 
     def __init__(self, command: str | None = None, seconds: float | None = None) -> None:
         self._seconds = seconds
+        #: The flags in the user's command.
+        self.arguments: list[str] = []
         if command is None:
             self._command = _own_command()
             return
         try:
-            program, *arguments = shlex.split(command)
+            program, *self.arguments = shlex.split(command)
         except ValueError:
             raise InputError(f"{quote(command)} is not a command") from None
-        self._command = [os.path.abspath(shutil.which(program) or program), *arguments]
+        self._command = [os.path.abspath(shutil.which(program) or program), *self.arguments]
         if "clang" not in run_compiler([*self._command, "--version"], {}, self._environment()):
             raise InputError(f"{quote(command)} is not a clang, and only clang writes LLVM's IR")
 

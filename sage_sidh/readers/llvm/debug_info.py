@@ -51,6 +51,7 @@ class SourceType:
     #: For a scalar, its name in C without typedefs or a sign.
     basic: str = field(default="", compare=False)
     is_const: bool = field(default=False, compare=False)
+    is_restrict: bool = field(default=False, compare=False)
     #: Whether a struct has a bit-field. Those are not among its ``members``.
     has_bit_field: bool = False
 
@@ -182,7 +183,9 @@ class DebugInfo:
             return replace(base, name=name, tag=base.tag or (name if base.members else ""))
         if tag in _QUALIFIERS:
             is_const = base.is_const or tag == "const_type"
-            return replace(base, name=self._spelling(reference), is_const=is_const)
+            is_restrict = base.is_restrict or tag == "restrict_type"
+            name = self._spelling(reference)
+            return replace(base, name=name, is_const=is_const, is_restrict=is_restrict)
         return SourceType("other", size, name, basic=name)
 
     def _spelling(self, reference: str | None) -> str:

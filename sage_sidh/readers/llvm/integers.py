@@ -93,6 +93,8 @@ def compare(predicate: str, a: Value, b: Value, bits: int) -> Value:
             raise Refusal(f"a pointer to {pointer.block} is used after its scope")
     if len(pointers) == 2 and a.block is b.block:
         return int(holds(a.offset, b.offset))
+    if any(p.block.is_argument for p in pointers) and any(not p.block.serial for p in pointers):
+        raise Refusal("an argument is compared with a global variable, which a caller may pass")
     # The end of one object may be the start of another, and an argument may be one object only.
     are_inside = len(pointers) == 2 and all(
         p.offset < (p.block.variable.type.size if p.block.variable else len(p.block.content))

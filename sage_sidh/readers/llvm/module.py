@@ -52,6 +52,27 @@ class Global(NamedTuple):
         return _symbols_in(self.module.globals[self.name])
 
 
+def _declared_after_zeroing(steps: list[IRInstruction]) -> list[IRInstruction]:
+    """
+    Clang gives a variable a sparse initial value by zeroing it, and then storing the other entries.
+    A const variable may be written only once, so we declare it when those stores are done.
+    """
+    for position in range(len(steps) - 1):
+        step, first = steps[position], steps[position + 1]
+        if step.op == "declare" and first.op == "call" and "llvm.memset" in str(first.operands[0]):
+            end = position + 2
+            while (
+                end < len(steps)
+                and steps[end].op in ("getelementptr", "store")
+                and steps[end].location == first.location
+                and not steps[end].access_type
+            ):
+                end += 1
+            if end > position + 2:
+                steps[position:end] = [*steps[position + 1 : end], step]
+    return steps
+
+
 class Function:
     """A function that has a body."""
 
@@ -107,7 +128,8 @@ class Function:
             if not self._lines.get(label):
                 raise Refusal(f"{self.name} has no code at {quote(label)}")
             named_type = self.module.named_type
-            self._blocks[label] = [parse_instruction(k, named_type) for k in self._lines[label]]
+            steps = [parse_instruction(k, named_type) for k in self._lines[label]]
+            self._blocks[label] = _declared_after_zeroing(steps)
         return self._blocks[label]
 
 

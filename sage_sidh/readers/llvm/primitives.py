@@ -217,7 +217,7 @@ class PrimitiveRecorder(Hooks):
                 raise Refusal(f"two arguments of {name} overlap in part")
             types = self.build.debug_info(module).declared_types(module.descriptions[symbol])[1:]
             for declared, kind in zip(primitive.parameters, types):
-                if declared in (parameter, primitive.target) and "restrict" in kind.name.split():
+                if declared in (parameter, primitive.target) and kind.is_restrict:
                     raise Refusal(f"two arguments of {name} are the same, which restrict forbids")
 
     def read(self, operand: Value, kind: str) -> tuple[Pieces, Register | int]:

@@ -67,6 +67,7 @@ class TracedCall:
         old, kind = self.arguments.places[name]
         new = self.tracer.machine.memory.allocate(size, Unknown(f"{name}, which has no value"))
         new.block.variable, new.block.is_constant = old.block.variable, old.block.is_constant
+        new.block.is_argument = old.block.is_argument
         self.arguments.places[name] = Place(new, kind)
         return new
 

@@ -113,6 +113,8 @@ class Block:
     serial: int
     is_live: bool = True
     is_constant: bool = False
+    #: Whether the caller supplies it, and so could as well pass a global variable.
+    is_argument: bool = False
     #: The offsets that may be written once only.
     const_bytes: frozenset[int] = frozenset()
     #: The ``Variable`` of the source that lives here, if there is one.

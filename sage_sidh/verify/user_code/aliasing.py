@@ -82,13 +82,24 @@ def _overlaid(
     )
 
 
+def _changed(formula: UserFormula) -> set[str]:
+    """Return the integer inputs that a function overwrites."""
+    return {name for name, is_changed in formula.watched.items() if is_changed}
+
+
 def _verdict(
-    placed: UserFormula, overlaid: BoundFormula, coverage: CaseCoverage, library: LibraryCheck
+    placed: UserFormula,
+    overlaid: BoundFormula,
+    coverage: CaseCoverage,
+    library: LibraryCheck,
+    may_change: set[str],
 ) -> Verdict:
     """Return the verdict on a placement, on every path of every case that is proved without one."""
     try:
         verdict, paths = coverage.again(placed, overlaid)
     except InputError:
+        return "refuted"
+    if any(_changed(path) - may_change for path in paths):
         return "refuted"
     if verdict == "proved" and not all(library.allows(k, overlaid.preserved) for k in paths):
         return "undecided"
@@ -132,7 +143,7 @@ def aliasing(
             deadline()
             if placed := _placed(formula, placement):
                 overlaid = _overlaid(formula, bound, placed, placement)
-                verdict = _verdict(placed, overlaid, coverage, library)
+                verdict = _verdict(placed, overlaid, coverage, library, _changed(formula))
         outcomes.append((placement, _OUTCOMES.get(verdict, "undecided")))
     hopeless = _hopeless_pairs(outcomes)
     found = Aliasing(right=[], wrong=[], undecided=list(_untried(formula, choices)))

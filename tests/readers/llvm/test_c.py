@@ -328,6 +328,15 @@ def test_aliasing_that_changes_a_branch_is_not_right(tmp_path, write):
     assert result.unsafe_aliasing == ["Q = P"]
 
 
+def test_aliasing_that_overwrites_an_integer_is_not_right(tmp_path):
+    source = "void f(ec_point_t *Q, ec_point_t *P, int *n) { *Q = *P; if (Q == P) *n = 0; }"
+    (tmp_path / "f.c").write_text(source)
+    names = "P->x=X, P->z=Z, n[0]=1", "Q->x=X, Q->z=Z"
+    result = prove(tmp_path / "f.c", "xmul:1", *names, function="f", library="sqisign")
+    assert result.unsafe_aliasing == ["Q = P"]
+    assert "points into a global variable that the code changes" in str(result.finding.assumptions)
+
+
 def test_a_repair_names_the_variables(identity):
     body = "fp2_t s, t = P->z;\ns = P->x;\nQ->z = t;\nfp2_copy(&Q->x, &t);"
     assert "line 5: Q->x = t  ->  Q->x = s" in identity(body).details["repairs"]

@@ -29,6 +29,26 @@ BROKEN = {
         "const int t[20] = {0}; int j = 0; set(t); if (!t[j]) SPOIL;",
         "const",
     ),
+    "sparse const array": (
+        "APART void set(const int *k) { *(int *)k = 1; }",
+        "const int t[20] = {0, 5}; int j = 0; set(t); if (!t[j]) SPOIL;",
+        "t is const",
+    ),
+    "const after its scope": (
+        "APART const int *one(void) { const int t[20] = {1}; return t; }",
+        "if (!*one()) SPOIL;",
+        "after its scope",
+    ),
+    "an argument that is a global": (
+        "const ec_point_t BASE;",
+        "if (P == &BASE) SPOIL;",
+        "compared with a global",
+    ),
+    "restrict in a typedef": (
+        "typedef fp2_t *restrict only; void fp2_sqr(only, const fp2_t *);",
+        "fp2_t t = P->x; fp2_sqr(&t, &t);",
+        "restrict forbids",
+    ),
     "a primitive that is declared pure": (
         "__attribute__((pure)) int fp2_sqr(fp2_t *, const fp2_t *);",
         "fp2_t t; fp2_sqr(&t, &P->x);",

@@ -97,6 +97,7 @@ class Reading:
             if fault := library.fault(self._formula, (), None, finding):
                 finding = Finding("undecided", fault, finding.assumptions)
         settings = [f"{name} = {value}" for name, value in call.integers.items()]
+        settings += call.arguments.stated_lengths()
         finding.assumptions += settings
         if preconditions := [*details.get("preconditions", ()), *settings]:
             details["preconditions"] = preconditions
