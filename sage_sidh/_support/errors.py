@@ -32,9 +32,10 @@ def quote(text: str) -> str:
     return repr(shorten(text))
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+def unknown(what: str, name: str, known: Iterable[str], advice: str = "") -> InputError:
     r"""
-    Return the error for a name that is not among ``known``, with the nearest ones.
+    Return the error for a name that is not among ``known``, with the nearest ones and any
+    ``advice``.
 
     EXAMPLES::
 
@@ -44,17 +45,22 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
         sage: print(unknown("format", "go", ["c", "rust"]))
         unknown format 'go'; there are c, rust
     """
+    message = f"unknown {what} {quote(name)}{_suggestion(name, list(known))}"
+    if advice:
+        message += f" {advice}" if message.endswith(("?", ".")) else f". {advice}"
+    return InputError(message)
+
+
+def _suggestion(name: str, known: list[str]) -> str:
+    """Return the end of a message, with the names that may have been meant."""
     from difflib import get_close_matches
 
-    message = f"unknown {what} {quote(name)}"
-    known = list(known)
     if not known:
-        return InputError(message)
+        return ""
     by_lower_case = {candidate.lower(): candidate for candidate in known}
     matches = get_close_matches(name.lower()[:80], by_lower_case, n=4, cutoff=0.5)
     if matches:
-        nearest = ", ".join(by_lower_case[match] for match in matches)
-        return InputError(f"{message}; did you mean {nearest}?")
+        return f"; did you mean {', '.join(by_lower_case[match] for match in matches)}?"
     if len(known) > 12:
         known = [*known[:12], "..."]
-    return InputError(f"{message}; there are {', '.join(known)}")
+    return f"; there are {', '.join(known)}"

@@ -12,6 +12,13 @@ from sage_sidh._support.files import read_text
 FORMAT_VERSION = 1
 
 _MAX_TOML_BYTES = 2**20
+_FORMS = {
+    str: "a text in quotes",
+    int: "an integer",
+    float: "a decimal number",
+    list: "a list (tables in one take [[double brackets]])",
+    dict: "a table",
+}
 
 
 def read_toml(text: str, what: str, keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -38,7 +45,9 @@ def checked_table(table: Any, what: str, keys: Mapping[str, Any]) -> dict[str, A
         if key not in keys:
             raise InputError(f"{what}: {unknown('key', key, keys)}")
         if not isinstance(value, keys[key]):
-            raise InputError(f"{what}: the value of {key} has the wrong type")
+            forms = [form for kind, form in _FORMS.items() if issubclass(kind, keys[key])]
+            wanted = " or ".join(forms) or "true or false"
+            raise InputError(f"{what}: the value of {key} has the wrong type; it must be {wanted}")
     return entries
 
 

@@ -29,6 +29,7 @@ def _is_temporary(operand: Register | int) -> bool:
 def _statement(listing: Sequence[Instruction], position: int) -> str:
     """Return the assignment that an instruction belongs to, with its temporaries folded in."""
     texts: dict[Register | int, str] = {}
+    affected: set[Register | int] = set()  # A line may have several assignments.
     for index, (op, target, sources, origin) in enumerate(listing):
         if origin != listing[position].origin:
             continue
@@ -39,8 +40,10 @@ def _statement(listing: Sequence[Instruction], position: int) -> str:
         text = OPERATIONS[op].notation.format(*operands)
         if op in ("copy", "move"):
             text = text[1:-1] if text.startswith("(") and sources[0] in texts else text
-        if index >= position and not _is_temporary(target):
-            return f"{target} = {text}"[:200]
+        if index == position or not affected.isdisjoint(sources):
+            if not _is_temporary(target):
+                return f"{target} = {text}"[:200]
+            affected.add(target)
         if _is_temporary(target):
             texts[target] = f"({text[:200]})" if " " in text else text
     return texts.get(listing[position].target, "")

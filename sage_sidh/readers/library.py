@@ -346,7 +346,7 @@ def load_library(library: str | Path) -> Library:
             (files(__package__) / "libraries" / f"{name}.toml").read_text(), name, keys
         )
     else:
-        raise unknown("library", name, SHIPPED)
+        raise unknown("library", name, SHIPPED, "One of your own is a .toml file.")
     tables = {key: document.get(key, {}) for key in _TABLES}
     constants = {
         constant: (value, kind)

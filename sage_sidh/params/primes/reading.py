@@ -219,5 +219,6 @@ def read_prime(prime: str | SupportsIndex | Prime) -> Prime:
     if preset := BY_NAME.get(name):
         return _proved(parse_prime(preset.expression))
     if _LIKE_A_NAME.fullmatch(name):
-        raise unknown("preset", text.strip(), [*PRESETS, *SCHEMES])
+        advice = "Give any other prime by its expression."
+        raise unknown("preset", text.strip(), [*PRESETS, *SCHEMES], advice)
     return _proved(parse_prime(text))

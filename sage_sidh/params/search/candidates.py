@@ -118,7 +118,7 @@ def _require_sensible(
 ) -> None:
     for name, (first, last) in ranges.items():
         if name not in shape.unknowns:
-            raise unknown("unknown", name, shape.unknowns)
+            raise unknown("variable of the shape", name, shape.unknowns)
         if not 1 <= first <= last:
             raise InputError(f"the range of {name} must start at 1 or more, and not go down")
     if bits and not 1 <= bits[0] <= bits[1] <= MAX_PRIME_BITS:

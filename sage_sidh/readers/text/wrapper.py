@@ -70,7 +70,8 @@ def _python_body(lines: list[TokenLine], header: re.Match[str], source: Source) 
     body, depth = _after(lines, header), 0
     for line in body:
         if not depth and line.indent <= lines[0].indent and line.number != lines[0].number:
-            raise source.error(line.tokens[0].start, "this line is outside the function")
+            advice = "for one function of a module, import it and call sage_sidh.prove"
+            raise source.error(line.tokens[0].start, f"this line is outside the function; {advice}")
         depth += sum(BRACKETS.get(token.text, 0) for token in line.tokens)
     return body
 

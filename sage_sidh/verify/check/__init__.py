@@ -146,7 +146,7 @@ def _checker(source: StoredFile | Unreadable, base: BaseField) -> FileChecker:
         checker = OwnFile(base, source, prefix)
     else:
         reason = f"it has neither the constants of our files nor the names of {LIBRARY}"
-        raise Unreadable(start, f"{reason}, so nothing in it was judged")
+        raise Unreadable(start, f"{reason}, so nothing in it was judged; write a bindings file")
     if obstacle := checker.obstacle():
         raise Unreadable(start, obstacle)
     return checker

@@ -63,6 +63,8 @@ def read_files(
 ) -> list[StoredFile | Unreadable]:
     """Return what each file holds. A part of a library file that was given is read with that."""
     for path in paths:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name the files in it, as in {path}/*")
         if path.suffix.lower() not in _SUFFIXES:
             endings = ", ".join(_SUFFIXES)
             raise InputError(f"{path} does not end in {endings}, so its language is unknown")

@@ -173,7 +173,7 @@ def _request(name: str) -> _Request:
             raise InputError("free needs a list of different names other than i, as in free:x,y")
         return _Request(_FREE[key], (tuple(symbols),))
     if key not in FAMILIES:
-        raise unknown("specification", name, FAMILIES)
+        raise unknown("specification", name, FAMILIES, "One of your own is a .toml file.")
     family = FAMILIES[key]
     if not family.numbers:
         if colon and (not argument or argument.lower() != family.variant):

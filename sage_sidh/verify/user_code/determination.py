@@ -194,7 +194,7 @@ def unchecked_results(spec: Specification, outputs: Bindings, trial: Trial) -> l
     if missing:
         raise InputError(
             f"the outputs do not determine the result {', '.join(missing)}; bind each result, or a "
-            "linear form in them such as A+2*C, to an output"
+            "linear form in them such as A+2*C, to an output, as in NAME=RESULT"
         )
     if unknowns and not known:
         raise InputError(f"the outputs determine none of the results {', '.join(shown.values())}")

@@ -8,6 +8,7 @@ their verdicts. What the manifest leaves out is counted by
 :mod:`~sage_sidh.verify.user_code.omissions`.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 from glob import glob
@@ -162,10 +163,11 @@ def _read(path: Path, root: Path | None, is_outermost: bool = True) -> _Manifest
         for entry in _read(path.parent / name, root, is_outermost=False).entries:
             label = f"{entry.id} in {Path(name).stem}" if entry.id in taken else entry.id
             entries.append(replace(entry, id=label))
-    if not entries or len({entry.id for entry in entries}) < len(entries):
-        raise InputError(
-            f"{path} must list at least one [[function]], and give an id to any that repeats"
-        )
+    if not entries:
+        raise InputError(f"{path} must list at least one [[function]]")
+    name, count = Counter(entry.id for entry in entries).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{path} has {count} functions called {name}; give each its own id")
     return _Manifest(
         entries, as_list(files, f"files, in {path}", as_text), _reasons(left_out, path)
     )

@@ -133,7 +133,13 @@ def _note_conventions(
         details["found_outputs"] = {formula.outputs[k].name: bound.outputs[k].text for k in outputs}
     elif result.verdict == "refuted" and not replace(bound, preserved=()).looks_right():
         details["convention"] = "none of the known ones fits"
-        details["causes"].append("none of the known conventions fits")
+        names = [formula.inputs[k].name for k in inputs] + [
+            formula.outputs[k].name for k in outputs
+        ]
+        details["causes"].append(
+            f"none of the known conventions fits. A name alone was taken for a curve constant; "
+            f"say what each of {', '.join(names)} holds, as in {names[0]}=EXPR"
+        )
 
 
 def _functions(function: object, eval_function: object) -> list[str]:
@@ -153,8 +159,10 @@ def _compiled(
     source: Path, library: str | Path | None, options: BuildOptions, functions: list[str]
 ) -> Build:
     """Return the build of some functions of C or Rust."""
-    if not functions or not library:
-        raise InputError("C and Rust need the name of a function and of a library")
+    if not functions:
+        raise InputError("C and Rust need the name of a function: give --function")
+    if not library:
+        raise InputError("C and Rust need a library file for their field: give --library")
     if _LANGUAGES[source.suffix.lower()] == "c":
         if options.field or options.features:
             raise InputError("a field type and features go with Rust")
@@ -273,7 +281,7 @@ def prove(
     cost = optional(as_text, cost, "cost")
     claimed_cost = parse_cost(cost) if cost else None
     if not returned:
-        raise InputError("no output is named, so there is nothing to prove")
+        raise InputError("no output is named, so there is nothing to prove; give --out")
     functions = _functions(function, eval_function)
     library = optional(as_path, library or None, "library")
     options = BuildOptions(
@@ -316,7 +324,10 @@ def prove(
             compiled = Excerpt(compiled, line_range(excerpt), names)
         formula = read_call(compiled, functions, given, returned)
     elif functions or library or options != BuildOptions():
-        raise InputError("a function, a library, sources and flags go with a .c, .h or .rs file")
+        raise InputError(
+            "a function, a library, sources and flags go with a .c, .h or .rs file; for one "
+            "function of a Python module, import it and call sage_sidh.prove"
+        )
     else:
         formula = _read(source, given, returned, situation.given)
 

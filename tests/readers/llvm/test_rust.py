@@ -218,6 +218,11 @@ def test_what_other_files_give(identity, tmp_path, body, imports, other, error):
         assert identity(body, imports, sources=[tmp_path / "ops.rs"]).verdict == "proved"
 
 
+def test_a_repair_shows_its_own_part_of_a_line(identity):
+    repairs = identity("(X * X, X * X)").details["repairs"]
+    assert "line 2: return.1 = X * X  ->  return.1 = X * Z" in repairs
+
+
 def test_references_reach_one_object_and_slices_what_is_named(judge):
     nested = "fn f(T: &[[Fq; 2]; 2]) -> (Fq, Fq) { (T[0][1], T[1][0]) }"
     assert judge(nested, "T[0][1]=X, T[1][0]=Z").verdict == "proved"

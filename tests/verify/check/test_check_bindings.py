@@ -224,7 +224,13 @@ def test_a_macro_that_had_another_value_fails(tmp_path):
     assert not report.ok and re.search(r"another value from \S*:1 on", report.remarks[0].message)
 
 
-def test_so_does_one_that_a_flag_gave_another_value(tmp_path):
+def test_a_forgotten_montgomery_form_is_named(tmp_path):
+    source = f"const uint16_t T[1] = {{{2**16 % 431}}};"
+    report = report_on(tmp_path, source, one_binding('name = "T", element = 1'))
+    assert not report.ok and "set montgomery = true" in report.remarks[0].message
+
+
+def test_a_macro_that_a_flag_gave_another_value_fails(tmp_path):
     bindings = one_binding('name = "N", integer = 7', more='flags = ["-DN=6"]')
     report = report_on(tmp_path, "int early = N;\n#undef N\n#define N 7\n", bindings)
     assert not report.ok and "redefined" in report.remarks[0].message

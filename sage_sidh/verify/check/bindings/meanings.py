@@ -155,7 +155,10 @@ class BoundConstant:
         is_real = not has_i or all(self._field.parts(z)[1] == 0 for z in wanted)
         is_long = len(self._found.words) == 2 * len(wanted) * self.array.layout.limbs
         self.array.declare("fp2" if has_i and (is_long or not is_real) else "fp", len(wanted))
-        self.array.expect(wanted, self._shown("element"))
+        meaning, R = self._shown("element"), self.array.layout.R
+        if not self._keys.get("montgomery") and self.array.values == [R * z for z in wanted]:
+            meaning += ", but that in Montgomery form; if that is meant, set montgomery = true"
+        self.array.expect(wanted, meaning)
 
     def _require_i(self) -> None:
         if self._field.p % 4 != 3:
