@@ -71,7 +71,7 @@ def jobs(checkout):
 
 
 def seconds(checkout, job, limit):
-    """Return the time of a job, or ``None`` if it was stopped."""
+    """Return the time of a job, or else whether it was ``stopped`` or has ``failed``."""
     paths = [str(checkout), *filter(None, [os.environ.get("PYTHONPATH")])]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
     with TemporaryDirectory() as folder:
@@ -80,9 +80,8 @@ def seconds(checkout, job, limit):
         for words in jobs(checkout)[job]:
             timed = ["timeout", str(limit), *words]
             done = subprocess.run(timed, cwd=folder, env=environment, capture_output=True)
-            if done.returncode == 124:
-                return None
-            done.check_returncode()
+            if done.returncode:
+                return "stopped" if done.returncode == 124 else "failed"
         return perf_counter() - start
 
 
@@ -90,8 +89,12 @@ def main(other, limit=300):
     print(f"{'job':38}{'ours':>10}{'other':>10}{'ratio':>8}")
     for job in jobs(ROOT):
         ours, theirs = seconds(ROOT, job, 300), seconds(Path(other).absolute(), job, limit)
-        compared = f"{shown(theirs):>10}{theirs / ours:8.1f}" if theirs else f"{'stopped':>10}"
-        print(f"{job:38}{shown(ours):>10}{compared}", flush=True)
+        if isinstance(ours, str):
+            sys.exit(f"{job}: {ours}")
+        if isinstance(theirs, str):
+            print(f"{job:38}{shown(ours):>10}{theirs:>10}", flush=True)
+        else:
+            print(f"{job:38}{shown(ours):>10}{shown(theirs):>10}{theirs / ours:8.1f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -68,6 +68,8 @@ class SideConditions:
         self._primes = {2}  # Montgomery curves, and the parts of an element, need 1/2.
         #: Equations, in words, outside of whose solutions the formula is right.
         self.degenerate: list[str] = []
+        #: What is unexplained of each numerator so far. Finding that takes most of the time.
+        self._rests: dict[Any, Any] = {}
         obligation = run.obligation
         # Where a relation could not be solved, it is not known which path is taken either.
         self._nonzero, self._locus = self._assumed_nonzero(obligation.spec.nonzero), None
@@ -75,6 +77,7 @@ class SideConditions:
             self._exclude_zeros(divisor)
 
         self._nonzero += self._assumed_nonzero(obligation.nonzeros)
+        self._rests.clear()
         self._locus = locus if locus and locus.equations else None
         steps = [obligation.program.steps[index] for index in obligation.steps]
         divisors = sorted({step.args[1] for step in steps if step.op == "div"})
@@ -128,8 +131,12 @@ class SideConditions:
         Return the part of a numerator whose zeros the assumptions do not rule out. Its content has
         the primes modulo which the relations make that part zero.
         """
-        rest = self._without_nonzero_factors(_primitive(self._run.numerator(value)))
-        return self._without_nonzero_factors(self._run.reduced(rest))
+        top = self._run.numerator(value)
+        if top not in self._rests:
+            rest = self._without_nonzero_factors(_primitive(top))
+            reduced = self._run.reduced(rest)
+            self._rests[top] = rest if reduced == rest else self._without_nonzero_factors(reduced)
+        return self._rests[top]
 
     def _never_vanishes(self, factor: Any) -> bool:
         """Return whether its square or its norm shows a factor to be among the assumptions."""
