@@ -96,6 +96,8 @@ def _trace(call: PythonCall, placeholder: type[Placeholder]) -> _Trace:
         raise recorder.refusal or error from None
     except (Exception, SystemExit) as error:
         failure = f"the function fails on symbols with {type(error).__name__}: {quote(str(error))}"
+        if "as an integer" in str(error):
+            failure += "; annotate a parameter that counts, as in n: int"
         raise recorder.refusal or InputError(failure) from None
     if recorder.refusal:
         raise recorder.refusal

@@ -12,12 +12,13 @@ A file that is named for any other language is refused, since we could not know 
 import ast
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from pathlib import PurePath
 from textwrap import dedent
 from typing import NamedTuple
 
-from cypari2.pari_instance import Pari_auto
+from sage.libs.pari import pari
 
 from sage_sidh._support.errors import InputError
 from sage_sidh._support.tokens import Kind, Token
@@ -49,12 +50,6 @@ _MAGMA = _Language("Magma", {":=", "+:=", "-:=", "*:=", "/:=", "^", "<", ">"}, {
 _LANGUAGES = {".py": _PYTHON, ".sage": _SAGE, ".gp": _GP}
 _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
 
-#: cypari2 has a method for each of GP's functions, except those that take code as an argument.
-_GP_FUNCTIONS = {
-    *vars(Pari_auto),
-    *["O", "for", "if", "local", "matrix", "my", "next", "prod", "solve", "sum", "vector"],
-    *["break", "error", "input", "print", "quit", "until", "while"],
-}
 #: A comment that goes on in the next line.
 _WRAPPED_COMMENT = re.compile(r"/\*(?:(?!\*/).)*+\n")
 #: In GP, ``x'`` is a derivative, ``P.x`` a call, and a vector has no entry 0.
@@ -100,13 +95,20 @@ def _is_one_call(tokens: list[Token]) -> bool:
     return tokens[1].text == "(" and all(depths[:-1])
 
 
+@lru_cache(maxsize=1024)
+def _is_built_into_gp(word: str) -> bool:
+    """Return whether PARI refuses to compile an assignment to a word. Nothing is run."""
+    is_refused = pari(f'iferr(eval("() -> {word} = 0"); 0, E, 1)')
+    return bool(is_refused) or word == "quit"  # Only the program gp has that.
+
+
 def _fault_in_gp(statement: Statement) -> str:
     """Return what in a statement GP alone would read otherwise, if anything."""
     tokens = statement.tokens
     for name in (token.text for token in tokens if token.kind is Kind.NAME):
         if not _GP_VARIABLE.fullmatch(name):
             return f"in GP, {name} is no variable of its own"
-        if name in _GP_FUNCTIONS:
+        if _is_built_into_gp(name.partition("[")[0]):
             return f"in GP, {name} is a built-in function and no variable"
     if any(a.text == b.text and a.text in ("+", "-") for a, b in pairwise(tokens)):
         return "GP ignores spaces, so it reads this as ++ or --; write brackets"

@@ -33,7 +33,7 @@ from typing import Any, NamedTuple
 from sage_sidh._support.rendering import render
 from sage_sidh.program.model import Program
 from sage_sidh.verify.prover.decision import why_no_input
-from sage_sidh.verify.prover.finding import Example, Finding
+from sage_sidh.verify.prover.finding import Example, Finding, characteristics
 from sage_sidh.verify.prover.goals import Difference, Goals
 from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.prover.locus import Combination, Locus
@@ -235,7 +235,7 @@ def certificate(
         case = f", in case {number} ({label})" if len(findings) > 1 else ""
         lists[f"Assumes{case}"] = finding.assumptions
         lists[f"May degenerate where{case}"] = finding.degenerate
-        primes = [str(q) for q in finding.excluded_characteristics]
+        primes = characteristics(finding.excluded_characteristics)
         lists[f"Excludes the characteristics{case}"] = primes
     lists |= caveats or {}
     parts = []

@@ -1,13 +1,20 @@
 """Verdicts, and the evidence that goes with each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+import gmpy2
 
 Verdict = Literal["proved", "argued", "tested", "refuted", "undecided"]
 
 #: A field element, or the tuple of a projective point. An experiment may show any Sage object.
 Value = Any
+
+
+def characteristics(excluded: Iterable[int]) -> list[str]:
+    """Return excluded characteristics in words. A large number among them is not factored."""
+    return [str(n) if gmpy2.is_prime(n) else f"any prime that divides {n}" for n in excluded]
 
 
 class LimitReached(Exception):

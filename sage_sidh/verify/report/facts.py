@@ -7,7 +7,7 @@ The terminal and the page both print these same facts, so neither can leave out 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sage_sidh.verify.prover.finding import Finding, listed
+from sage_sidh.verify.prover.finding import Finding, characteristics, listed
 from sage_sidh.verify.report.cases import Case
 from sage_sidh.verify.report.counts import Count
 from sage_sidh.verify.report.details import Aliasing, CaseRecord, Details
@@ -36,7 +36,7 @@ def finding_facts(finding: Finding) -> Iterator[Fact]:
     if finding.verdict == "proved" and finding.witness:
         yield Fact("May degenerate", finding.degenerate or ["nowhere else"])
     if finding.excluded_characteristics:
-        primes = ", ".join(map(str, finding.excluded_characteristics))
+        primes = ", ".join(characteristics(finding.excluded_characteristics))
         yield Fact("Excludes", [f"characteristic {primes}"])
     if finding.witness:
         yield Fact("Witness", [f"over {finding.witness.field}, {listed(finding.witness.symbols)}"])
@@ -74,7 +74,7 @@ def _exceptions(case: CaseRecord) -> list[str]:
     if case["claimed"] or case["verdict"] != "proved":
         return []
     lines = [f"may degenerate: {condition}" for condition in case["degenerate"]]
-    if odd := [str(q) for q in case["excluded_characteristics"] if q != 2]:
+    if odd := characteristics(q for q in case["excluded_characteristics"] if q != 2):
         lines.append(f"excludes characteristic {', '.join(odd)}")
     return lines
 
@@ -144,5 +144,5 @@ def caveats(finding: Finding, details: Details) -> Iterator[str]:
     yield from (f"square root: {line}" for line in details.get("roots", []) if "assumed" in line)
     yield from (f"may degenerate: {condition}" for condition in finding.degenerate)
     # No formula here is meant for characteristic 2.
-    if odd := [str(q) for q in finding.excluded_characteristics if q != 2]:
+    if odd := characteristics(q for q in finding.excluded_characteristics if q != 2):
         yield f"excludes characteristic {', '.join(odd)}"

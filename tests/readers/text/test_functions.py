@@ -49,6 +49,7 @@ def test_a_header_is_found_wherever_its_lines_break(tmp_path, name, text):
         ("f.gp", "sum = X; return([sum, Z])", "built-in function"),
         ("f.txt", "U = X\n%time U = 2*U\nreturn U, Z", "Sage's shell"),
         ("f.txt", 'U = X\n#include "more.inc"\nreturn U, Z', "bring in statements"),
+        ("f.gp", "write = X; return([write, Z])", "built-in function"),
         ("f.gp", "gamma = X; return([gamma, Z])", "built-in function"),
         ("f.py", 'def f(X, Z) -> ": return X, Z #": return Z, X', "line 1"),
         ("f.sage", "from operator import neg as Integer\ndef f(X, Z): return X*1, Z", "Integer"),

@@ -16,6 +16,7 @@ from sage_sidh.verify.prover.limits import Deadline
 from sage_sidh.verify.prover.obligation import Obligation, bindings
 from sage_sidh.verify.prover.sampling import LARGE_PRIMES, trials
 from sage_sidh.verify.prover.symbolic import SymbolicRun
+from sage_sidh.verify.report.facts import finding_facts
 from sage_sidh.verify.specs import specification
 
 #: Specifications with a solved relation, a quadratic one, symbols of GF(p), or none of these.
@@ -139,6 +140,14 @@ def test_a_formula_may_exclude_both_fixed_characteristics():
     factor = LARGE_PRIMES[0] * LARGE_PRIMES[1]
     finding = prove(f"U = {factor}*X; V = {factor}*Z", "xmul:1", "X, Z", "U=X, V=Z").finding
     assert (finding.verdict, finding.excluded_characteristics) == ("proved", [2, factor])
+
+
+def test_a_number_that_is_not_factored_is_not_shown_as_a_characteristic():
+    result = prove(
+        "t = 65537*65539; U = t*X; V = t*Z", "xmul:1", "X, Z", "U=X, V=Z", certificate=True
+    )
+    words = f"any prime that divides {65537 * 65539}"
+    assert words in result.certificate and words in str(list(finding_facts(result.finding)))
 
 
 @pytest.mark.parametrize("denominator", ["1", "431*re + 1", "re + 431", "(431*re + 1)^2"])
