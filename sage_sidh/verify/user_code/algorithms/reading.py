@@ -8,7 +8,7 @@ from sage_sidh._support.errors import InputError
 from sage_sidh._support.expression import parse
 from sage_sidh.program.listing import Listing
 from sage_sidh.readers.llvm.build import Build
-from sage_sidh.readers.llvm.graph import Graph, Node
+from sage_sidh.readers.llvm.graph import Graph, Node, ancestors
 from sage_sidh.readers.llvm.traced_call import TracedCall
 from sage_sidh.readers.llvm.tracer import Tracer
 from sage_sidh.readers.llvm.usage import CompiledFormula
@@ -57,6 +57,7 @@ class Reading:
         """Run the function in the user's own build."""
         self.request, self._prepared = request, prepared
         self.call, self.nodes, self._overwritten = self._run(request.build)
+        self._dropped_divisions = self._divisions_that_no_output_uses()
         self._formula = CompiledFormula(
             name=request.function,
             listing=Listing(),
@@ -65,6 +66,14 @@ class Reading:
             watched=dict(self._overwritten),
             usage=self.call.usage(),
         )
+
+    def _divisions_that_no_output_uses(self) -> list[str]:
+        """Return what is assumed of each. The proof looks only at what the outputs come from."""
+        tracer, used = self.call.tracer, set(ancestors(self.nodes.values()) or ())
+        quotients = [k for k in tracer.graph if k.op == "/" and k.operands[1].integer is None]
+        sites = [next(tracer.sites(node), None) for node in quotients if node not in used]
+        lines = dict.fromkeys(site.line for site in sites if site)
+        return [f"the division on {line} does no harm at 0; no output uses it" for line in lines]
 
     def _run(self, build: Build) -> tuple[TracedCall, dict[str, Node], Mapping[str, bool]]:
         call = self._prepared(build)
@@ -110,6 +119,7 @@ class Reading:
         finding.assumptions.append(f"the function is {signature}" + (extents and f"; it {extents}"))
         if call.cells.has_read_zeros:
             finding.assumptions.append("an element whose bytes are all zero is 0")
+        finding.assumptions += self._dropped_divisions
         if call.has_encoded_outputs:
             finding.assumptions.append("the bytes of an output need only be right modulo p")
         finding.assumptions += build.assumptions() + library.assumptions(self._formula)

@@ -355,6 +355,14 @@ def test_lines_leave_their_integers_and_arrays_to_the_caller(example, claim, ver
     assert example.prove("f", "xdbl", inputs, outputs, lines=str(line)).verdict == verdict
 
 
+def test_a_division_that_no_output_uses_is_listed(example):
+    example.append('"fe_inv(r, a)" = "r = 1/a"\n', "field.toml")
+    example.append("void fe_inv(fe *r, const fe *a);", "field.h")
+    assert "does no harm" not in str(example.prove("ladder", *LADDER).finding.assumptions)
+    example.change("*Q = R0;", "*Q = R0; fe_inv(&R1.z, &R1.z);")
+    assert "does no harm at 0" in str(example.prove("ladder", *LADDER).finding.assumptions)
+
+
 def test_a_ladder_may_not_read_a_word_past_its_scalar(example):
     example.change("bits - 1", "bits")
     with pytest.raises(InputError, match="past the 2 bytes of the scalar k"):
