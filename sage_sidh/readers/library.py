@@ -50,6 +50,14 @@ class Integer(NamedTuple):
     greatest: int
     name: str
 
+    @property
+    def bits(self) -> int:
+        """Its width on x86-64."""
+        if digits := re.search("[0-9]+", self.name):
+            return int(digits[0])
+        widths = {"bool": 1, "char": 8, "short": 16, "long": 64, "size": 64}
+        return next((bits for word, bits in widths.items() if word in self.name), 32)
+
 
 class Choice(NamedTuple):
     """How a constant-time selection is steered: its integer ``mask`` must be ``on``, or 0."""

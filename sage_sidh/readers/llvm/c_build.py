@@ -271,7 +271,8 @@ class CBuild(Build):
                 found = self.program.definition(symbol, module)
                 if isinstance(found, Function):
                     return found
-        raise unknown("function", name, modules[0].function_names)
+        own = [k for k in modules[0].function_names if not k.startswith("__")]  # Not glibc's.
+        raise unknown("function", name, own)
 
     def shown(self, path: str) -> str | None:
         """Return a file's name from the project's root, or from the folder of the first file."""

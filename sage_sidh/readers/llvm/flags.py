@@ -24,7 +24,7 @@ from sage_sidh._support.files import read_text
 _FLAG = re.compile(r"(-[DUI]|-isystem|-iquote|-idirafter|--?std=)(.*)", re.DOTALL)
 #: Flags that we do not pass on, and without which the source would mean something else.
 _MEANINGFUL = re.compile(
-    r"@|--?(include|imacros|define-macro|undefine-macro|config|specs)|-Xpreprocessor"
+    r"@|--?(include|imacros|config|specs)|--(un)?def|-Xpreprocessor"
     r"|-Wp(,.*)?,-(include|imacros|[DUI](?!_FORTIFY))"
     r"|-m(16|x?32)$|-f(unsigned-(char|bitfields)|no-signed-char|short-(enums|wchar)|pack-struct)"
 )

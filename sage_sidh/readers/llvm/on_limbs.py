@@ -69,7 +69,7 @@ class Bench(Hooks):
     def contents(self, variable: Global) -> list[Byte] | None:
         """Note a global variable whose value is not known."""
         found = self.build.program.definition(variable.name, variable.module)
-        if not found or "constant" not in found.keywords:
+        if not found or not ("constant" in found.keywords or found.module.is_only_read(found.name)):
             self._unknown_globals.append(variable.name)
         return None
 

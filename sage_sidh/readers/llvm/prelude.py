@@ -103,7 +103,7 @@ def _prototype(name: str, primitive: Primitive, library: Library, returns: str |
     passed = element if library.elements_are_arrays else f"{element} *"
     types = dict.fromkeys(primitive.parameters, f"const {passed}")
     types |= dict.fromkeys(primitive.writes, passed)
-    types |= dict.fromkeys(primitive.integers, "long long")
+    types |= {k: "long long" if n.bits <= 64 else "__int128" for k, n in primitive.integers.items()}
     if primitive.choice:  # All ones is a mask only at its own width.
         mask = primitive.choice.mask
         types[mask], _ = _declaration(primitive.integers[mask].name, mask)

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
+from typing import NamedTuple
 
 from sage_sidh.program.listing import Instruction, Register
 from sage_sidh.readers.library import Primitive
 from sage_sidh.readers.llvm.build import Build
 from sage_sidh.readers.llvm.c_types import TypeRules, const_bytes
 from sage_sidh.readers.llvm.cells import Cells, ElementLayout, Pieces, Variable, digest
+from sage_sidh.readers.llvm.debug_info import VOID, SourceType
 from sage_sidh.readers.llvm.instructions import IRInstruction
 from sage_sidh.readers.llvm.integers import signed
 from sage_sidh.readers.llvm.interpreter import Hooks, Machine
@@ -44,6 +46,37 @@ def in_registers(parameters: Sequence[Typed], size: int) -> list[int]:
         offsets.append(round_up(end, parameter.type.alignment))
         end = offsets[-1] + stored_size(parameter.type)
     return offsets
+
+
+class _Passed(NamedTuple):
+    """An integer argument, its width, and the type that a prototype gives it."""
+
+    value: Value
+    bits: int
+    declared: SourceType
+
+
+def _received(name: str, primitive: Primitive, parameter: str, passed: _Passed) -> int:
+    """Return the integer that a primitive gets, unless the library file says nothing of that."""
+    choice, stated = primitive.choice, primitive.integers[parameter]
+    is_mask = choice is not None and parameter == choice.mask
+    what = f"the mask of {name}" if is_mask else f"an argument of {name}"
+    value, bits = known(passed.value, what), passed.bits
+    is_signed = passed.declared.values.start < 0
+    if not passed.declared.values:  # The real prototype will convert it, as the library file says.
+        if 1 < bits < stated.bits and value >> (bits - 1):
+            raise Refusal(f"{what} may or may not be negative; cast it to {stated.name}")
+        bits, is_signed = stated.bits, stated.least < 0
+        value = int(value != 0) if bits == 1 else value % (1 << bits)
+    if choice and is_mask:
+        if value not in (0, on := choice.on % (1 << bits)):
+            raise Refusal(f"{what} is {value:#x}, but must be 0 or {on:#x}")
+        return value
+    value = signed(value, bits) if is_signed else value
+    if not stated.least <= value <= stated.greatest:
+        span = f"from {stated.least} to {stated.greatest}"
+        raise Refusal(f"{value} may not fit in the integer that {name} takes; we allow {span}")
+    return value
 
 
 class PrimitiveRecorder(Hooks):
@@ -170,8 +203,17 @@ class PrimitiveRecorder(Hooks):
         self.assertions.append(label)
         return int(not condition.is_negated)
 
-    def _operands(self, name: str, primitive: Primitive, call: Call) -> dict[str, Value]:
+    def _declared(self, primitive: Primitive, symbol: str, module: Module) -> dict[str, SourceType]:
+        """Return the type of each parameter, as far as a module's prototype gives it."""
+        description = module.descriptions.get(symbol, "")
+        types = self.build.debug_info(module).declared_types(description)[1:]
+        return dict(zip(primitive.parameters, types))
+
+    def _operands(
+        self, name: str, primitive: Primitive, call: Call, module: Module
+    ) -> dict[str, Value]:
         """Return for each parameter an integer, a pointer, or the bytes of an element."""
+        declared = self._declared(primitive, call.symbol, module) if primitive.integers else {}
         rest = [
             pair for pair in zip(call.arguments, call.values) if "sret" not in pair[0].attributes
         ]
@@ -181,15 +223,9 @@ class PrimitiveRecorder(Hooks):
                 break
             (kind, _, attributes), value = rest[0]
             count = 1
-            if primitive.choice and parameter == primitive.choice.mask:
-                value = known(value, f"the mask of {name}")
-                if value not in (0, on := primitive.choice.on % (1 << kind.bits)):
-                    raise Refusal(f"the mask of {name} is {value:#x}, but must be 0 or {on:#x}")
-            elif integer := primitive.integers.get(parameter):
-                value = known(value, f"an argument of {name}")
-                value = signed(value, kind.bits) if kind.bits > 1 else value
-                if not integer.least <= value <= integer.greatest:
-                    raise Refusal(f"{value} may not fit in the integer that {name} takes")
+            if parameter in primitive.integers:
+                passed = _Passed(value, kind.bits, declared.get(parameter, VOID))
+                value = _received(name, primitive, parameter, passed)
             elif parameter in primitive.writes and (
                 kind.kind != "pointer" or "byval" in attributes
             ):
@@ -215,9 +251,10 @@ class PrimitiveRecorder(Hooks):
                 continue
             if target.offset != other.offset:
                 raise Refusal(f"two arguments of {name} overlap in part")
-            types = self.build.debug_info(module).declared_types(module.descriptions[symbol])[1:]
-            for declared, kind in zip(primitive.parameters, types):
-                if declared in (parameter, primitive.target) and kind.is_restrict:
+            # The definition may say restrict where the prototype does not.
+            for home in (module, *self.build.program.modules):
+                types = self._declared(primitive, symbol, home)
+                if any(types.get(k or "", VOID).is_restrict for k in (parameter, primitive.target)):
                     raise Refusal(f"two arguments of {name} are the same, which restrict forbids")
 
     def read(self, operand: Value, kind: str) -> tuple[Pieces, Register | int]:
@@ -246,7 +283,7 @@ class PrimitiveRecorder(Hooks):
         """Record a call of a primitive, and return its value."""
         cells, kind = self.cells, primitive.kind
         origin = cells.origin = machine.origin()
-        operands = self._operands(name, primitive, call)
+        operands = self._operands(name, primitive, call, module)
         record = PrimitiveCall(
             name, call.symbol, module, origin, shared_memory(primitive, operands)
         )

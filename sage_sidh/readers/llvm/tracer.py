@@ -24,6 +24,7 @@ from sage_sidh.readers.llvm.memory import bytes_of
 from sage_sidh.readers.llvm.module import Module
 from sage_sidh.readers.llvm.primitives import PrimitiveRecorder
 from sage_sidh.readers.llvm.secret_integers import (
+    SCALAR,
     Bits,
     BitTable,
     Row,
@@ -214,7 +215,9 @@ class Tracer(PrimitiveRecorder):
         if pieces is None:
             cell = None if isinstance(operand, list) else self.cells.register(operand, kind)
             cause = "is not an element that a primitive gave, or a whole copy of one"
-            if any(isinstance(byte, Unknown) and "limbs" not in byte.reason for byte in content):
+            if SCALAR in content:
+                cause = f"depends on {SCALAR.reason}; take each bit with >> and & 1"
+            elif any(isinstance(byte, Unknown) and "limbs" not in byte.reason for byte in content):
                 cause = "is read before it is written, and is not an input"
             elif LIMBS in content or bits_in(content):
                 cause += "; a mask that swaps it must be 0 or all ones, for every scalar"
@@ -225,18 +228,18 @@ class Tracer(PrimitiveRecorder):
             operand.block.content[span] = self.cells.content(pieces, kind)
         return pieces
 
-    def _arguments(self, name: str, primitive: Primitive, call: Call) -> BitTable:
+    def _arguments(self, name: str, primitive: Primitive, call: Call, module: Module) -> BitTable:
         """Return a call's arguments for each value of the bits that a selection's mask holds."""
         secrets = [value for value in call.values if isinstance(value, BitTable | Bits)]
         if not primitive.choice or not secrets:
-            return BitTable((), (self._operands(name, primitive, call),))
+            return BitTable((), (self._operands(name, primitive, call, module),))
         secret, mask = secrets[0], primitive.choice.mask
         bits = tuple(sorted(secret.bits))
         check_few(bits)
         rows = []
         for row in rows_of(bits):
             values = [secret.at(row) if value is secret else value for value in call.values]
-            rows.append(self._operands(name, primitive, call._replace(values=values)))
+            rows.append(self._operands(name, primitive, call._replace(values=values), module))
         if any({**arguments, mask: 0} != {**rows[0], mask: 0} for arguments in rows):
             raise Refusal(f"an argument of {name} other than its mask depends on the scalar")
         return BitTable(bits, tuple(rows))
@@ -248,7 +251,7 @@ class Tracer(PrimitiveRecorder):
         if primitive.is_root:
             raise Refusal(f"{name} takes a square root, which is not followed in an algorithm")
         self.graph.origin = tuple((k.function.module, k.step.location) for k in machine.frames)
-        table = self._arguments(name, primitive, call)
+        table = self._arguments(name, primitive, call, module)
         arguments, kind = table.rows[0], primitive.kind
         sharing = shared_memory(primitive, arguments)
         record = PrimitiveCall(name, call.symbol, module, machine.origin(), sharing)

@@ -1,6 +1,7 @@
 """C that copies its point if it is run word for word, but that a compiler may break."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
@@ -290,3 +291,33 @@ def test_a_given_header_is_never_left_out(tmp_path):
         judge(tmp_path, before, body, sources=[header])
     defines = {"HAVE_CONFIG": 1}
     assert judge(tmp_path, before, body, sources=[header], defines=defines).verdict == "refuted"
+
+
+SCALING = """
+[types]
+fe = "fp2"
+[fp2]
+"times(a, n: i64)" = "n * a"
+"scale(r, a, n: i32)" = "r = n * a"
+"choose(a, b, mask: u64)" = "b if mask == 0xFFFFFFFFFFFFFFFF else a"
+"""
+OWN_TYPES = "typedef struct { long k[2]; } fe; void scale(fe *, const fe *, %s);"
+
+
+@pytest.mark.parametrize(
+    ("before", "body", "cause"),
+    [
+        ("", "*y = times(*x, -1L);", None),
+        ("", "*y = times(*x, -1u);", "may or may not be negative"),
+        ("", "*y = choose(*x, times(*x, -1L), -1UL);", None),
+        ("", "*y = choose(*x, times(*x, -1L), -1u);", "may or may not be negative"),
+        (OWN_TYPES % "int", "scale(y, x, -1);", None),
+        (OWN_TYPES % "unsigned", "scale(y, x, -1);", "4294967295 may not fit"),
+    ],
+)
+def test_an_integer_is_read_as_its_primitive_receives_it(tmp_path, before, body, cause):
+    (tmp_path / "f.c").write_text(f"{before} void f(fe *y, const fe *x) {{ {body} }}")
+    (tmp_path / "f.toml").write_text(SCALING)
+    arguments = tmp_path / "f.c", "free:x", "x", "y=-x"
+    with pytest.raises(InputError, match=cause) if cause else nullcontext():
+        assert prove(*arguments, function="f", library=tmp_path / "f.toml").verdict == "proved"

@@ -169,6 +169,7 @@ def test_each_property_can_fail(old, new, cause, tmp_path):
             "#define M(a, b) a\n#define T M(1, 431)\n#undef M\n#define M(b, a) a",
             "M, which it uses",
         ),
+        ("#define C(a) a##1\n#define T C(N)\n#define N1 3\n#undef N1\n#define N1 431", "may spell"),
         ("enum { T = 430 };\n#define T 431", "is an enumerator"),
     ],
 )

@@ -181,6 +181,11 @@ class CConstants:
                 raise Refusal(f"it {fault}" if word == name else f"{word}, which it uses, {fault}")
             for macro in self._history.get(word, []):
                 used += set(re.findall(r"\w+", macro.text or "")).difference(used)
+        texts = [macro.text or "" for word in used for macro in self._history.get(word, [])]
+        if any("##" in text for text in texts):
+            for word in filter(self._other_meaning, self._history):
+                if word.startswith(tuple(used)) and word.endswith(tuple(used)):
+                    raise Refusal(f"{word}, which ## may spell, {self._other_meaning(word)}")
 
     def _other_meaning(self, word: str) -> str:
         """Return how a word has meant two things in the file, if it has."""
