@@ -70,14 +70,17 @@ class SideConditions:
         self.degenerate: list[str] = []
         #: What is unexplained of each numerator so far. Finding that takes most of the time.
         self._rests: dict[Any, Any] = {}
+        self._assumed: Sequence[Condition] = []
+        #: Polynomials that vanish at no point which meets those assumptions.
+        self._nonzero: list[Any] = []
         obligation = run.obligation
         # Where a relation could not be solved, it is not known which path is taken either.
-        self._nonzero, self._locus = self._assumed_nonzero(obligation.spec.nonzero), None
+        self._locus = None
         for divisor in run.divisors:
+            self._assume_nonzero(self._conditions_before(divisor.solved))
             self._exclude_zeros(divisor)
 
-        self._nonzero += self._assumed_nonzero(obligation.nonzeros)
-        self._rests.clear()
+        self._assume_nonzero(obligation.nonzero)
         self._locus = locus if locus and locus.equations else None
         steps = [obligation.program.steps[index] for index in obligation.steps]
         divisors = sorted({step.args[1] for step in steps if step.op == "div"})
@@ -95,8 +98,26 @@ class SideConditions:
         """The primes in which the proof says nothing. A huge cofactor is listed unfactored."""
         return sorted(self._primes)
 
-    def _assumed_nonzero(self, conditions: Sequence[Condition]) -> list[Any]:
-        """Return polynomials that vanish at no point which meets the assumptions."""
+    def _conditions_before(self, solved: str) -> list[Condition]:
+        """
+        Return the assumptions that can show a symbol to be solvable. We know the value of one that
+        uses this symbol, or a later one, only once it is solved, so that would argue in a circle.
+        """
+        obligation = self._run.obligation
+        if not solved:
+            return list(obligation.spec.nonzero)
+        bound = [relation.symbol for relation in obligation.relations]
+        unsolved = {obligation.symbols[symbol] for symbol in bound[bound.index(solved) :]}
+        return [
+            condition
+            for condition in obligation.spec.nonzero
+            if unsolved.isdisjoint(obligation.program.needed([condition.wire.index]))
+        ]
+
+    def _assume_nonzero(self, conditions: Sequence[Condition]) -> None:
+        """From now on, take just these assumptions for granted."""
+        if [k.wire.index for k in conditions] == [k.wire.index for k in self._assumed]:
+            return
         run, polynomials = self._run, []
         for condition in conditions:
             value = run.values[condition.wire.index]
@@ -105,7 +126,9 @@ class SideConditions:
             if run.obligation.conjugates:
                 polynomials.append(run.numerator(run.conjugate(top)))
             self._exclude_primes_of(value)
-        return [f for f in dict.fromkeys(polynomials) if not f.is_constant()]
+        self._assumed = conditions
+        self._nonzero = [f for f in dict.fromkeys(polynomials) if not f.is_constant()]
+        self._rests.clear()
 
     def _exclude_primes_of(self, value: Any) -> None:
         """Exclude the primes modulo which ``value`` is identically zero or infinite."""
@@ -149,6 +172,16 @@ class SideConditions:
                 return True
         return bool(self._locus and self._locus.contradiction([factor]))
 
+    def _cannot_both_vanish(self, factor: Any, other: Any) -> bool:
+        """Return whether the remainder of ``other`` modulo ``factor`` is assumed not to vanish."""
+        factor = _primitive(factor)
+        remainder = other.reduce([factor]) if other else None
+        if not remainder or not (rest := self._unexplained(remainder)).is_constant():
+            return False
+        for value in (self._run.ring(factor.lc()), other, remainder, rest):
+            self._exclude_primes_of(value)
+        return True
+
     def _in_words(self, factor: Any, origin: str) -> str:
         """Return the equation ``factor = 0``, or a description that tells it from any other."""
         run = self._run
@@ -179,7 +212,7 @@ class SideConditions:
         else:
             factors = [rest]
         for factor in factors:
-            if not self._never_vanishes(factor):
+            if not (self._never_vanishes(factor) or self._cannot_both_vanish(factor, divisor.rest)):
                 condition = self._in_words(factor, divisor.origin)
                 if condition not in self.degenerate:
                     self.degenerate.append(condition)

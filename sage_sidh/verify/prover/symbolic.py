@@ -61,6 +61,10 @@ class Divisor(NamedTuple):
 
     value: Any
     origin: str
+    #: The symbol that was solved for by dividing by it, if any.
+    solved: str = ""
+    #: The rest of that linear equation, which vanishes wherever the divisor does.
+    rest: Any = None
 
 
 class _Equation(NamedTuple):
@@ -243,10 +247,12 @@ class SymbolicRun:
         if degree < 1:
             return  # It says nothing about its symbol. To ignore an assumption is always sound.
         leading = polynomial.coefficient({variable: degree})
-        self.divisors.append(Divisor(leading, f"the equation for {symbol}"))
+        origin = f"the equation for {symbol}"
         if degree == 1:
+            self.divisors.append(Divisor(leading, origin, symbol, polynomial - leading * variable))
             self.symbols[self.obligation.symbols[symbol]] = variable - polynomial / leading
             return
+        self.divisors.append(Divisor(leading, origin))
         # Dividing by the relation keeps integer coefficients, but for the primes of this number.
         self.divisors.append(Divisor(self.ring(polynomial.lc() / content(polynomial)), ""))
         equations = [_Equation(polynomial, variable)]

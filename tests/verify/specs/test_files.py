@@ -48,6 +48,22 @@ def test_a_condition_on_a_list_says_that_it_is_on_each_entry(write):
     assert "no entry of P is 0" in prove("y = x/z", spec, "x, z", "y").finding.assumptions
 
 
+@pytest.mark.parametrize(("condition", "degenerate"), [("x + y - 1", ["x = 0"]), ("x", [])])
+def test_a_solved_root_does_not_vouch_for_its_own_equation(write, condition, degenerate):
+    # At x = 0 and y = 5, the equation and the first condition hold, and the formula is wrong.
+    root = 'let.y = { root = "x*y - x" }'
+    spec = write(f'free = "x"\nnonzero = ["{condition}"]\n{root}\nresults.u = "x + y"\n')
+    finding = prove("u = x + 1", spec, "x", "u").finding
+    assert (finding.verdict, finding.degenerate) == ("proved", degenerate)
+
+
+def test_a_divisor_whose_zeros_solve_no_relation_is_not_listed():
+    # Solving for a divides by xK^2 + 1, and no point of order 4 has xK = i.
+    text = "U = X*(X*xK^2 + X - 2*Z*xK)*(X*xK - Z)^2; V = Z*(2*X*xK - Z*xK^2 - Z)*(X - Z*xK)^2"
+    finding = prove(text, "iso4", "X, Z, xK", "U=X, V=Z").finding
+    assert (finding.verdict, finding.degenerate) == ("proved", [])
+
+
 def test_every_form_of_the_verdict_names_the_file_and_its_hash(tmp_path):
     spec = EXAMPLES / "radical3.toml"
     command = ["prove", EXAMPLES / "radical3.txt", "--spec", spec, *RADICAL]
