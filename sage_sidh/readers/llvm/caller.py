@@ -295,6 +295,8 @@ class Run:
         assumptions = [*self._assumptions, *recorder.build.assumptions()]
         if self.cells.has_read_zeros:
             assumptions.append("an element whose bytes are all zero is 0")
+        if recorder.tests.has_repeated_a_root:
+            assumptions.append("a square root that is taken twice has the same sign both times")
         formula = CompiledFormula(
             name=" + ".join(call.name for call in self.calls),
             listing=self.cells.listing,

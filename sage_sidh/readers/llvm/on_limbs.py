@@ -16,11 +16,13 @@ from sage_sidh.readers.llvm.primitives import in_registers
 from sage_sidh.readers.llvm.promotion import promoted
 from sage_sidh.readers.llvm.reach import reached_from
 from sage_sidh.readers.llvm.usage import Sharing
-from sage_sidh.readers.llvm.values import UNSET, BeyondLimits, Byte, Pointer, Value, known
+from sage_sidh.readers.llvm.values import UNSET, BeyondLimits, Byte, Pointer, Unknown, Value, known
 from sage_sidh.readers.representation import StoredField
 
 #: One test may take this many instructions. An inversion by the binary GCD takes about a million.
 _MAX_INSTRUCTIONS = 5_000_000
+#: An element that the meaning does not use. It differs from all that a body could write there.
+_NO_OPERAND = Unknown("an element that is no operand")
 
 #: The integers that an element is stored as: one for GF(p), and the two halves for GF(p²).
 Stored = tuple[int, ...]
@@ -37,8 +39,9 @@ def _digest(module: Module) -> str:
 
 def fingerprint(program: LinkedProgram, function: Function) -> list[str]:
     """Return digests of all the modules that a function can reach, which decide what it does."""
-    reached = reached_from(program, function)
-    return [function.name, *sorted({_digest(item.module) for item in reached})]
+    digests = {_digest(item.module) for item in reached_from(program, function)}
+    # Static functions of one name in two modules may reach the same modules.
+    return [function.name, _digest(function.module), *sorted(digests)]
 
 
 class _FastMachine(Machine):
@@ -148,6 +151,11 @@ class Bench(Hooks):
         if not is_true and (value or not may_be_false):
             raise InputError(f"it returns {value:#x}, which is not the library's true value")
 
+    def _passed_by_value(self, body: Function, primitive: Primitive) -> list[str]:
+        """Return the parameters that are copies. Rust passes a large one by its address."""
+        types = self.machine.debug_info(body.module).declared_types(body.debug)[1:]
+        return [name for name, kind in zip(primitive.parameters, types) if kind.kind == "struct"]
+
     def call(
         self,
         body: Function,
@@ -167,7 +175,7 @@ class Bench(Hooks):
         kept: dict[str, tuple[Pointer, list[Byte]]] = {}
         for name in primitive.parameters:
             rest, place = body.parameters[len(values) :], dict(sharing).get(name, name)
-            content = [UNSET] * size
+            content: list[Byte] = [_NO_OPERAND] * size
             if name in operands:
                 content = self.content(operands[name], primitive.kind)
             if not rest:
@@ -186,7 +194,8 @@ class Bench(Hooks):
             else:
                 values.append(memory.allocate(size))
                 memory.write(values[-1], content)
-                kept[name] = values[-1], content
+                if name not in self._passed_by_value(body, primitive):
+                    kept[name] = values[-1], content
         returned = self._run(body, values)
         for name, (pointer, content) in kept.items():
             if name not in primitive.writes and memory.read(pointer, size) != content:

@@ -82,6 +82,7 @@ class Tests:
         self._listing, self._true, self._answers = listing, true, answers
         self._guards: dict[str, Guard] = {}
         self._roots: dict[str, Root] = {}
+        self.has_repeated_a_root = False
 
     def true(self, bits: int) -> Value:
         """Return the library's true value, as an integer of some width."""
@@ -102,7 +103,9 @@ class Tests:
 
     def root(self, square: Register | int, history: str, origin: str, kind: str) -> Register:
         """Return a register for a square root, which is the same whenever the history is."""
-        if history not in self._roots:
+        if history in self._roots:
+            self.has_repeated_a_root = True
+        else:
             operand = self._listing.compute("copy", (square,), origin)
             name = Register(f"sqrt{len(self._roots) + 1}#")
             self._roots[history] = Root(name, operand, origin, is_real=kind == "fp")

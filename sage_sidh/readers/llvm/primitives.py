@@ -287,6 +287,7 @@ class PrimitiveRecorder(Hooks):
         record = PrimitiveCall(
             name, call.symbol, module, origin, shared_memory(primitive, operands)
         )
+        record.integers = {parameter: operands[parameter] for parameter in primitive.integers}
         self._check_overlap(record, primitive, operands)
         # Two primitives of one meaning may differ in their ranges, so the name counts.
         history: list[object] = [name]
@@ -299,7 +300,6 @@ class PrimitiveRecorder(Hooks):
                 return cells.listing.compute("times_i", (1,), origin)
             if parameter in primitive.integers:
                 history.append(operands[parameter])
-                record.integers[parameter] = operands[parameter]
                 return operands[parameter]
             pieces, source = self.read(operands[parameter], kind)
             history.append([piece.history for piece in pieces])

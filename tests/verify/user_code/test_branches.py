@@ -231,6 +231,13 @@ def test_a_root_has_both_signs(judge, tmp_path):
     assert "the operand of the square root on line 2 is a square" in assumed.finding.assumptions
 
 
+def test_a_root_that_is_taken_twice_is_said_to_keep_its_sign(judge):
+    twice = "fe_sqrt(&t, k); fe_sqrt(&u, k); fe_mul(&Q->x, &t, &u);"
+    once = "fe_sqrt(&t, k); fe_mul(&Q->x, &t, &t);"
+    said = [str(judge(k, "point", "k=x", "Q->x=x").finding.assumptions) for k in (twice, once)]
+    assert ["same sign both times" in text for text in said] == [True, False]
+
+
 PRIME_FIELD = LIBRARY.replace("fp2", "fp").replace("[predicates]", "[fp_predicates]")
 PRIME_FIELD = PRIME_FIELD.replace("""\n"fe_conj(r, a)" = "r = a'\"""", "")
 

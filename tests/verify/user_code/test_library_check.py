@@ -8,6 +8,8 @@ import pytest
 from sage_sidh import prove, prove_manifest
 from sage_sidh._support.errors import InputError
 from sage_sidh.readers.library import load_library
+from sage_sidh.readers.llvm.module import LinkedProgram, Module
+from sage_sidh.readers.llvm.on_limbs import fingerprint
 from sage_sidh.verify.user_code import primitive_tests
 
 MODULUS = "2^32 * 3^20 * 23 - 1"
@@ -409,3 +411,54 @@ def test_a_primitive_of_the_base_field_cannot_give_i(project):
     project.change('"r = 1 / a"', '"r = i * a"')
     with pytest.raises(InputError, match="uses i"):
         project.prove()
+
+
+def give_copy_a_parameter(project, stated, declared, passed, statement):
+    project.change('"fe_copy(r, a)"', f'"fe_copy(r, a, {stated})"')
+    project.change("fe_copy(fe *r, const fe *a);", f"fe_copy(fe *r, const fe *a, {declared});")
+    project.change("const fe *a) { *r = *a;", f"const fe *a, {declared}) {{ *r = *a; {statement}")
+    project.change("fe_copy(&exponent, &prime);", "exponent = prime;")
+    project.change("fe_copy(&inverse, &inverse)", f"fe_copy(&inverse, &inverse, {passed})")
+
+
+@pytest.mark.parametrize(("passed", "verdict"), [(1233, "proved"), (1234, "undecided")])
+def test_an_integer_that_the_meaning_leaves_out_is_tested_too(project, passed, verdict):
+    give_copy_a_parameter(project, "n: u32", "uint32_t n", passed, "r->limb[0] += n == 1234;")
+    assert project.prove("same").verdict == verdict
+
+
+@pytest.mark.parametrize(("statement", "note"), [("", ""), ("fe t; *b = t;", "its operand b")])
+def test_an_element_that_the_meaning_leaves_out_must_be_kept(project, statement, note):
+    give_copy_a_parameter(project, "b", "fe *b", "&factor", statement)
+    result = project.prove("same")
+    assert note in result.finding.note and (result.verdict == "proved") == (not note)
+
+
+@pytest.mark.skipif(not shutil.which("rustc"), reason="needs rustc")
+def test_rust_may_change_an_operand_that_it_takes_by_value(tmp_path):
+    source, library = tmp_path / "f.rs", tmp_path / "library.toml"
+    source.write_text("""
+        #[derive(Clone, Copy)]
+        pub struct Fq([u64; 4]);
+        impl core::ops::Add for Fq {
+            type Output = Fq;
+            fn add(mut self, b: Fq) -> Fq { self.0[0] = (self.0[0] + b.0[0]) % 431; self }
+        }
+        pub fn same(x: Fq, z: Fq) -> (Fq, Fq) { (x + x, z + z) }
+    """)
+    library.write_text(
+        'field = [{ modulus = "431", limbs = 4, montgomery = false }]\ntypes = { Fq = "fp" }\n'
+    )
+    bindings = "xmul:1", "x=X, z=Z", "return.0=X, return.1=Z"
+    result = prove(source, *bindings, function="same", library=library, field="crate::Fq")
+    assert (result.verdict, result.details["tested"]) == ("proved", ["Add"])
+
+
+def test_statics_that_reach_the_same_files_do_not_share_the_outcome_of_a_test():
+    def module(own, other):
+        body = "define {} void @{}() {{\n  call void @{}()\n  ret void\n}}\n"
+        return Module(body.format("internal", "add", other) + body.format("", own, "add"))
+
+    program = LinkedProgram([module("f", "g"), module("g", "f")])
+    first, second = (fingerprint(program, k.function("add")) for k in program.modules)
+    assert first != second
