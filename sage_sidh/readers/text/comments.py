@@ -138,7 +138,7 @@ def check_comment(mark: str, rest: str, start: int, place: Preceding, source: So
     elif mark == "#" and _JULIA_OPENING.match(rest) and start < source.last_julia_closing:
         fault = "may end at =#, as in Julia; remove that comment"
     elif mark == _TWO_BACKSLASHES and _LIKE_A_ROW.match(_LATEX_SPACE.sub(" ", rest)):
-        fault = "is a comment in GP and a new row in LaTeX; write # or break the line"
+        fault = "is a comment in GP and a new row in LaTeX; use another mark, or break the line"
     elif mark != "%" and source.has_columns and _NEXT_ROW.search(rest):
         fault = "may end where LaTeX starts a new row; break the line there"
     elif _may_hide_a_column(mark, rest, start, source):

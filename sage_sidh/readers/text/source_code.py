@@ -56,6 +56,8 @@ _WRAPPED_COMMENT = re.compile(r"/\*(?:(?!\*/).)*+\n")
 _GP_VARIABLE = re.compile(r"[A-Za-z]\w*(\[[1-9][0-9]*\])*", re.ASCII)
 _GP_RETURN = "in GP, return needs round brackets around all of it: return(x), return([X, Z])"
 _SAGE_LITERAL = re.compile(r"Integer|_sage_const_\w+")
+#: Sage's preparser acts on such a line even inside a docstring.
+_SAGE_LOAD = re.compile(r"(?m)^\s*(load|attach) [^(]")
 
 _RENAME = "if this is no program, name the file .txt"
 _PUNCTUATION = re.compile(r"(?:[ \t]|\\\n)*[,.]")
@@ -187,6 +189,8 @@ def _check_whole_text(source: Source, language: _Language) -> None:
         raise InputError("in GP, /*/ is a whole comment; write /* /")
     if language is _SAGE and (names := sorted(filter(_SAGE_LITERAL.fullmatch, source.words))):
         raise InputError(f"Sage makes its integers with the name {names[0]}; do not use it")
+    if language is _SAGE and (line := _SAGE_LOAD.search(source.text)):
+        raise source.error(line.start(1), f"Sage takes {line[1]} for a command here; reword it")
     if language in (_PYTHON, _SAGE) and _OTHER_ENCODING.match(source.text):
         raise InputError("this declares another encoding than UTF-8; remove the declaration")
     if language in (_PYTHON, _SAGE):

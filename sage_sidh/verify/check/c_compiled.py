@@ -45,8 +45,10 @@ _PROBED_INTEGER = re.compile(rf"\n@{PROBE}_(\w+) = [a-z_ ]*global i128 (-?[0-9]+
 
 
 def integer_probe(label: str, expression: str) -> str:
-    """Return the probe for the value of an integer expression."""
-    return f"__int128 {PROBE}_{label} = ({expression}) | 0;"
+    """Return the probe for the value of an integer expression. It fails rather than cut one."""
+    value = f"({expression}) | 0"
+    fitting = f"__builtin_choose_expr(sizeof({value}) <= sizeof(__int128), {value}, (void)0)"
+    return f"__int128 {PROBE}_{label} = {fitting};"
 
 
 def macro_probe(name: str) -> str:

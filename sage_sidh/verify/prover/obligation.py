@@ -230,6 +230,21 @@ def grouped(spec: Specification, outputs: Bindings) -> list[OutputGroup]:
     return groups
 
 
+def separately_scaled(spec: Specification, outputs: Bindings) -> list[OutputGroup]:
+    """
+    Return the groups that scale with the same point as another does, as `(X : Z)` and
+    `(X^2 : Z^2)` do. Nothing ties the factor of one to that of the other.
+    """
+    groups = grouped(spec, outputs)
+    degrees = [_degrees(spec, outputs[group.registers[0]]) for group in groups]
+    users = [sum(map(bool, column)) for column in zip(*degrees)]
+    return [
+        group
+        for group, own in zip(groups, degrees)
+        if any(degree and count > 1 for degree, count in zip(own, users))
+    ]
+
+
 def _label(register: Register, expression: Expression) -> str:
     """Return the name of an output. A returned value has none, so its meaning serves."""
     is_unnamed = register.name.startswith("return.") and expression.names

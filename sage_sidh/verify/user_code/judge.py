@@ -9,7 +9,7 @@ from sage_sidh.readers.user_formula import UserFormula, overlap
 from sage_sidh.verify.prover.certificate import certificate
 from sage_sidh.verify.prover.finding import Finding
 from sage_sidh.verify.prover.limits import Deadline
-from sage_sidh.verify.prover.obligation import square_assumption
+from sage_sidh.verify.prover.obligation import separately_scaled, square_assumption
 from sage_sidh.verify.prover.sampling import unforeseeable_trials
 from sage_sidh.verify.report.details import Details
 from sage_sidh.verify.report.facts import case_lines, users_specification
@@ -67,6 +67,13 @@ def _assumptions(formula: UserFormula, details: Details, given: Sequence[str]) -
     if formula.pointers:
         assumed.append("no two arguments share memory, except as listed under aliasing")
     return assumed + formula.settings + formula.assumptions
+
+
+def _separate_factors(bound: BoundFormula) -> list[str]:
+    """Return what is assumed of outputs that describe one point, but are compared apart."""
+    groups = separately_scaled(bound.spec, bound.outputs)
+    points = ", ".join(f"({' : '.join(map(str, group.registers))})" for group in groups)
+    return [f"the caller does not need the factors of {points} to be related"] if groups else []
 
 
 def _causes(
@@ -174,7 +181,7 @@ def judge(
         details["coverage"] = [case.record(finding.assumptions) for case in coverage.cases]
         details["left_out"] = left_out(bound.spec_name)
     finding.assumptions = finding.assumptions + _assumptions(whole, details, given)
-    finding.assumptions += library.assumptions(whole)
+    finding.assumptions += _separate_factors(bound) + library.assumptions(whole)
     if whole.trusted is not None:
         details["trusted"] = [name for name in whole.trusted if name not in library.tested]
         details["tested"] = list(library.tested)

@@ -54,6 +54,11 @@ def test_a_header_is_found_wherever_its_lines_break(tmp_path, name, text):
         ("f.py", 'def f(X, Z) -> ": return X, Z #": return Z, X', "line 1"),
         ("f.sage", "from operator import neg as Integer\ndef f(X, Z): return X*1, Z", "Integer"),
         ("f.sage", "def f(X, Z): _sage_const_1 = X; return X*1, Z", "_sage_const_1"),
+        (
+            "f.sage",
+            'def f(X, Z):\n    """\n    load P\n    """\n    return X, Z',
+            "load for",
+        ),
         ("f.m", "U, V := X, Z; return U, V;", "one by one"),
         ("f.py", "def f(X, Z):\n    {}[X, Z] = [Z, X]\n    return X, Z", "a space in LaTeX"),
         ("f.gp", "U = \\(X\\); return([U, Z])", "a space in LaTeX"),

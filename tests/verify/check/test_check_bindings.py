@@ -160,6 +160,7 @@ def test_each_property_can_fail(old, new, cause, tmp_path):
         ("#if __WORDSIZE == 64\nconst int T = 430;\n#else\nconst int T = 431;\n#endif", "is 430"),
         ("const struct { int a; int b : 3; } T = {431, 0};", "bit-field"),
         ("#define T 1, 431", "not one integer"),
+        ("#define T 0x1000000000000000000000000000001afuwb", "not one integer"),
         ("#define T (431 + ((unsigned __int128)1 << 127))", "not one integer"),
         ("#define N 1\n#define T (N + 1)\nint u = T;\n#undef N\n#define N 430", "N, which it uses"),
         ("const int U = 1, V = 431;\n#define T U\n#undef T\n#define T V", "redefined"),

@@ -421,3 +421,11 @@ def test_a_norm_that_is_assumed_not_to_vanish_is_named():
     """Modulo 13, z = 5 + 5*1 is not zero, but its norm is."""
     result = prove("U = (re^2 + im^2)/(re - i*im)", "fp2", "re, im, i", "U=z")
     assert "re² + im² ≠ 0" in result.finding.assumptions
+
+
+@pytest.mark.parametrize(("more", "is_said"), [("", False), (", S=X^2, T=Z^2", True)])
+def test_outputs_of_one_point_whose_factors_are_unrelated_are_named(more, is_said):
+    text = "U = X; V = Z; S = 2*X^2; T = 2*Z^2"
+    finding = prove(text, "xmul:1", "X, Z", f"U=X, V=Z{more}").finding
+    assert finding.verdict == "proved"
+    assert ("factors of (U : V), (S : T)" in str(finding.assumptions)) == is_said

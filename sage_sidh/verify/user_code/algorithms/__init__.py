@@ -27,7 +27,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from sage_sidh._support.errors import InputError
+from sage_sidh.program.listing import Register
 from sage_sidh.readers.llvm.graph import Graph
+from sage_sidh.readers.user_formula import by_register
 from sage_sidh.verify.prover.finding import Finding, LimitReached
 from sage_sidh.verify.results import Result
 from sage_sidh.verify.user_code.algorithms import claims, multiplication, pairings
@@ -139,6 +141,7 @@ def prove_algorithm(spec: str, request: Request, certify: bool = False) -> Resul
         number = _length(request, key)
     if not (re.fullmatch("[0-9]{1,4}", number) and algorithm.least <= int(number) <= MAX_LENGTH):
         raise InputError(f"{key}:N needs an integer from {algorithm.least} to {MAX_LENGTH}")
+    by_register((Register(item.name), item) for item in request.outputs)  # Refuse a repeated one.
     name, describe = f"{key}:{int(number)}", partial(algorithm.describe, n=int(number))
     try:
         if algorithm.describe.func is pairings.judge:

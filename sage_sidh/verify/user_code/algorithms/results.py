@@ -68,6 +68,8 @@ class Results:
             ratios = []
         if any(k.derivative(C) for k in ratios) or not any(map(_is_invertible, ratios)):
             raise InputError(f"the curve is not determined by {', '.join(names)}, up to a factor")
+        if len(names) > 1 and not first.derivative(C):
+            raise InputError(f"{names[0]} does not scale with A and C; write it in terms of a")
 
     def _constants(self, names: Sequence[str], a: Any, C: Any = 1) -> list[Any]:
         """Return what some outputs are on a curve. One that is exact is followed by 1."""

@@ -292,6 +292,8 @@ def test_code_that_cannot_be_followed_is_refused(example, old, new, message):
         (LADDER, {"cost": "1M"}, "no model, cost or case"),
         ((*WALK[:2], "E->x=A*A, E->z=C*C"), {}, "the curve is not determined"),
         ((*WALK[:2], "E->x=4*C, E->z=C"), {}, "the curve is not determined"),
+        ((*WALK[:2], "E->x=(A+2*C)/C, E->z=4*C/C"), {}, "write it in terms of a"),
+        ((*WALK[:2], f"P->x=Z, {CURVE}"), {}, "twice"),
     ],
 )
 def test_a_claim_that_says_too_little_is_refused(example, claim, options, message):
