@@ -19,7 +19,8 @@ The verdict
     confirmed or the code is refuted, and ``diagnosis`` says where a proof stopped.
 
 Miller loops
-    ``pairings`` has their claim and their verdict, and ``products`` reads one as a product.
+    ``pairings`` has their claim and their verdict, and ``exponentiation`` those of the final power
+    alone. ``products`` reads either as a product.
 """
 
 import re
@@ -32,7 +33,7 @@ from sage_sidh.readers.llvm.graph import Graph
 from sage_sidh.readers.user_formula import by_register
 from sage_sidh.verify.prover.finding import Finding, LimitReached
 from sage_sidh.verify.results import Result
-from sage_sidh.verify.user_code.algorithms import claims, multiplication, pairings
+from sage_sidh.verify.user_code.algorithms import claims, exponentiation, multiplication, pairings
 from sage_sidh.verify.user_code.algorithms.reading import Request
 
 __all__ = ["ALGORITHMS", "Request", "is_algorithm", "key_of", "prove_algorithm"]
@@ -43,7 +44,7 @@ MAX_LENGTH = 1024
 class Algorithm(NamedTuple):
     """A specification of a whole algorithm, which is named with a number N, as ``walk3:137`` is."""
 
-    #: Fills in a claim, or for a Miller loop gives the verdict. Its docstring is shown to users.
+    #: Fills in a claim, or for a pairing gives the verdict. Its docstring is shown to users.
     describe: "partial[Any]"
     title: str
     given: str
@@ -89,6 +90,12 @@ def _with_prime(ell: int) -> dict[str, Algorithm]:
             title=f"Tate pairings of order {ell}^N of fixed points S and T, from tables",
             given="a2 a4 a6 xS yS xT yT x1 y1 x2 y2",
             results="eS1 eS2 eT1 eT2",
+        ),
+        f"final{ell}": Algorithm(
+            partial(exponentiation.judge, ell=ell),
+            title=f"the final exponentiation x^((p^2 - 1)/{ell}^N), for up to four elements",
+            given=f"{_POINT} {_THREE}",
+            results="x x1 x2 x3",
         ),
     }
 
@@ -144,7 +151,7 @@ def prove_algorithm(spec: str, request: Request, certify: bool = False) -> Resul
     by_register((Register(item.name), item) for item in request.outputs)  # Refuse a repeated one.
     name, describe = f"{key}:{int(number)}", partial(algorithm.describe, n=int(number))
     try:
-        if algorithm.describe.func is pairings.judge:
+        if algorithm.describe.func in (pairings.judge, exponentiation.judge):
             result = describe(request, name)
         else:
             result = multiplication.judge(request, name, describe)

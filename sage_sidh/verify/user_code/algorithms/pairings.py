@@ -25,21 +25,25 @@ from sage.all import EllipticCurve, seed
 
 from sage_sidh._support.assignments import assignment_table, assignments
 from sage_sidh._support.errors import InputError, quote, unknown
-from sage_sidh._support.expression import parse
 from sage_sidh.readers.llvm.build import Build
 from sage_sidh.readers.llvm.graph import Graph, Node, evaluate
 from sage_sidh.readers.llvm.traced_call import TracedCall
-from sage_sidh.verify.prover.finding import Example, Finding
+from sage_sidh.verify.prover.finding import Example
 from sage_sidh.verify.report.details import Details
 from sage_sidh.verify.results import Result
 from sage_sidh.verify.user_code.algorithms.diagnosis import place
-from sage_sidh.verify.user_code.algorithms.products import NoProduct, Products
+from sage_sidh.verify.user_code.algorithms.products import (
+    NoProduct,
+    Products,
+    finding_of,
+    library_field,
+)
 from sage_sidh.verify.user_code.algorithms.reading import Reading, Request
-from sage_sidh.verify.user_code.algorithms.samples import quadratic_field
 
 #: With y first, a line's leading coefficient is that of y.
 _SYMBOLS = ("y1", "y2", "x1", "x2")
-_TRIALS = 12
+#: A line has degree 1, and a product of two verticals 2.
+_MAX_DEGREE = 2
 _CURVE = {"a2": 0, "a4": 1, "a6": 0}
 _FIXED = (*_CURVE, "xS", "yS", "xT", "yT")
 
@@ -92,10 +96,7 @@ def _is_integer(text: str) -> bool:
 
 def _fixed_values(request: Request) -> tuple[Any, dict[str, Any]]:
     """Return the library's GF(p²), and the curve's and the fixed points' values from the tables."""
-    call = request.call(Graph())
-    if not call.cells.layout.halves:
-        raise InputError("a pairing needs a library file that names the halves of GF(p²)")
-    field = quadratic_field(call.tracer.field().modulus)
+    field, call = library_field(request), request.call(Graph())
     values = {name: field(value) for name, value in _CURVE.items()}
     for name, text in assignment_table(request.assume, "SYMBOL=ENTRY").items():
         if name not in _FIXED:
@@ -123,25 +124,13 @@ def _fixed_point(name: str, values: Mapping[str, Any], ell: int, n: int) -> Any:
 
 def _prepared(request: Request, symbols: Mapping[str, Node], build: Build) -> TracedCall:
     """Return a call that has been given its inputs."""
-
-    def symbol(name: str) -> Node:
-        if name not in symbols:
-            raise unknown("symbol", name, symbols)
-        return symbols[name]
-
     graph = symbols["x1"].graph
     graph.origin = ()
     call = request.call(graph, build=build)
     for name, text in assignment_table(request.assume, "SYMBOL=ENTRY").items():
         if not _is_integer(text):  # Builds are compared by what is stored.
             call.stored[graph.symbol(name)] = call.table_value(text)
-    for item in request.inputs:
-        if call.is_integer(item.name):
-            call.give_integer(item)
-        elif call.arguments.has(item.name):
-            call.give_element(item.name, graph.expression(parse(item.value or item.name), symbol))
-        else:
-            raise InputError(f"{quote(item.name)} is in no parameter of {request.function}")
+    request.give_inputs(call, symbols)
     return call
 
 
@@ -170,7 +159,7 @@ class _Loops:
     def fault(self) -> str | None:
         """Return where an output is not proved to be its pairing."""
         nodes, sites = self.reading.nodes, self.reading.call.tracer.sites
-        products = Products(self.field, list(self.symbols.values()), list(nodes.values()))
+        products = Products(self.field, [*self.symbols.values()], [*nodes.values()], _MAX_DEGREE)
         variables = products.ring.gens_dict()
         lines = {
             (name, k): list(
@@ -254,18 +243,9 @@ def judge(request: Request, name: str, n: int, ell: int) -> Result:
     `y^2 = x^3 + x`.
     """
     loops = _Loops(request, ell, n)
-    fault = loops.fault()
-    # A wrong line in an early step changes the pairing only at some points.
-    example = next(filter(None, map(loops.counterexample, range(_TRIALS if fault else 1))), None)
     details = Details(preconditions=[f"{k} = {v}" for k, v in assignments(request.assume)])
-    if example:
-        finding = Finding("refuted", counterexample=example)
-        details["causes"], details["repairs"] = [fault] if fault else [], []
-    elif fault:
-        finding = Finding("undecided", fault)
-    else:
-        note = f"in each of the {n} steps, the lines that the tables give are Miller's"
-        finding = Finding("proved", note)
+    note = f"in each of the {n} steps, the lines that the tables give are Miller's"
+    finding = finding_of(loops.fault(), loops.counterexample, note, details)
     finding.assumptions = [
         *details["preconditions"],
         "Q1 = (x1, y1) and Q2 = (x2, y2) are on the curve of the fixed points",

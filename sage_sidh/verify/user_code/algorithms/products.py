@@ -1,5 +1,5 @@
 r"""
-Reading a Miller loop as a product of powers of small polynomials.
+Reading a Miller loop or a final exponentiation as a product of powers of small polynomials.
 
 Apart from its lines, a Miller loop only multiplies, and so does its final exponentiation. So we go
 from an output back through the graph, and hand each node's exponent on to its operands. That ends
@@ -11,7 +11,7 @@ accepted once its operand is shown to have that norm.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from heapq import heappop, heappush
 from itertools import permutations
@@ -19,12 +19,16 @@ from typing import Any, NamedTuple
 
 from sage.all import ZZ, PolynomialRing
 
-from sage_sidh.readers.llvm.graph import RATIONAL, Node, ancestors
+from sage_sidh._support.errors import InputError
+from sage_sidh.readers.llvm.graph import RATIONAL, Graph, Node, ancestors
+from sage_sidh.verify.prover.finding import Example, Finding
+from sage_sidh.verify.report.details import Details
 from sage_sidh.verify.user_code.algorithms.exact import GraphShape, shape_of, worked_out
+from sage_sidh.verify.user_code.algorithms.reading import Request
+from sage_sidh.verify.user_code.algorithms.samples import quadratic_field
 
-#: A line has degree 1, and a product of two verticals 2.
-_MAX_DEGREE = 2
 _MAX_POWER_NODES = 24
+_TRIALS = 12
 
 
 class NoProduct(Exception):
@@ -80,9 +84,11 @@ def _power(node: Node) -> Power | None:
 class Products:
     """The factors of some outputs, as polynomials over ``field`` in the ``symbols``."""
 
-    def __init__(self, field: Any, symbols: Sequence[Node], outputs: Sequence[Node]) -> None:
-        """Find which of the nodes are small polynomials."""
-        self.field, self.p = field, int(field.characteristic())
+    def __init__(
+        self, field: Any, symbols: Sequence[Node], outputs: Sequence[Node], max_degree: int
+    ) -> None:
+        """Find the nodes that may be factors: symbols, and polynomials up to ``max_degree``."""
+        self.field, self.p, self._max_degree = field, int(field.characteristic()), max_degree
         names = [symbol.data for symbol in symbols]
         self.ring = PolynomialRing(field, [*names, *(f"{k}_conjugate" for k in names)], order="lex")
         self._count = len(names)
@@ -93,14 +99,16 @@ class Products:
             self._degree(node)
 
     def _degree(self, node: Node) -> int:
-        """Return a bound on a node's degree, or anything above ``_MAX_DEGREE``."""
+        """Return a bound on a node's degree, or anything above the largest that counts."""
         if node not in self._degrees:
             degrees = list(map(self._degree, node.operands))
             degree = sum(degrees) if node.op == "*" else max(degrees, default=node.op == "symbol")
-            self._degrees[node] = (
-                _MAX_DEGREE + 1 if node.op == "/" else min(degree, _MAX_DEGREE + 1)
-            )
+            too_large = self._max_degree + 1
+            self._degrees[node] = too_large if node.op == "/" else min(degree, too_large)
         return self._degrees[node]
+
+    def _is_small(self, node: Node) -> bool:
+        return node.op == "symbol" or self._degree(node) <= self._max_degree
 
     def _conjugate(self, polynomial: Any) -> Any:
         n = self._count
@@ -147,7 +155,7 @@ class Products:
             if node.op in ("*", "/"):
                 hand_on(node.operands[0], amount)
                 hand_on(node.operands[1], amount if node.op == "*" else -amount)
-            elif self._degree(node) <= _MAX_DEGREE:
+            elif self._is_small(node):
                 leaves[node] = leaves.get(node, 0) + amount
             elif not (power := self._power(node)):
                 raise NoProduct(node, "this is no product, conjugate, square or cube that we know")
@@ -159,7 +167,7 @@ class Products:
         return leaves
 
     def _check_norm(self, node: Node, base: Node) -> None:
-        earlier = self._power(base) if self._degree(base) > _MAX_DEGREE else None
+        earlier = None if self._is_small(base) else self._power(base)
         if earlier and earlier.exponent > 1:
             return  # It is a power of an element whose norm is checked in turn.
         leaves = self._leaves(base, self.p + 1)
@@ -184,3 +192,23 @@ class Products:
                 found[node] = polynomial * ~polynomial.lc(), exponent
         powers = (c ** ZZ(k % (self.p**2 - 1)) for c, k in constants.items())
         return self.field.prod(powers), found
+
+
+def library_field(request: Request) -> Any:
+    """Return the library's own GF(p²), in which a product is read."""
+    call = request.call(Graph())
+    if not call.cells.layout.halves:
+        raise InputError("this specification needs a library file that names the halves of GF(p²)")
+    return quadratic_field(call.tracer.field().modulus)
+
+
+def finding_of(
+    fault: str | None, counterexample: Callable[[int], Example | None], note: str, details: Details
+) -> Finding:
+    """Run the code on real values: once to confirm a proof, and more often to refute it."""
+    # A wrong factor may change the result only at some points.
+    example = next(filter(None, map(counterexample, range(_TRIALS if fault else 1))), None)
+    if example:
+        details["causes"], details["repairs"] = [fault] if fault else [], []
+        return Finding("refuted", counterexample=example)
+    return Finding("undecided", fault) if fault else Finding("proved", note)

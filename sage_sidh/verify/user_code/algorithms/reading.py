@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sage_sidh._support.assignments import Assignment
-from sage_sidh._support.errors import InputError
+from sage_sidh._support.errors import InputError, quote, unknown
 from sage_sidh._support.expression import parse
 from sage_sidh.program.listing import Listing
 from sage_sidh.readers.llvm.build import Build
@@ -46,6 +46,23 @@ class Request:
         """Return a call that has not yet been given its inputs."""
         tracer = Tracer(build or self.build, graph, is_zero, self.deadline)
         return TracedCall(tracer, self.function, [k.name for k in (*self.inputs, *self.outputs)])
+
+    def give_inputs(self, call: TracedCall, symbols: Mapping[str, Node]) -> None:
+        """Give a call its integers, and its elements in terms of some symbols."""
+
+        def symbol(name: str) -> Node:
+            if name not in symbols:
+                raise unknown("symbol", name, symbols)
+            return symbols[name]
+
+        for item in self.inputs:
+            if call.is_integer(item.name):
+                call.give_integer(item)
+            elif call.arguments.has(item.name):
+                value = call.tracer.graph.expression(parse(item.value or item.name), symbol)
+                call.give_element(item.name, value)
+            else:
+                raise InputError(f"{quote(item.name)} is in no parameter of {self.function}")
 
 
 class Reading:

@@ -231,3 +231,48 @@ def test_a_wrong_entry_is_refuted(tmp_path, slip):
 def test_a_wrong_power_is_refuted(tmp_path, old, new, cause):
     result = pairing(tmp_path, MILLER.replace(old, new))
     assert result.verdict == "refuted" and cause in result.details["causes"][0]
+
+
+# The end of the pairing above: f^(p - 1), then 7 cubes and 9 squares, where p + 1 = 2^13 * 3^7.
+FINAL = "void final(fe *f) { fe g; fp t, one; fe_set(&g, 1); one = g.re;\n"
+FINAL += MILLER[MILLER.index("fe_conj(&g, f);") :]
+
+
+def final(folder, text=FINAL, spec="final2:4", inputs="f=x", outputs="f=x", **options):
+    return judged(folder, text, spec, inputs, outputs, function="final", **options)
+
+
+def test_a_final_exponentiation_is_proved(tmp_path):
+    assert final(tmp_path).verdict == "proved"
+    of_order_27 = FINAL.replace("k < 7", "k < 4").replace("k < 9", "k < 13")
+    assert final(tmp_path, of_order_27, "final3:3", "f=X1/Z1", "f=x1").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "change, cause",
+    [
+        ({"spec": "final2:5"}, "wrong exponent"),
+        ({"inputs": "f=X"}, "Z has the wrong exponent"),
+        ({"inputs": "f=x*X1"}, "X1 has the wrong exponent"),
+        ({"inputs": "f=x+1"}, "no product"),
+        ({"text": FINAL.replace("k < 7", "k < 6")}, "wrong exponent"),
+        ({"text": FINAL.replace("fe_inv(f);", "")}, "only for norm 1"),
+        ({"text": FINAL.rstrip()[:-1] + "fe_set(&g, 3); fe_mul(f, f, &g); }"}, "constant factor"),
+    ],
+)
+def test_a_wrong_final_exponentiation_is_refuted(tmp_path, change, cause):
+    result = final(tmp_path, **change)
+    assert result.verdict == "refuted" and cause in result.details["causes"][0]
+
+
+@pytest.mark.parametrize(
+    "change, message",
+    [
+        ({"spec": "final3:8"}, "does not divide"),
+        ({"outputs": "f=X"}, "must be one of"),
+        ({"assume": "Z=1"}, "nothing can be assumed"),
+    ],
+)
+def test_a_final_exponentiation_that_is_badly_stated_is_refused(tmp_path, change, message):
+    with pytest.raises(InputError, match=message):
+        final(tmp_path, **change)
