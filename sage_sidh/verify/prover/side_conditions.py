@@ -32,6 +32,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sage_sidh.program.recorder import Wire
 from sage_sidh.verify.prover.locus import Locus
 from sage_sidh.verify.prover.obligation import Comparison
 from sage_sidh.verify.prover.symbolic import Divisor, SymbolicRun, content, prime_factors
@@ -77,7 +78,8 @@ class SideConditions:
         # Where a relation could not be solved, it is not known which path is taken either.
         self._locus = None
         for divisor in run.divisors:
-            self._assume_nonzero(self._conditions_before(divisor.solved))
+            conditions = obligation.spec.nonzero
+            self._assume_nonzero([k for k in conditions if self._comes_before(k.wire, divisor)])
             self._exclude_zeros(divisor)
 
         self._assume_nonzero(obligation.nonzero)
@@ -98,21 +100,17 @@ class SideConditions:
         """The primes in which the proof says nothing. A huge cofactor is listed unfactored."""
         return sorted(self._primes)
 
-    def _conditions_before(self, solved: str) -> list[Condition]:
+    def _comes_before(self, wire: Wire, divisor: Divisor) -> bool:
         """
-        Return the assumptions that can show a symbol to be solvable. We know the value of one that
-        uses this symbol, or a later one, only once it is solved, so that would argue in a circle.
+        Return whether a value is known where ``divisor`` vanishes. If that leads the equation of a
+        symbol, then what we computed for this symbol and all later ones need not hold there.
         """
+        if not divisor.symbol:
+            return True
         obligation = self._run.obligation
-        if not solved:
-            return list(obligation.spec.nonzero)
         bound = [relation.symbol for relation in obligation.relations]
-        unsolved = {obligation.symbols[symbol] for symbol in bound[bound.index(solved) :]}
-        return [
-            condition
-            for condition in obligation.spec.nonzero
-            if unsolved.isdisjoint(obligation.program.needed([condition.wire.index]))
-        ]
+        unknown = {obligation.symbols[symbol] for symbol in bound[bound.index(divisor.symbol) :]}
+        return unknown.isdisjoint(obligation.program.needed([wire.index]))
 
     def _assume_nonzero(self, conditions: Sequence[Condition]) -> None:
         """From now on, take just these assumptions for granted."""
@@ -166,7 +164,7 @@ class SideConditions:
         run = self._run
         for multiple in (factor**2, factor * run.conjugate(factor)):
             multiple = run.reduced(_primitive(run.numerator(multiple)))
-            if multiple and (rest := self._unexplained(multiple)).is_constant():
+            if multiple and (rest := self._unexplained(multiple)).is_unit():
                 self._exclude_primes_of(multiple)
                 self._exclude_primes_of(rest)
                 return True
@@ -176,13 +174,13 @@ class SideConditions:
         """Return whether the remainder of ``other`` modulo ``factor`` is assumed not to vanish."""
         factor = _primitive(factor)
         remainder = other.reduce([factor]) if other else None
-        if not remainder or not (rest := self._unexplained(remainder)).is_constant():
+        if not remainder or not (rest := self._unexplained(remainder)).is_unit():
             return False
         for value in (self._run.ring(factor.lc()), other, remainder, rest):
             self._exclude_primes_of(value)
         return True
 
-    def _in_words(self, factor: Any, origin: str) -> str:
+    def _in_words(self, factor: Any, divisor: Divisor) -> str:
         """Return the equation ``factor = 0``, or a description that tells it from any other."""
         run = self._run
         primitive = _primitive(factor) * factor.lc().sign()
@@ -191,12 +189,13 @@ class SideConditions:
             return f"{text} = 0"
         for name, wire in run.obligation.spec.given.items():
             value = run.values.get(wire.index)
-            if value and factor.divides(run.reduced(run.numerator(value))):
+            is_multiple = value and factor.divides(run.reduced(run.numerator(value)))
+            if is_multiple and self._comes_before(wire, divisor):
                 return f"{name} = 0"
         if factor.number_of_terms() <= _PRINTED_TERMS:
             return f"{text} = 0"
         digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-        return f"a factor of degree {factor.degree()} of {origin} vanishes (hash {digest})"
+        return f"a factor of degree {factor.degree()} of {divisor.origin} vanishes (hash {digest})"
 
     def _exclude_zeros(self, divisor: Divisor) -> None:
         """List the points and the characteristics at which ``divisor`` may vanish."""
@@ -213,7 +212,7 @@ class SideConditions:
             factors = [rest]
         for factor in factors:
             if not (self._never_vanishes(factor) or self._cannot_both_vanish(factor, divisor.rest)):
-                condition = self._in_words(factor, divisor.origin)
+                condition = self._in_words(factor, divisor)
                 if condition not in self.degenerate:
                     self.degenerate.append(condition)
 

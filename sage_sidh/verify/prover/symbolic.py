@@ -61,9 +61,9 @@ class Divisor(NamedTuple):
 
     value: Any
     origin: str
-    #: The symbol that was solved for by dividing by it, if any.
-    solved: str = ""
-    #: The rest of that linear equation, which vanishes wherever the divisor does.
+    #: The symbol whose equation it leads, if any.
+    symbol: str = ""
+    #: The rest of that equation, if it is linear. It vanishes wherever the divisor does.
     rest: Any = None
 
 
@@ -252,7 +252,7 @@ class SymbolicRun:
             self.divisors.append(Divisor(leading, origin, symbol, polynomial - leading * variable))
             self.symbols[self.obligation.symbols[symbol]] = variable - polynomial / leading
             return
-        self.divisors.append(Divisor(leading, origin))
+        self.divisors.append(Divisor(leading, origin, symbol))
         # Dividing by the relation keeps integer coefficients, but for the primes of this number.
         self.divisors.append(Divisor(self.ring(polynomial.lc() / content(polynomial)), ""))
         equations = [_Equation(polynomial, variable)]

@@ -57,6 +57,26 @@ def test_a_solved_root_does_not_vouch_for_its_own_equation(write, condition, deg
     assert (finding.verdict, finding.degenerate) == ("proved", degenerate)
 
 
+def test_a_later_root_does_not_vouch_for_a_quadratic_equation(write):
+    # At x = 0, y = 2 and z = -1/3, all that is assumed holds, and the formula is wrong.
+    roots = 'let.y.root = "x*y^2 - x"\nlet.z.root = "(y^2 - 1)*z^2 + z - x"'
+    spec = write(f'free = "x"\nnonzero = ["z"]\n{roots}\nresults.u = "z"\n')
+    assert prove("u = x", spec, "x", "u").finding.degenerate == ["x = 0"]
+
+
+def test_an_equation_that_vanishes_only_by_a_relation_is_listed(write):
+    # At x = i, every m solves the equation.
+    spec = write('free = "x"\nlet.m.root = "m*(x - i) - (x^2 + 1)"\nresults.u = "m"\n')
+    assert prove("u = x + j", spec, "x, j=i", "u").finding.degenerate == ["x - i = 0"]
+
+
+def test_an_exception_is_not_named_after_the_root_that_it_leaves_open(write):
+    long = "p*q + q*r + p*r + p + q + 1"
+    spec = write(f'free = "p q r"\nlet.m.root = "({long})*(m - ({long}))"\nresults.u = "m"\n')
+    (condition,) = prove(f"u = {long}", spec, "p, q, r", "u").finding.degenerate
+    assert set(condition.removesuffix(" = 0").split(" + ")) == {"q*r", "p*r", "p*q", "p", "q", "1"}
+
+
 def test_a_divisor_whose_zeros_solve_no_relation_is_not_listed():
     # Solving for a divides by xK^2 + 1, and no point of order 4 has xK = i.
     text = "U = X*(X*xK^2 + X - 2*Z*xK)*(X*xK - Z)^2; V = Z*(2*X*xK - Z*xK^2 - Z)*(X - Z*xK)^2"
