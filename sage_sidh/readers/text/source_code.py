@@ -63,6 +63,8 @@ _RENAME = "if this is no program, name the file .txt"
 _PUNCTUATION = re.compile(r"(?:[ \t]|\\\n)*[,.]")
 _SEMICOLON = re.compile(r"[ \t]*;")
 _JOINED_GAP = re.compile(r"(?:[ \t]|\\\n)*")
+#: A backslash before a line that starts with no code. GP may read on past that line.
+_JOINS_NO_CODE = re.compile(r"(?<!\\)\\\n[ \t]*(?:\n|\\|/\*)")
 #: In one of the first two lines, as PEP 263 has it.
 _OTHER_ENCODING = re.compile(r"(?i)(?:.*\n)?[ \t]*#.*coding[:=][ \t]*+(?!utf-?8|ascii|latin|iso)")
 
@@ -185,6 +187,9 @@ def _check_whole_text(source: Source, language: _Language) -> None:
         raise InputError("a form feed before a statement changes its indentation; remove it")
     if language is _GP and re.search(r"(?m)(?<!\\)\\[ \t]+$", source.text):
         raise InputError("in GP, no space may follow the backslash that joins two lines")
+    if language is _GP and (join := _JOINS_NO_CODE.search(source.text)):
+        message = "in GP, this backslash may join the next statement to this one; remove it"
+        raise source.error(join.start(), message)
     if language is _GP and "/*/" in source.text:
         raise InputError("in GP, /*/ is a whole comment; write /* /")
     if language is _SAGE and (names := sorted(filter(_SAGE_LITERAL.fullmatch, source.words))):

@@ -43,6 +43,8 @@ def test_a_header_is_found_wherever_its_lines_break(tmp_path, name, text):
         ("f.gp", "t[0] = X; return([t[0], Z])", "no variable"),
         ("f.gp", "return([1_0*X, 10*Z])", "no number"),
         ("f.gp", "U = \\ \nX; return([U, Z])", "no space"),
+        ("f.gp", "U =\n X \\\n\nV = Z\nreturn([U, V])", "line 2: .* join the next statement"),
+        ("f.gp", "U =\n X \\\n\\\\ a remark\nV = Z\nreturn([U, V])", "join the next statement"),
         ("f.py", "def f(X, Z):\n    U = X\n   \fU = Z\n    return U, Z", "form feed"),
         ("f.gp", "U = X\nW =\nZ /* a\n b */\nU = 2*U\nreturn([U, Z])", "join statements"),
         ("f.gp", "U = /* a\n b */\nX\nreturn([U, Z])", "join statements"),
