@@ -84,10 +84,8 @@ class SideConditions:
 
         self._assume_nonzero(obligation.nonzero)
         self._locus = locus if locus and locus.equations else None
-        steps = [obligation.program.steps[index] for index in obligation.steps]
-        divisors = sorted({step.args[1] for step in steps if step.op == "div"})
-        for step in divisors:
-            self._exclude_zeros(Divisor(run.values[step], "a divisor"))
+        for value in self._divisors_in(obligation.steps):
+            self._exclude_zeros(Divisor(value, "a divisor"))
         others = [k for alternative in obligation.alternatives for k in alternative.comparisons]
         for comparison in (*obligation.comparisons, *others):
             if comparison.projective:
@@ -99,6 +97,17 @@ class SideConditions:
     def excluded_characteristics(self) -> list[int]:
         """The primes in which the proof says nothing. A huge cofactor is listed unfactored."""
         return sorted(self._primes)
+
+    def _divisors_in(self, indices: Sequence[int]) -> list[Any]:
+        """Return the values by which the steps at ``indices`` divide."""
+        steps = [self._run.obligation.program.steps[index] for index in indices]
+        divisors = sorted({step.args[1] for step in steps if step.op == "div"})
+        return [self._run.values[index] for index in divisors]
+
+    def _is_always_defined(self, wire: Wire) -> bool:
+        """Return whether all that a value divides by is assumed not to vanish."""
+        divisors = self._divisors_in(self._run.obligation.program.needed([wire.index]))
+        return all(self._unexplained(value).is_unit() for value in divisors)
 
     def _comes_before(self, wire: Wire, divisor: Divisor) -> bool:
         """
@@ -190,7 +199,7 @@ class SideConditions:
         for name, wire in run.obligation.spec.given.items():
             value = run.values.get(wire.index)
             is_multiple = value and factor.divides(run.reduced(run.numerator(value)))
-            if is_multiple and self._comes_before(wire, divisor):
+            if is_multiple and self._comes_before(wire, divisor) and self._is_always_defined(wire):
                 return f"{name} = 0"
         if factor.number_of_terms() <= _PRINTED_TERMS:
             return f"{text} = 0"

@@ -241,11 +241,13 @@ class SymbolicRun:
         """Solve a relation for its symbol if it is linear, and otherwise keep it to divide by."""
         symbol, index = relation.symbol, relation.wire.index
         variable = self._variables[symbol]
-        polynomial = self.numerator(self._run(self.obligation.program.needed([index]))[index])
-        polynomial = self._without_vanishing_lead(polynomial, variable)
+        value = self._run(self.obligation.program.needed([index]))[index]
+        polynomial = self._without_vanishing_lead(self.numerator(value), variable)
         degree = polynomial.degree(variable)
         if degree < 1:
             return  # It says nothing about its symbol. To ignore an assumption is always sound.
+        # To keep only the numerator may drop a constant, modulo whose primes the relation is void.
+        self.divisors.append(Divisor(self.ring(content(self.denominator(value))), ""))
         leading = polynomial.coefficient({variable: degree})
         origin = f"the equation for {symbol}"
         if degree == 1:

@@ -77,6 +77,19 @@ def test_an_exception_is_not_named_after_the_root_that_it_leaves_open(write):
     assert set(condition.removesuffix(" = 0").split(" + ")) == {"q*r", "p*r", "p*q", "p", "q", "1"}
 
 
+def test_an_exception_is_not_named_after_a_value_that_may_be_undefined(write):
+    f, g = "(p + q + r + s + t + 1)", "(p + 2*q + 3*r + 4*s + 5*t + 7)"
+    spec = f'free = "p q r s t"\nlet.u = "{f}/{g}"\nlet.v = "{g}/{f}"\nresults.w = "p*u*v"'
+    degenerate = prove("w = p", write(spec), "p", "w").finding.degenerate
+    assert sorted(degenerate) == [f"{g[1:-1]} = 0", f"{f[1:-1]} = 0"]
+
+
+@pytest.mark.parametrize("equation", ["3*(y - x)/(3*z + 1)", "3*(y^2 - x^2)/(3*z + 1)"])
+def test_a_prime_that_makes_an_equation_vanish_is_excluded(write, equation):
+    spec = write(f'free = "x z"\nlet.y.root = "{equation}"\nresults.w = "y^2"\n')
+    assert prove("w = x^2", spec, "x", "w").finding.excluded_characteristics == [2, 3]
+
+
 def test_a_divisor_whose_zeros_solve_no_relation_is_not_listed():
     # Solving for a divides by xK^2 + 1, and no point of order 4 has xK = i.
     text = "U = X*(X*xK^2 + X - 2*Z*xK)*(X*xK - Z)^2; V = Z*(2*X*xK - Z*xK^2 - Z)*(X - Z*xK)^2"
