@@ -187,6 +187,7 @@ class CBuild(Build):
         while True:
             try:
                 module = self._clang.compile(*self._source(unit, probe))
+                module.is_header = unit.path.suffix.lower() == ".h"
                 self.units[module] = unit
                 return module
             except CompileError as error:

@@ -139,6 +139,8 @@ class Module:
     def __init__(self, text: str) -> None:
         self.text = text
         self._lines = text.split("\n")
+        #: Whether it is only a header. Code that includes that can write its static variables.
+        self.is_header = False
         #: The text of each metadata node, by its name, such as ``!12``.
         self.metadata: dict[str, str] = {}
         #: The comment above each function, in which rustc gives the name that the source uses.
@@ -228,6 +230,8 @@ class Module:
     def is_only_read(self, name: str) -> bool:
         """Return whether a variable is static, is never written, and lends its address to none."""
         if not self.globals[name].startswith("internal global") or f'@"{name}"' in self.text:
+            return False
+        if self.is_header:
             return False
         addresses = {f"@{name}"}
         for line in self._lines:

@@ -227,6 +227,16 @@ def test_a_static_table_is_known_only_if_nothing_can_write_it(tmp_path, other):
     assert judge(tmp_path, table + "int g(int k) { return turns[k]; }", body).verdict == "proved"
 
 
+def test_whoever_includes_a_header_can_write_its_static_variable(tmp_path):
+    function = "void f(ec_point_t *Q, ec_point_t *P) { *Q = *P; if (k[0]) Q->x = P->z; }"
+    names = "xmul:1", "P->x=X, P->z=Z", "Q->x=X, Q->z=Z"
+    (tmp_path / "constant.h").write_text(f"static const int k[1] = {{0}};\n{function}")
+    (tmp_path / "variable.h").write_text(f"static int k[1];\n{function}")
+    assert prove(tmp_path / "constant.h", *names, function="f", library="sqisign").ok
+    with pytest.raises(InputError, match="global variable k"):
+        prove(tmp_path / "variable.h", *names, function="f", library="sqisign")
+
+
 def test_our_own_flags_define_no_macro(tmp_path):
     assert judge(tmp_path, "", "\n#ifndef __OPTIMIZE__\nSPOIL;\n#endif").verdict == "refuted"
 
