@@ -34,6 +34,8 @@ class Preceding(Enum):
 #: What lies beyond may belong to another statement, another comment or another operand.
 _END_OF_OPERAND = re.compile(r"""[;,#%"▷]|//|/\*|\\\\|(?<=\s)(?:if|and|or|mod|div|for)\b""")
 _TWO_WORDS = re.compile(r"\s*+([\w\ufffd']++):?\s++([\w\ufffd]++)")
+#: A number is a likely divisor, as in "// 2 in Fp", unless it counts operations or numbers a step.
+_DIVISOR = re.compile(r"(?i)\s*+[0-9]++\s++(?!mul|prod|sq|add|sub|inv|op)")
 _COST = re.compile(r"(?:\s*+\+?\s*+[0-9]++\s*+[MSICmsa]\b)++\s*+")
 _LIKE_A_ROW = re.compile(
     r"""
@@ -75,6 +77,8 @@ def _is_prose(mark: str, rest: str, source: Source) -> bool:
     if _EQUATION.match(head):
         # GP reads x % q = 7 as x % (q = 7), and # q = 7 likewise.
         return mark not in ("%", "#") or source.is_typeset
+    if _DIVISOR.match(head):
+        return False
     # Two words in a row are no code. They could be a typeset product, if both were values.
     words = _TWO_WORDS.match(head)
     return words is not None and any(

@@ -145,8 +145,6 @@ def _fault(statement: Statement, language: _Language, text: str) -> str:
         return "a program does not end a statement with a comma or a full stop"
     if _is_cut_short(statement, language, text):
         return f"in {language.name} the line break ends this statement; join the lines"
-    if language is _GP and _has_wrapped_comment(statement, text):
-        return "a comment of several lines may make GP join statements; give it lines of its own"
     if language is _MAGMA and len(statement.targets) > 1:
         return "Magma assigns to several names only from a call; assign one by one"
     for value in statement.values:
@@ -185,13 +183,6 @@ def _check_whole_text(source: Source, language: _Language) -> None:
         )
     if source.has_odd_indent and language in (_PYTHON, _SAGE):
         raise InputError("a form feed before a statement changes its indentation; remove it")
-    if language is _GP and re.search(r"(?m)(?<!\\)\\[ \t]+$", source.text):
-        raise InputError("in GP, no space may follow the backslash that joins two lines")
-    if language is _GP and (join := _JOINS_NO_CODE.search(source.text)):
-        message = "in GP, this backslash may join the next statement to this one; remove it"
-        raise source.error(join.start(), message)
-    if language is _GP and "/*/" in source.text:
-        raise InputError("in GP, /*/ is a whole comment; write /* /")
     if language is _SAGE and (names := sorted(filter(_SAGE_LITERAL.fullmatch, source.words))):
         raise InputError(f"Sage makes its integers with the name {names[0]}; do not use it")
     if language is _SAGE and (line := _SAGE_LOAD.search(source.text)):
@@ -205,6 +196,28 @@ def _check_whole_text(source: Source, language: _Language) -> None:
             ast.parse(code)  # This runs nothing.
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             raise InputError(f"this is not valid {language.name}: {error}") from None
+
+
+def _may_be_gp(source: Source, signs: Collection[str]) -> bool:
+    """Return whether a document has no sign or comment that shows it to be something else."""
+    has_other_comments = set(source.comment_marks) - set(_GP.comment_marks)
+    return not (source.is_typeset or has_other_comments or ":=" in signs)
+
+
+def _check_lines_of_gp(program: TextProgram) -> None:
+    """Refuse a text in which GP would end a statement or a comment elsewhere than we do."""
+    source = program.source
+    for statement in program.statements:
+        if _has_wrapped_comment(statement, source.text):
+            message = "a comment of several lines may make GP join statements"
+            raise InputError(f"line {statement.line}: {message}; give it lines of its own")
+    if re.search(r"(?m)(?<!\\)\\[ \t]+$", source.text):
+        raise InputError("in GP, no space may follow the backslash that joins two lines")
+    if join := _JOINS_NO_CODE.search(source.text):
+        message = "in GP, this backslash may join the next statement to this one; remove it"
+        raise source.error(join.start(), message)
+    if "/*/" in source.text:
+        raise InputError("in GP, /*/ is a whole comment; write /* /")
 
 
 def _assumed_of_document(program: TextProgram) -> list[str]:
@@ -231,6 +244,8 @@ def check_as_source_code(
         raise InputError(
             "beside **, a ^ may be Python's exclusive or; write every power in one way"
         )
+    if language is _GP or (language is None and _may_be_gp(source, signs)):
+        _check_lines_of_gp(program)
     if language is None:
         return _assumed_of_document(program)
     for mark, position in source.comment_marks.items():
