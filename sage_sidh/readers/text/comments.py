@@ -33,6 +33,8 @@ class Preceding(Enum):
 
 #: What lies beyond may belong to another statement, another comment or another operand.
 _END_OF_OPERAND = re.compile(r"""[;,#%"▷]|//|/\*|\\\\|(?<=\s)(?:if|and|or|mod|div|for)\b""")
+#: The comparisons that Python spells in words, as in "C in Fp" or "k is not None".
+_COMPARISON = re.compile(r"(?<=\s)(?:in|is|not)\b")
 _TWO_WORDS = re.compile(r"\s*+([\w\ufffd']++):?\s++([\w\ufffd]++)")
 #: A number is a likely divisor, as in "// 2 in Fp", unless it counts operations or numbers a step.
 _DIVISOR = re.compile(r"(?i)\s*+[0-9]++\s++(?!mul|prod|sq|add|sub|inv|op)")
@@ -67,6 +69,15 @@ _ADVICE = {
 }
 
 
+def _starts_with_two_words(text: str, source: Source) -> bool:
+    """Two words in a row are no code. They could be a typeset product, if both were values."""
+    words = _TWO_WORDS.match(text)
+    return words is not None and any(
+        len(word) > 1 and word.replace("\ufffd", "e").isalpha() and word not in source.words
+        for word in words.groups()
+    )
+
+
 def _is_prose(mark: str, rest: str, source: Source) -> bool:
     """Return whether what follows a mark cannot be its operand."""
     rest = rest.lstrip(mark).strip()
@@ -79,12 +90,7 @@ def _is_prose(mark: str, rest: str, source: Source) -> bool:
         return mark not in ("%", "#") or source.is_typeset
     if _DIVISOR.match(head):
         return False
-    # Two words in a row are no code. They could be a typeset product, if both were values.
-    words = _TWO_WORDS.match(head)
-    return words is not None and any(
-        len(word) > 1 and word.replace("\ufffd", "e").isalpha() and word not in source.words
-        for word in words.groups()
-    )
+    return any(_starts_with_two_words(side, source) for side in _COMPARISON.split(head))
 
 
 def _fits_as_operator(mark: str, rest: str, start: int, place: Preceding, source: Source) -> bool:

@@ -11,9 +11,9 @@ A file that is named for any other language is refused, since we could not know 
 
 import ast
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from pathlib import PurePath
 from textwrap import dedent
 from typing import NamedTuple
@@ -54,6 +54,8 @@ _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
 _WRAPPED_COMMENT = re.compile(r"/\*(?:(?!\*/).)*+\n")
 #: In GP, ``x'`` is a derivative, ``P.x`` a call, and a vector has no entry 0.
 _GP_VARIABLE = re.compile(r"[A-Za-z]\w*(\[[1-9][0-9]*\])*", re.ASCII)
+#: ``2 e1`` is twenty, and so is ``2 e + 1``.
+_GP_FLOAT = re.compile(r"[0-9]+[eE][0-9]*")
 _GP_RETURN = "in GP, return needs round brackets around all of it: return(x), return([X, Z])"
 _SAGE_LITERAL = re.compile(r"Integer|_sage_const_\w+")
 #: Sage's preparser acts on such a line even inside a docstring.
@@ -200,7 +202,8 @@ def _check_whole_text(source: Source, language: _Language) -> None:
 
 def _may_be_gp(source: Source, signs: Collection[str]) -> bool:
     """Return whether a document has no sign or comment that shows it to be something else."""
-    has_other_comments = set(source.comment_marks) - set(_GP.comment_marks)
+    # In GP, # is a length or the timer, and % the last result. So neither shows anything.
+    has_other_comments = set(source.comment_marks) - {*_GP.comment_marks, "#", "%"}
     return not (source.is_typeset or has_other_comments or ":=" in signs)
 
 
@@ -218,6 +221,31 @@ def _check_lines_of_gp(program: TextProgram) -> None:
         raise source.error(join.start(), message)
     if "/*/" in source.text:
         raise InputError("in GP, /*/ is a whole comment; write /* /")
+
+
+def _factors_side_by_side(value: Sequence[Token], source: Source) -> Iterator[str]:
+    """Yield each run of names and numbers that has no sign between them, as it is written."""
+    for is_sign, group in groupby(value, key=lambda token: token.kind is Kind.SIGN):
+        run = list(group)
+        if not is_sign and len(run) > 1:
+            yield source.spelled(run)
+
+
+def _check_words_of_gp(program: TextProgram) -> None:
+    """Refuse a document with a product or a name that has another value in GP."""
+    source = program.source
+    has_comments_of_gp = "\\\\" in source.comment_marks and not source.has_columns
+    for statement in program.statements:
+        for value in statement.values:
+            for product in _factors_side_by_side(value, source):
+                word = re.sub(r"[\s\\]", "", product)
+                if word in source.words or _GP_FLOAT.fullmatch(word):
+                    message = f"GP ignores spaces, so it may read this product as {word}; write *"
+                    raise source.error(value[0].start, message)
+        primed = [token.text for token in statement.tokens if token.text.endswith("'")]
+        if primed and has_comments_of_gp:
+            message = f"in GP, {primed[0]} is a derivative; rename it, or start comments with #"
+            raise InputError(f"line {statement.line}: {message}")
 
 
 def _assumed_of_document(program: TextProgram) -> list[str]:
@@ -244,10 +272,13 @@ def check_as_source_code(
         raise InputError(
             "beside **, a ^ may be Python's exclusive or; write every power in one way"
         )
-    if language is _GP or (language is None and _may_be_gp(source, signs)):
-        _check_lines_of_gp(program)
     if language is None:
+        if _may_be_gp(source, signs):
+            _check_lines_of_gp(program)
+            _check_words_of_gp(program)
         return _assumed_of_document(program)
+    if language is _GP:
+        _check_lines_of_gp(program)
     for mark, position in source.comment_marks.items():
         if mark not in language.comment_marks:
             raise source.error(position, f"{mark} starts no comment in {language.name}; {_RENAME}")
