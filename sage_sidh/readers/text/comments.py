@@ -37,7 +37,10 @@ _END_OF_OPERAND = re.compile(r"""[;,#%"▷]|//|/\*|\\\\|(?<=\s)(?:if|and|or|mod|
 _COMPARISON = re.compile(r"(?<=\s)(?:in|is|not)\b")
 _TWO_WORDS = re.compile(r"\s*+([\w\ufffd']++):?\s++([\w\ufffd]++)")
 #: A number is a likely divisor, as in "// 2 in Fp", unless it counts operations or numbers a step.
-_DIVISOR = re.compile(r"(?i)\s*+[0-9]++\s++(?!mul|prod|sq|add|sub|inv|op)")
+#: Python needs no space between a number and a keyword: "// 2or None".
+_DIVISOR = re.compile(
+    r"(?i)\s*+[0-9](?:[0-9]*+\s++(?!mul|prod|sq|add|sub|inv|op)|\w*(?:or|and|if|in|is|not)\b)"
+)
 _COST = re.compile(r"(?:\s*+\+?\s*+[0-9]++\s*+[MSICmsa]\b)++\s*+")
 _LIKE_A_ROW = re.compile(
     r"""
@@ -71,6 +74,8 @@ _ADVICE = {
 
 def _starts_with_two_words(text: str, source: Source) -> bool:
     """Two words in a row are no code. They could be a typeset product, if both were values."""
+    if _DIVISOR.match(text):
+        return False
     words = _TWO_WORDS.match(text)
     return words is not None and any(
         len(word) > 1 and word.replace("\ufffd", "e").isalpha() and word not in source.words
@@ -88,7 +93,7 @@ def _is_prose(mark: str, rest: str, source: Source) -> bool:
     if _EQUATION.match(head):
         # GP reads x % q = 7 as x % (q = 7), and # q = 7 likewise.
         return mark not in ("%", "#") or source.is_typeset
-    if _DIVISOR.match(head):
+    if not _starts_with_two_words(head, source):
         return False
     return any(_starts_with_two_words(side, source) for side in _COMPARISON.split(head))
 

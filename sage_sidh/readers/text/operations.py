@@ -1,4 +1,4 @@
-"""The instructions that compute an expression. The C and Rust readers use them too."""
+"""The instructions that compute an expression."""
 
 from collections.abc import Callable
 from functools import partial

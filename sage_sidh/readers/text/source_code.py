@@ -11,18 +11,16 @@ A file that is named for any other language is refused, since we could not know 
 
 import ast
 import re
-from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
-from itertools import accumulate, groupby, pairwise
+from collections.abc import Collection
+from itertools import pairwise
 from pathlib import PurePath
 from textwrap import dedent
 from typing import NamedTuple
 
-from sage.libs.pari import pari
-
 from sage_sidh._support.errors import InputError
-from sage_sidh._support.tokens import Kind, Token
+from sage_sidh._support.tokens import Kind
 from sage_sidh.program.listing import Listing, Register
+from sage_sidh.readers.text import gp
 from sage_sidh.readers.text.reader import TextProgram
 from sage_sidh.readers.text.scanner import BRACKETS, ends_operand
 from sage_sidh.readers.text.source import DOCUMENTS, Source
@@ -50,23 +48,13 @@ _MAGMA = _Language("Magma", {":=", "+:=", "-:=", "*:=", "/:=", "^", "<", ">"}, {
 _LANGUAGES = {".py": _PYTHON, ".sage": _SAGE, ".gp": _GP}
 _LANGUAGES |= dict.fromkeys([".m", ".mag", ".magma", ".mgm"], _MAGMA)
 
-#: A comment that goes on in the next line.
-_WRAPPED_COMMENT = re.compile(r"/\*(?:(?!\*/).)*+\n")
-#: In GP, ``x'`` is a derivative, ``P.x`` a call, and a vector has no entry 0.
-_GP_VARIABLE = re.compile(r"[A-Za-z]\w*(\[[1-9][0-9]*\])*", re.ASCII)
-#: ``2 e1`` is twenty, and so is ``2 e + 1``.
-_GP_FLOAT = re.compile(r"[0-9]+[eE][0-9]*")
-_GP_RETURN = "in GP, return needs round brackets around all of it: return(x), return([X, Z])"
 _SAGE_LITERAL = re.compile(r"Integer|_sage_const_\w+")
 #: Sage's preparser acts on such a line even inside a docstring.
 _SAGE_LOAD = re.compile(r"(?m)^\s*(load|attach) [^(]")
 
 _RENAME = "if this is no program, name the file .txt"
 _PUNCTUATION = re.compile(r"(?:[ \t]|\\\n)*[,.]")
-_SEMICOLON = re.compile(r"[ \t]*;")
 _JOINED_GAP = re.compile(r"(?:[ \t]|\\\n)*")
-#: A backslash before a line that starts with no code. GP may read on past that line.
-_JOINS_NO_CODE = re.compile(r"(?<!\\)\\\n[ \t]*(?:\n|\\|/\*)")
 #: In one of the first two lines, as PEP 263 has it.
 _OTHER_ENCODING = re.compile(r"(?i)(?:.*\n)?[ \t]*#.*coding[:=][ \t]*+(?!utf-?8|ascii|latin|iso)")
 
@@ -95,46 +83,6 @@ def _is_cut_short(statement: Statement, language: _Language, text: str) -> bool:
     return False
 
 
-def _is_one_call(tokens: list[Token]) -> bool:
-    """Return whether a name is followed by one pair of brackets, and by nothing else."""
-    depths = list(accumulate(BRACKETS.get(token.text, 0) for token in tokens[1:]))
-    return tokens[1].text == "(" and all(depths[:-1])
-
-
-@lru_cache(maxsize=1024)
-def _is_built_into_gp(word: str) -> bool:
-    """Return whether PARI refuses to compile an assignment to a word. Nothing is run."""
-    is_refused = pari(f'iferr(eval("() -> {word} = 0"); 0, E, 1)')
-    return bool(is_refused) or word == "quit"  # Only the program gp has that.
-
-
-def _fault_in_gp(statement: Statement) -> str:
-    """Return what in a statement GP alone would read otherwise, if anything."""
-    tokens = statement.tokens
-    for name in (token.text for token in tokens if token.kind is Kind.NAME):
-        if not _GP_VARIABLE.fullmatch(name):
-            return f"in GP, {name} is no variable of its own"
-        if _is_built_into_gp(name.partition("[")[0]):
-            return f"in GP, {name} is a built-in function and no variable"
-    if any(a.text == b.text and a.text in ("+", "-") for a, b in pairwise(tokens)):
-        return "GP ignores spaces, so it reads this as ++ or --; write brackets"
-    if len(statement.targets) > 1 and tokens[0].text + tokens[-1].text != "[]":
-        return "GP assigns to several names only as [u, v] = [x, z]"
-    if statement.sign == "return":
-        is_vector = [token.text for token in (*tokens[2:3], tokens[-2])] == ["[", "]"]
-        if not _is_one_call(tokens) or (len(statement.values) > 1 and not is_vector):
-            return _GP_RETURN
-    return ""
-
-
-def _has_wrapped_comment(statement: Statement, text: str) -> bool:
-    """Return whether a comment of several lines starts in a statement, or on its last line."""
-    start, end = statement.tokens[0].start, statement.tokens[-1].end
-    if not _SEMICOLON.match(text, end):
-        end = text.find("\n", end) + 1
-    return bool(_WRAPPED_COMMENT.search(text, start, end))
-
-
 def _fault(statement: Statement, language: _Language, text: str) -> str:
     """Return what in a statement the language would not read as we do, if anything."""
     for token in statement.tokens:
@@ -153,7 +101,7 @@ def _fault(statement: Statement, language: _Language, text: str) -> str:
         for before, token in pairwise(value):
             if ends_operand(before) and (token.kind is not Kind.SIGN or token.text == "("):
                 return "a program needs * between two factors"
-    return _fault_in_gp(statement) if language is _GP else ""
+    return gp.fault(statement) if language is _GP else ""
 
 
 def _quotient_of_integers(listing: Listing, inputs: Collection[Register]) -> str:
@@ -200,65 +148,6 @@ def _check_whole_text(source: Source, language: _Language) -> None:
             raise InputError(f"this is not valid {language.name}: {error}") from None
 
 
-def _may_be_gp(source: Source, signs: Collection[str]) -> bool:
-    """Return whether a document has no sign or comment that shows it to be something else."""
-    # In GP, # is a length or the timer, and % the last result. So neither shows anything.
-    has_other_comments = set(source.comment_marks) - {*_GP.comment_marks, "#", "%"}
-    return not (source.is_typeset or has_other_comments or ":=" in signs)
-
-
-def _check_lines_of_gp(program: TextProgram) -> None:
-    """Refuse a text in which GP would end a statement or a comment elsewhere than we do."""
-    source = program.source
-    for statement in program.statements:
-        if _has_wrapped_comment(statement, source.text):
-            message = "a comment of several lines may make GP join statements"
-            raise InputError(f"line {statement.line}: {message}; give it lines of its own")
-    if re.search(r"(?m)(?<!\\)\\[ \t]+$", source.text):
-        raise InputError("in GP, no space may follow the backslash that joins two lines")
-    if join := _JOINS_NO_CODE.search(source.text):
-        message = "in GP, this backslash may join the next statement to this one; remove it"
-        raise source.error(join.start(), message)
-    if "/*/" in source.text:
-        raise InputError("in GP, /*/ is a whole comment; write /* /")
-
-
-def _factors_side_by_side(value: Sequence[Token], source: Source) -> Iterator[str]:
-    """Yield each run of names and numbers that has no sign between them, as it is written."""
-    for is_sign, group in groupby(value, key=lambda token: token.kind is Kind.SIGN):
-        run = list(group)
-        if not is_sign and len(run) > 1:
-            yield source.spelled(run)
-
-
-def _check_words_of_gp(program: TextProgram) -> None:
-    """Refuse a document with a product or a name that has another value in GP."""
-    source = program.source
-    has_comments_of_gp = "\\\\" in source.comment_marks and not source.has_columns
-    for statement in program.statements:
-        for value in statement.values:
-            for product in _factors_side_by_side(value, source):
-                word = re.sub(r"[\s\\]", "", product)
-                if word in source.words or _GP_FLOAT.fullmatch(word):
-                    message = f"GP ignores spaces, so it may read this product as {word}; write *"
-                    raise source.error(value[0].start, message)
-        primed = [token.text for token in statement.tokens if token.text.endswith("'")]
-        if primed and has_comments_of_gp:
-            message = f"in GP, {primed[0]} is a derivative; rename it, or start comments with #"
-            raise InputError(f"line {statement.line}: {message}")
-
-
-def _assumed_of_document(program: TextProgram) -> list[str]:
-    """GP's ``return (X)/Z`` returns ``X``. Refuse that beside GP's comments, and else say so."""
-    last, source = program.statements[-1], program.source
-    has_bracket = last.sign == "return" and last.tokens[1].text == "("
-    if not has_bracket or _is_one_call(last.tokens) or source.is_typeset:
-        return []
-    if "\\\\" in source.comment_marks:
-        raise InputError(f"line {last.line}: {_GP_RETURN}")
-    return ["the text is not GP, whose return takes only the first bracket"]
-
-
 def check_as_source_code(
     program: TextProgram, file_name: str, integer_inputs: Collection[Register]
 ) -> list[str]:
@@ -273,12 +162,9 @@ def check_as_source_code(
             "beside **, a ^ may be Python's exclusive or; write every power in one way"
         )
     if language is None:
-        if _may_be_gp(source, signs):
-            _check_lines_of_gp(program)
-            _check_words_of_gp(program)
-        return _assumed_of_document(program)
+        return gp.check_document(program)
     if language is _GP:
-        _check_lines_of_gp(program)
+        gp.check_lines(program)
     for mark, position in source.comment_marks.items():
         if mark not in language.comment_marks:
             raise source.error(position, f"{mark} starts no comment in {language.name}; {_RENAME}")

@@ -63,6 +63,13 @@ def test_a_header_is_found_wherever_its_lines_break(tmp_path, name, text):
         ("f.txt", "XZX = Z\nU = 1 + X Z X\nreturn([U, Z])", "read this product as XZX"),
         ("f.txt", "e1 = X\nU = 2 e1\nreturn([U, Z])", "read this product as 2e1"),
         ("f.txt", "\\\\ a copy\nX' = X\nreturn([X', Z])", "is a derivative"),
+        ("f.txt", "XZ = X + Z\nU = X{}Z\nreturn([U, Z])", "read this product as XZ"),
+        ("f.txt", "V = Z\n\\\\ a copy\n# V = 2*V\nreturn([X, V])", "# starts no comment"),
+        ("f.txt", "V = Z // (2*X) in the field\nreturn X, V", "arithmetic or a comment"),
+        ("f.txt", "V = Z % q + X in the field\nreturn X, V", "arithmetic or a comment"),
+        ("f.txt", "V = Z // X is 1or False\nreturn X, V", "arithmetic or a comment"),
+        ("f.txt", "V = Z // 2or None\nreturn X, V", "arithmetic or a comment"),
+        ("f.txt", "V = Z // 0x2if True else 0\nreturn X, V", "arithmetic or a comment"),
         ("f.gp", "sum = X; return([sum, Z])", "built-in function"),
         ("f.txt", "U = X\n%time U = 2*U\nreturn U, Z", "Sage's shell"),
         ("f.txt", 'U = X\n#include "more.inc"\nreturn U, Z', "bring in statements"),
@@ -114,6 +121,26 @@ def test_gp_returns_only_the_first_bracket(tmp_path, name, comment):
     (tmp_path / name).write_text(f"{comment}return (X)/Z")
     with pytest.raises(InputError, match="around all of it"):
         prove(tmp_path / name, "xmul:1", "X, Z", "x")
+
+
+@pytest.mark.parametrize(
+    ("text", "differs_in_gp"),
+    [
+        ("U = X\nV = Z % same as X + Z", True),
+        ("U = X\nV = Z\n# V = 2*V", True),
+        ("U = X\nV = 2*Z\ncompute V = Z", True),
+        ("P = X\ni = Z\nU = X*X\nV = P i", True),
+        ("U = X*X\nV = X Z", True),
+        ("U = X\nV = Z", False),
+        ("\\\\ compute a copy\nU = X\nV = Z", False),
+        ("U = 4X\nV = 4Z", False),
+        ("U := X; # a copy\nV := Z;", False),
+    ],
+)
+def test_a_verdict_says_when_it_needs_the_text_not_to_be_gp(text, differs_in_gp):
+    result = prove(text, "xmul:1", "X, Z", "U=X, V=Z")
+    assert result.verdict == "proved"
+    assert any("is not GP" in line for line in result.finding.assumptions) == differs_in_gp
 
 
 def test_a_fraction_in_sage_is_an_assumption(tmp_path):
