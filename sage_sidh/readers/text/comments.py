@@ -35,7 +35,7 @@ class Preceding(Enum):
 _END_OF_OPERAND = re.compile(r"""[;,#%"▷]|//|/\*|\\\\|(?<=\s)(?:if|and|or|mod|div|for)\b""")
 #: The comparisons that Python spells in words, as in "C in Fp" or "k is not None".
 _COMPARISON = re.compile(r"(?<=\s)(?:in|is|not)\b")
-_TWO_WORDS = re.compile(r"\s*+([\w\ufffd']++):?\s++([\w\ufffd]++)")
+_TWO_WORDS = re.compile(r"\s*+(?!')([\w\ufffd']++):?\s++([\w\ufffd]++)")
 #: A number is a likely divisor, as in "// 2 in Fp", unless it counts operations or numbers a step.
 #: Python needs no space between a number and a keyword: "// 2or None".
 _DIVISOR = re.compile(

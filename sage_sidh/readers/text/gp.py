@@ -130,6 +130,8 @@ def _other_readings(program: TextProgram) -> Iterator[str]:
                 yield "names side by side are one name"
         if any(token.text.endswith("'") for token in statement.tokens):
             yield "a name with ' is a derivative"
+        if any(re.search(r"\.|->", target.text) for target in statement.targets):
+            yield "assigning to a member defines a function"
 
 
 def check_document(program: TextProgram) -> list[str]:

@@ -11,6 +11,7 @@ A file that is named for any other language is refused, since we could not know 
 
 import ast
 import re
+import warnings
 from collections.abc import Collection
 from itertools import pairwise
 from pathlib import PurePath
@@ -148,6 +149,31 @@ def _check_whole_text(source: Source, language: _Language) -> None:
             raise InputError(f"this is not valid {language.name}: {error}") from None
 
 
+def _meaning_in_python(node: ast.AST) -> str:
+    """Return a clause for a piece of a document that Python would run with another meaning."""
+    match node:
+        case ast.Compare():
+            return "it has a comparison"
+        case ast.Constant(str(text)) if "=" in text:
+            return "two ' enclose a string"
+        case ast.Assign(value=ast.Tuple(elts=[_])):
+            return "a comma after a value makes a tuple"
+        case ast.BinOp(op=ast.BitXor(), left=ast.Constant()):
+            return "^ after an integer is an exclusive or"
+    return ""
+
+
+def _assumed_not_python(source: Source) -> list[str]:
+    """Return the assumption that a document is not Python, if it is valid there and differs."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(dedent(source.text))  # This runs nothing.
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+    meaning = next(filter(None, map(_meaning_in_python, ast.walk(tree))), "")
+    return [f"the text is not Python: in Python, {meaning}"] if meaning else []
+
+
 def check_as_source_code(
     program: TextProgram, file_name: str, integer_inputs: Collection[Register]
 ) -> list[str]:
@@ -162,7 +188,7 @@ def check_as_source_code(
             "beside **, a ^ may be Python's exclusive or; write every power in one way"
         )
     if language is None:
-        return gp.check_document(program)
+        return [*gp.check_document(program), *_assumed_not_python(source)]
     if language is _GP:
         gp.check_lines(program)
     for mark, position in source.comment_marks.items():

@@ -68,6 +68,8 @@ def test_a_header_is_found_wherever_its_lines_break(tmp_path, name, text):
         ("f.txt", "V = Z // (2*X) in the field\nreturn X, V", "arithmetic or a comment"),
         ("f.txt", "V = Z % q + X in the field\nreturn X, V", "arithmetic or a comment"),
         ("f.txt", "V = Z // X is 1or False\nreturn X, V", "arithmetic or a comment"),
+        ("f.txt", "V = Z // Z is 'ab cd'\nreturn X, V", "arithmetic or a comment"),
+        ("f.txt", "\\\\ GP\nt = X; P.x = t; t = Z; return([P.x, Z])", "defines a function"),
         ("f.txt", "V = Z // 2or None\nreturn X, V", "arithmetic or a comment"),
         ("f.txt", "V = Z // 0x2if True else 0\nreturn X, V", "arithmetic or a comment"),
         ("f.gp", "sum = X; return([sum, Z])", "built-in function"),
@@ -131,6 +133,7 @@ def test_gp_returns_only_the_first_bracket(tmp_path, name, comment):
         ("U = X\nV = 2*Z\ncompute V = Z", True),
         ("P = X\ni = Z\nU = X*X\nV = P i", True),
         ("U = X*X\nV = X Z", True),
+        ("t = X; P.x = t; t = Z; U = P.x; V = Z", True),
         ("U = X\nV = Z", False),
         ("\\\\ compute a copy\nU = X\nV = Z", False),
         ("U = 4X\nV = 4Z", False),
@@ -141,6 +144,24 @@ def test_a_verdict_says_when_it_needs_the_text_not_to_be_gp(text, differs_in_gp)
     result = prove(text, "xmul:1", "X, Z", "U=X, V=Z")
     assert result.verdict == "proved"
     assert any("is not GP" in line for line in result.finding.assumptions) == differs_in_gp
+
+
+@pytest.mark.parametrize(
+    ("text", "differs_in_python"),
+    [
+        ("U = 2*X; V = Z; u' = X; U = u'", True),
+        ("U = (2^2)*X; V = 4*Z", True),
+        ("U = X,\nV = Z", True),
+        ("U <- X\nV <- Z", True),
+        ("U = X^2; V = X*Z", False),
+        ("U = X, V = Z", False),
+    ],
+)
+def test_a_verdict_says_when_it_needs_the_text_not_to_be_python(text, differs_in_python):
+    result = prove(text, "xmul:1", "X, Z", "U=X, V=Z")
+    assert result.verdict == "proved"
+    assumptions = result.finding.assumptions
+    assert any("is not Python" in line for line in assumptions) == differs_in_python
 
 
 def test_a_fraction_in_sage_is_an_assumption(tmp_path):
