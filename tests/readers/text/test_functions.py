@@ -70,6 +70,7 @@ def test_a_header_is_found_wherever_its_lines_break(tmp_path, name, text):
         ("f.txt", "V = Z // X is 1or False\nreturn X, V", "arithmetic or a comment"),
         ("f.txt", "V = Z // Z is 'ab cd'\nreturn X, V", "arithmetic or a comment"),
         ("f.txt", "\\\\ GP\nt = X; P.x = t; t = Z; return([P.x, Z])", "defines a function"),
+        ("f.txt", "done = X\nV = Z // X is done\nreturn X, V", "arithmetic or a comment"),
         ("f.txt", "V = Z // 2or None\nreturn X, V", "arithmetic or a comment"),
         ("f.txt", "V = Z // 0x2if True else 0\nreturn X, V", "arithmetic or a comment"),
         ("f.gp", "sum = X; return([sum, Z])", "built-in function"),

@@ -41,7 +41,7 @@ NOTATIONS = [
     "u = x^2*z +\n    2*x^2",
     "u = x^2*z \\\n    + 2*x^2",
     "u = (x^2*z  # first\n     + 2*x^2)",
-    "t = x  // t = x + 0\n% a heading\n// 2\nu = t^3  // u is the cube",
+    "t = x  // t = x + 0\n% a heading\n// 2\nu = t^3  // u is done",
     'def f(x, z: Fp):\n    """Cube x; u = 0."""\n    t = x**3\n    return t, z\n',
     "f := function(x, z)\n  local t;\n  t := x^3;\n  return <t, z>;\nend function;",
     "function f(x, z)\n  return x^3;\nend function;",
