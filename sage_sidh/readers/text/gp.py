@@ -25,6 +25,7 @@ _VARIABLE = re.compile(r"[A-Za-z]\w*(\[[1-9][0-9]*\])*", re.ASCII)
 #: ``2 e1`` is twenty, and so is ``2 e + 1``.
 _FLOAT = re.compile(r"[0-9]+[eE][0-9]*")
 _RETURN = "in GP, return needs round brackets around all of it: return(x), return([X, Z])"
+_FIRST_BRACKET = "return takes only the first bracket, and needs one around all of it"
 _SEMICOLON = re.compile(r"[ \t]*;")
 #: A backslash before a line that starts with no code. GP may read on past that line.
 _JOINS_NO_CODE = re.compile(r"(?<!\\)\\\n[ \t]*(?:\n|\\|/\*)")
@@ -117,7 +118,7 @@ def _other_readings(program: TextProgram) -> Iterator[str]:
     """Yield a clause for each thing in a document that GP would run with another meaning."""
     source, last = program.source, program.statements[-1]
     if last.sign == "return" and last.tokens[1].text == "(" and not _is_one_call(last.tokens):
-        yield "return takes only the first bracket, and needs one around all of it"
+        yield _FIRST_BRACKET
     for mark in ("#", "%"):
         if mark in source.comment_marks:
             yield f"{mark} starts no comment"
@@ -147,7 +148,9 @@ def check_document(program: TextProgram) -> list[str]:
     if reading is None:
         return []
     source = program.source
-    if "\\\\" in source.comment_marks and not source.has_columns:
+    # At a line's end, \\ may end a row of LaTeX. That explains any notation but such a return.
+    may_be_rows = source.has_columns and reading != _FIRST_BRACKET
+    if "\\\\" in source.comment_marks and not may_be_rows:
         message = f"this is GP's comment, and in GP {reading}; write plain GP, or comment with #"
         raise source.error(source.comment_marks["\\\\"], message)
     return [f"the text is not GP: in GP, {reading}"]

@@ -119,7 +119,9 @@ def test_an_arrow_and_a_dot_reach_the_same_member():
     assert prove(text, "xmul:1", "P.x=X, P.z=Z", "Q->x=X, Q->z=Z").unsafe_aliasing == ["Q = P"]
 
 
-@pytest.mark.parametrize(("name", "comment"), [("f.gp", ""), ("f.txt", "\\\\ a remark\n")])
+@pytest.mark.parametrize(
+    ("name", "comment"), [("f.gp", ""), ("f.txt", "\\\\ a remark\n"), ("f.txt", "\\\\\n")]
+)
 def test_gp_returns_only_the_first_bracket(tmp_path, name, comment):
     (tmp_path / name).write_text(f"{comment}return (X)/Z")
     with pytest.raises(InputError, match="around all of it"):
