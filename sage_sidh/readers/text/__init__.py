@@ -15,7 +15,8 @@ A text passes through these modules in turn:
   that start them;
 - ``names`` decides which register each name denotes;
 - ``reader`` emits the instructions, and ``binding`` finds the user's names among their registers.
-  It asks ``source_code`` for the stricter rules of a text that is a program.
+  It asks ``source_code`` for the stricter rules of a text that is a program, and that asks
+  ``gp`` where GP would read a text otherwise.
 
 EXAMPLES::
 

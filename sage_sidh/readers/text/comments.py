@@ -35,6 +35,7 @@ class Preceding(Enum):
 _END_OF_OPERAND = re.compile(r"""[;,#%"▷]|//|/\*|\\\\|(?<=\s)(?:if|and|or|mod|div|for)\b""")
 #: The comparisons that Python spells in words, as in "C in Fp" or "k is not None".
 _COMPARISON = re.compile(r"(?<=\s)(?:in|is|not)\b")
+#: "X3 is done" compares nothing, unless done is a value.
 _SHORT_SENTENCE = re.compile(r"\s*+\w++\s++is\s++([a-z]{2,})\s*+")
 _TWO_WORDS = re.compile(r"\s*+(?!')([\w\ufffd']++):?\s++([\w\ufffd]++)")
 #: A number is a likely divisor, as in "// 2 in Fp", unless it counts operations or numbers a step.
@@ -97,7 +98,6 @@ def _is_prose(mark: str, rest: str, source: Source) -> bool:
     if not _starts_with_two_words(head, source):
         return False
     if sentence := _SHORT_SENTENCE.fullmatch(head):
-        # "X3 is done" compares nothing, unless done is a value.
         return sentence[1] not in source.words
     return any(_starts_with_two_words(side, source) for side in _COMPARISON.split(head))
 

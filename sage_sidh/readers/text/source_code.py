@@ -122,6 +122,16 @@ def _quotient_of_integers(listing: Listing, inputs: Collection[Register]) -> str
     return ""
 
 
+def _python_tree(source: Source, language: _Language) -> ast.Module:
+    """Return Python's syntax tree of a text, or refuse the text. Nothing is run."""
+    # A pasted text may be indented as a whole.
+    code = source.text if source.is_program else dedent(source.text)
+    try:
+        return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise InputError(f"this is not valid {language.name}: {error}") from None
+
+
 def _check_whole_text(source: Source, language: _Language) -> None:
     """Refuse a text whose lines or comments the language would not find where we do."""
     if source.is_typeset:
@@ -141,12 +151,7 @@ def _check_whole_text(source: Source, language: _Language) -> None:
     if language in (_PYTHON, _SAGE) and _OTHER_ENCODING.match(source.text):
         raise InputError("this declares another encoding than UTF-8; remove the declaration")
     if language in (_PYTHON, _SAGE):
-        # What we read of Sage is in Python's grammar. A pasted function may be indented as a whole.
-        code = source.text if source.is_program else dedent(source.text)
-        try:
-            ast.parse(code)  # This runs nothing.
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            raise InputError(f"this is not valid {language.name}: {error}") from None
+        _python_tree(source, language)  # What we read of Sage is in Python's grammar.
 
 
 def _meaning_in_python(node: ast.AST) -> str:
@@ -167,8 +172,8 @@ def _assumed_not_python(source: Source) -> list[str]:
     """Return the assumption that a document is not Python, if it is valid there and differs."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(dedent(source.text))  # This runs nothing.
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+            tree = _python_tree(source, _PYTHON)
+    except InputError:
         return []
     meaning = next(filter(None, map(_meaning_in_python, ast.walk(tree))), "")
     return [f"the text is not Python: in Python, {meaning}"] if meaning else []

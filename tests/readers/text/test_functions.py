@@ -129,42 +129,30 @@ def test_gp_returns_only_the_first_bracket(tmp_path, name, comment):
 
 
 @pytest.mark.parametrize(
-    ("text", "differs_in_gp"),
+    ("language", "text", "differs"),
     [
-        ("U = X\nV = Z % same as X + Z", True),
-        ("U = X\nV = Z\n# V = 2*V", True),
-        ("U = X\nV = 2*Z\ncompute V = Z", True),
-        ("P = X\ni = Z\nU = X*X\nV = P i", True),
-        ("U = X*X\nV = X Z", True),
-        ("t = X; P.x = t; t = Z; U = P.x; V = Z", True),
-        ("U = X\nV = Z", False),
-        ("\\\\ compute a copy\nU = X\nV = Z", False),
-        ("U = 4X\nV = 4Z", False),
-        ("U := X; # a copy\nV := Z;", False),
+        ("GP", "U = X\nV = Z % same as X + Z", True),
+        ("GP", "U = X\nV = Z\n# V = 2*V", True),
+        ("GP", "U = X\nV = 2*Z\ncompute V = Z", True),
+        ("GP", "P = X\ni = Z\nU = X*X\nV = P i", True),
+        ("GP", "U = X*X\nV = X Z", True),
+        ("GP", "t = X; P.x = t; t = Z; U = P.x; V = Z", True),
+        ("GP", "U = X\nV = Z", False),
+        ("GP", "\\\\ compute a copy\nU = X\nV = Z", False),
+        ("GP", "U = 4X\nV = 4Z", False),
+        ("GP", "U := X; # a copy\nV := Z;", False),
+        ("Python", "U = 2*X; V = Z; u' = X; U = u'", True),
+        ("Python", "U = (2^2)*X; V = 4*Z", True),
+        ("Python", "U = X,\nV = Z", True),
+        ("Python", "U <- X\nV <- Z", True),
+        ("Python", "U = X^2; V = X*Z", False),
+        ("Python", "U = X, V = Z", False),
     ],
 )
-def test_a_verdict_says_when_it_needs_the_text_not_to_be_gp(text, differs_in_gp):
+def test_a_verdict_names_a_language_that_would_read_the_text_otherwise(language, text, differs):
     result = prove(text, "xmul:1", "X, Z", "U=X, V=Z")
     assert result.verdict == "proved"
-    assert any("is not GP" in line for line in result.finding.assumptions) == differs_in_gp
-
-
-@pytest.mark.parametrize(
-    ("text", "differs_in_python"),
-    [
-        ("U = 2*X; V = Z; u' = X; U = u'", True),
-        ("U = (2^2)*X; V = 4*Z", True),
-        ("U = X,\nV = Z", True),
-        ("U <- X\nV <- Z", True),
-        ("U = X^2; V = X*Z", False),
-        ("U = X, V = Z", False),
-    ],
-)
-def test_a_verdict_says_when_it_needs_the_text_not_to_be_python(text, differs_in_python):
-    result = prove(text, "xmul:1", "X, Z", "U=X, V=Z")
-    assert result.verdict == "proved"
-    assumptions = result.finding.assumptions
-    assert any("is not Python" in line for line in assumptions) == differs_in_python
+    assert any(f"is not {language}" in line for line in result.finding.assumptions) == differs
 
 
 def test_a_fraction_in_sage_is_an_assumption(tmp_path):
